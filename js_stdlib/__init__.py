@@ -1,0 +1,1 @@
+"""The platform's globals, as JavaScript modules that load on first use."""

@@ -1,0 +1,1 @@
+"""Files or an instance in, executions out."""

@@ -1,0 +1,63 @@
+"""Mistakes that a user can mend. The command line prints them without a traceback and exits 2."""
+
+from collections.abc import Iterable
+
+
+class MetricrigError(Exception):
+    """Wrong usage or unreadable input. The message names the cause and what to try."""
+
+
+class FileError(MetricrigError):
+    """A file that can't be read, understood or written."""
+
+    def __init__(self, path: object, cause: str, line: int | None = None) -> None:
+        super().__init__(str(path), cause, line)
+        self.path = str(path)
+        self.cause = cause
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+
+
+class SeveralErrors(MetricrigError):
+    """Mistakes found in one pass, reported together so that one round of edits mends them all."""
+
+    def __init__(self, errors: Iterable[MetricrigError]) -> None:
+        self.errors: list[MetricrigError] = [
+            one for error in errors for one in (error.errors if isinstance(error, SeveralErrors) else [error])
+        ]
+        super().__init__(self.errors)
+
+    def __str__(self) -> str:
+        return "\n".join(dict.fromkeys(map(str, self.errors)))
+
+
+class MissingExtra(MetricrigError):
+    """A feature whose optional dependency isn't installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(feature, extra)
+        self.feature = feature
+        self.extra = extra
+
+    def __str__(self) -> str:
+        return (
+            f"{self.feature} needs the optional '{self.extra}' extra. "
+            f'In the folder where you cloned metricrig, run: pip install ".[{self.extra}]"'
+        )
+
+
+def nearest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` was most likely meant to be, if any is close."""
+    import difflib
+
+    by_lower_case = {candidate.lower(): candidate for candidate in candidates}
+    matches = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """A sentence to append to a message, with its leading space; empty when nothing is close."""
+    match = nearest(word, candidates)
+    return f" Did you mean '{match}'?" if match else ""

@@ -1,0 +1,39 @@
+"""One agent run, as a metric script receives it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import FileError
+from .rows import Row
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Execution:
+    """One agent run."""
+
+    id: str
+    envelope: str = field(repr=False)
+    """JSON text of `{"status": ..., "payload": {...}}`. It stays text so that scoring never rebuilds it."""
+    inputs: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The record's own values for metric inputs."""
+    gaps: Sequence[str] = ()
+    """Dotted payload paths that a partial export couldn't fill. `*` stands for every item of a list."""
+    rows: Sequence[Row] = field(default=(), repr=False, compare=False)
+    """The `sn_aia_*` rows that it was built from, if any."""
+    source: str = field(default="", compare=False)
+    """The file or folder that it was read from."""
+
+    @property
+    def payload(self) -> Any:
+        """A fresh copy of the payload, as Python data."""
+        return json.loads(self.envelope).get("payload")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Unreadable:
+    """A record that can't be read, in a source whose other records can."""
+
+    id: str
+    error: FileError

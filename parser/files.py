@@ -1,0 +1,63 @@
+"""Reading users' files, and writing ours so that a crash never leaves one half-written."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import FileError
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 1024 * MEGABYTE
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The whole file. One that is larger than `limit` is refused before it is read."""
+    try:
+        if path.stat().st_size > limit:
+            size = "1 GB" if limit == MAX_FILE_BYTES else f"{limit // MEGABYTE} MB"
+            raise FileError(path, f"is larger than the limit of {size}")
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(path, f"can't be read: {error.strerror}") from None
+
+
+def decode(data: bytes, name: object) -> str:
+    """Text saved as UTF-8, UTF-16 or Windows-1252, without its byte order mark."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise FileError(name, "isn't text in UTF-8, UTF-16 or Windows-1252")
+    return str(match)
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The file's text, with its line ends as they were saved."""
+    return decode(read_bytes(path, limit), path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once the block has ended well."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        hint = " If another program, such as Excel, has it open, close it there." if path.is_file() else ""
+        raise FileError(path, f"can't be written: {error.strerror}.{hint}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replaces the file with UTF-8 text. Half an emoji is written as an escape, which JSON reads back."""
+    with replacing(path) as file:
+        file.write(text.encode("utf-8", "backslashreplace"))

@@ -1,0 +1,1 @@
+"""Run ServiceNow Agentic Evaluations metric scripts locally."""

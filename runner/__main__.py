@@ -1,0 +1,5 @@
+"""`python -m metricrig`."""
+
+from .cli import main
+
+main()

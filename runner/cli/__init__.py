@@ -1,0 +1,70 @@
+"""The `metricrig` command. Each subcommand is a module that reads options, calls the library and prints."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from metricrig.parser.errors import MetricrigError
+
+from ..reports.terminal import paint, safe
+
+COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract")
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that was asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except MetricrigError as error:
+            click.echo(f"{paint('Error:', 'bad')} {safe(error)}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(141)
+        except OSError as error:
+            click.echo(f"{paint('Error:', 'bad')} {safe(error.filename or 'output')}: {error.strerror}", err=True)
+            _discard_output()
+            ctx.exit(2)
+
+
+def _discard_output() -> None:
+    """Keeps Python's last flush from failing again on an output that is closed or full."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="metricrig")
+def cli() -> None:
+    """Run, test and explain ServiceNow Agentic Evaluations metric scripts locally.
+
+    \b
+    Start with:
+      metricrig init my_metric
+      metricrig test
+    """
+
+
+def main() -> None:
+    """Runs the command line, writing UTF-8 whatever the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    cli(prog_name="metricrig")

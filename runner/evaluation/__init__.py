@@ -1,0 +1,1 @@
+"""Evaluation runs: many executions scored by several metrics, summarised and gated."""

@@ -1,0 +1,1 @@
+"""What the platform's JavaScript engine will refuse, or do differently."""

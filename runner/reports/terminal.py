@@ -1,0 +1,58 @@
+"""Terminal output. Users' text is shown as text: its control characters never reach the terminal."""
+
+import os
+import re
+import shutil
+import textwrap
+from typing import Literal
+
+import click
+
+Tone = Literal["good", "bad", "warn", "strong", "faint"]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"good": "green", "bad": "red", "warn": "yellow"}
+
+
+def safe(text: object) -> str:
+    """The text with control characters, other than line feeds and tabs, spelt as escapes."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text).replace("\r\n", "\n"))
+
+
+def paint(text: object, tone: Tone) -> str:
+    """Safe text in colour. `click.echo` drops the colour where the output isn't a terminal."""
+    if os.environ.get("NO_COLOR"):
+        return safe(text)
+    return click.style(safe(text), fg=_COLOURS.get(tone), bold=tone == "strong" or None, dim=tone == "faint" or None)
+
+
+def width() -> int:
+    """The columns to lay text out in."""
+    return max(40, min(shutil.get_terminal_size().columns, 120))
+
+
+def wrap(text: object, indent: str = "") -> str:
+    """Safe prose, indented and folded at spaces. Lines that begin with a space are code, and aren't folded."""
+    folder = textwrap.TextWrapper(
+        width(), initial_indent=indent, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(indent + line if line[:1] == " " else folder.fill(line) for line in safe(text).split("\n"))
+
+
+def shorten(text: str, limit: int) -> str:
+    """The text on one line, without its middle if it is longer than `limit`."""
+    text = safe(text).replace("\n", "\\n")
+    if len(text) <= limit:
+        return text
+    tail = (limit - 3) // 3
+    return f"{text[: limit - 3 - tail]}...{text[len(text) - tail :]}"
+
+
+def count(number: int, noun: str) -> str:
+    """`1 case`, `2 cases`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def note(text: object) -> None:
+    """Tells the user something on standard error, which keeps standard output for data."""
+    click.echo(safe(text), err=True)

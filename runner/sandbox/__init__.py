@@ -1,0 +1,1 @@
+"""QuickJS contexts in worker processes."""

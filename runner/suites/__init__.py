@@ -1,0 +1,1 @@
+"""Regression suites: cases, snapshots, coverage and mutation."""

@@ -1,0 +1,72 @@
+"""Builders and a command runner that the tests share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, "-m", "metricrig"]
+
+
+def cli(*arguments, status=0, **options):
+    """Runs the real command, and checks its exit status and that it showed no traceback."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=120, check=False, **options
+    )
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    assert done.returncode == status, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def write(name, content):
+    """Writes bytes, text, or anything else as JSON."""
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content)
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def script(body="", score="1", value="'fine'"):
+    """A metric in the platform's template, with `envelope` and `payload` in scope. `body` starts on line 4."""
+    indicator = f"{{value: {value}, score: {score}, status: 'completed'}}"
+    return (
+        "(function runScript(currentInputs, context) {\n"
+        "var envelope = context['AgenticExecutionParserTool.output'];\n"
+        "if (typeof envelope == 'string') envelope = JSON.parse(envelope); var payload = envelope.payload;\n"
+        f"{body}\n"
+        f"return {{response: JSON.stringify({{indicatorResponse: [{indicator}]}})}};\n"
+        "})(currentInputs, context);\n"
+    )
+
+
+def record(id="run-1", utterance="Where is order RITM0012345?", output=None, **more):
+    """An execution as `parse` prints it: one agent that made one call."""
+    tool = {"name": "Look up order", "description": "", "executionMode": "Autonomous", "inputs": {"number": {}}}
+    call = {"name": "Look up order", "inputs": {"number": "RITM0012345"}, "output": output or {"stage": "Shipped"}}
+    payload = {
+        "executionInputs": {
+            "agenticWorkflow": "Order status",
+            "description": "",
+            "instructions": "",
+            "utterance": utterance,
+            "agents": [{"name": "Order clerk", "instructions": "", "tools": [tool]}],
+        },
+        "executionOutputs": {"agents": [{"name": "Order clerk", "subTask": {}, "tools": [call]}]},
+        "executionMessages": [
+            {"role": "user", "message": utterance, "order": 1},
+            {"role": "agent", "message": "It has shipped.", "order": 2},
+        ],
+        "executionPlanDetails": {
+            "state": "completed",
+            "runType": "Chat",
+            "conversationId": "",
+            "relatedTask": "",
+            "relatedTaskTable": "",
+            "context": None,
+            "builtInTools": [],
+        },
+    }
+    return {"id": id, **more, "output": {"status": "success", "payload": payload}}
