@@ -1,0 +1,209 @@
+"""Finds e-mail addresses, phone numbers, secrets and the user's own patterns in a text.
+
+Each expression here either starts only at the start of a run of its own characters or has a bounded length, which
+keeps a search linear in the length of the text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from typing import Literal, NamedTuple
+
+Kind = Literal["email", "phone", "secret"]
+
+
+class Found(NamedTuple):
+    """Where a private value stands in a text."""
+
+    start: int
+    end: int
+    kind: Kind
+
+
+_LETTER = "A-Za-z\u00c0-\u024f\u0370-\u052f"  # Not \w: Chinese and Japanese put no space around an address.
+_LOCAL = rf"[{_LETTER}0-9_.+'%-]"
+_EMAIL = re.compile(
+    rf"(?<!{_LOCAL})[_.+'%-]*+(?P<value>(?:(?!%40){_LOCAL})++(?P<at>@|%40)"
+    rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|gif|svg|webp)\b)[{_LETTER}]{{2,24}}+)"
+)
+# These part an address or a number from what precedes it, though they are spelt with letters and digits.
+_HIDDEN_BREAK = re.compile(r"\\[nrt]|\\u00[0-3][0-9a-fA-F]|%(?:2[026CF]|3[A-F]|5E)|(?<=mail)(?:LIKE|STARTSWITH|IN)")
+_PLAIN_SPACING = str.maketrans("\u00a0\u2009\u202f\u2010\u2011\u2012\u2013", "   ----")
+
+PHONE_TAIL = 9
+"""Phone numbers that end in the same nine digits are one number, with or without its country code."""
+_DATE = r"(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?!\d)"
+_PHONE_END = r"(?<=\d\d)(?![^\Wx_]|x(?!\d)|[-/:.]\d)"
+_PHONE = re.compile(
+    rf"""(?=[+(\d])(?<![A-Za-z0-9])(?<!\w[-./])(?:
+        (?:\+?1[ .-]?)?(?:\(\d{{3}}\)[ .-]?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}    # (415) 555-0132
+      | \+(?!\d{{1,15}}\.\d++(?![.-]\d))[1-9](?:[ ().-]{{0,2}}\d){{8,14}}       # +44 20 7946 0958, not +37.7749295
+      | \(\d{{2,3}}\)[ ]?\d{{4,5}}[ -]\d{{4}}                                   # (11) 91234-5678
+      | (?<!\d[ :,])(?!{_DATE}|\d{{7}})\(?0[1-9](?:(?:\)[ ]?|[ ./-])?\d){{8,10}}  # 020 7946 0958
+    ){_PHONE_END}""",
+    re.ASCII | re.VERBOSE,
+)
+_ANY_PHONE = rf"(?P<value>(?!{_DATE})\+?\(?\d(?:[ ().-]{{0,2}}\d){{6,14}}){_PHONE_END}"
+_PHONE_WORD = r"(?:phone|mobile|(?<![a-z])(?:tel|cell|fax))(?:[ _-]?(?:number|no))?"
+_LABELLED_PHONE = re.compile(rf"{_PHONE_WORD}(?: is)?[\\\"'*:=.#> ]{{1,8}}{_ANY_PHONE}", re.ASCII | re.IGNORECASE)
+_PHONE_FIELD = re.compile(rf"(?<!\w){_ANY_PHONE}", re.ASCII)
+_BARE_DIGITS = re.compile(r"(?<![\w.])\d{9,15}(?!\w|\.\d)", re.ASCII)
+
+TOKEN_PREFIX = re.compile(r"eyJ|sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AKIA|ASIA|AIza|hf_")
+_TOKEN = re.compile(
+    rf"(?<![\w-])(?:eyJ[\w-]{{8,}}+(?:\.[\w-]++){{1,4}}|(?:AKIA|ASIA)[A-Z0-9]{{16}}\b"
+    rf"|(?!ASIA)(?:{TOKEN_PREFIX.pattern})(?=[\w-]*?[A-Z0-9])[\w-]{{16,}}+)",
+    re.ASCII,
+)
+_LONG_WORD = re.compile(r"[\w-]{32,}+", re.ASCII)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*+(?P<value>(?:\s*+(?!-----)\S)++)")
+_URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(?P<value>[^\s/@]++)@")
+_SCHEME = re.compile(r"\b(?:[Bb]earer|Basic) (?P<value>[\w.~+/-]{8,}(?<!\.)=*+)", re.ASCII)
+_SECRET_WORD = r"(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key)"
+_LABELLED_SECRET = re.compile(
+    rf"""{_SECRET_WORD}(?:\\{{0,7}}["']|\*\*)?
+    (?:(?P<assigned>=|>(?=[^\s<]{{1,200}}</))|[ ]?[:=]|[ ](?:is|(?:(?:was|has[ ]been)[ ])?(?:re)?set[ ]to):?(?=[ ]))
+    (?:\*\*)?[ ]{{0,8}}(?:\*\*)?
+    (?:\\{{0,7}}(?P<quote>["'`])(?P<quoted>[^\n]{{1,200}}?)\\{{0,7}}(?P=quote)
+      |(?P<value>(?(assigned)[^\s"'`<&^;\\]|[^\s"'`<\\])++))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NO_SECRET = re.compile(
+    rf"[\W_]*|(?i:true|false|null|none|undefined|n/a|string)|\$?\{{.*\}}|<.*>|\[.*\]|https?://.*|{_DATE}.*"
+    r"|(?:INC|RITM|REQ|CHG|PRB|SCTASK|TASK|KB|CS|HRC)\d{7,}"
+)
+_WORDS = re.compile(r"\(?[^\W\d_]++(?:[ '’/-][^\W\d_]++)*+")
+_SECRET_KEY = re.compile(rf"(?:{_SECRET_WORD}|authorization|cookie)\Z", re.IGNORECASE)
+_PHONE_KEY = re.compile(rf"{_PHONE_WORD}s?(?:[ _]?\d)?\Z", re.IGNORECASE)
+
+_SHORTEST_KNOWN, _LONGEST_KNOWN = 6, 256
+_WORD_START = re.compile(r"(?<![A-Za-z0-9])\S")
+
+
+def kind_named_by(name: str) -> Kind | None:
+    """What a field of this name holds, if it is private: `mobile_phone`, `clientSecret`, but not `max_tokens`."""
+    ending = name[-30:]
+    return "secret" if _SECRET_KEY.search(ending) else "phone" if _PHONE_KEY.search(ending) else None
+
+
+def digits_of(text: str) -> str:
+    """The text's digits alone."""
+    return re.sub("[^0-9]", "", text)
+
+
+class Finder:
+    """Finds private values, and remembers them so as to know them again where nothing marks them out."""
+
+    def __init__(self, patterns: Sequence[re.Pattern[str]]) -> None:
+        self._patterns = patterns
+        self._phone_tails: set[str] = set()
+        self._secrets: set[str] = set()
+        self._lengths_by_opening: dict[str, set[int]] = {}
+
+    @property
+    def known(self) -> int:
+        """How many values it remembers."""
+        return len(self._phone_tails) + len(self._secrets)
+
+    def find(self, text: str, kind: Kind | None = None) -> list[Found]:
+        """The private values in order, none overlapping. `kind` is what the text's field name says that it is."""
+        if not text:
+            return []
+        view = _HIDDEN_BREAK.sub(lambda match: "\n" * len(match[0]), text).translate(_PLAIN_SPACING)
+        phones = list(_phones(view, kind))
+        secrets = list(_secrets(text, view, kind))
+        self._phone_tails.update(digits_of(view[start:end])[-PHONE_TAIL:] for start, end, _ in phones)
+        for start, end, _ in secrets:
+            self._remember(text[start:end])
+        own = (Found(*match.span(), "secret") for each in self._patterns for match in each.finditer(text) if match[0])
+        return _without_overlaps(chain(_emails(view), phones, secrets, self._seen_before(text, view), own))
+
+    def _remember(self, secret: str) -> None:
+        is_ordinary = _WORDS.fullmatch(secret) and (len(secret) < 12 or " " in secret)
+        if _SHORTEST_KNOWN <= len(secret) <= _LONGEST_KNOWN and not is_ordinary:
+            self._secrets.add(secret)
+            self._lengths_by_opening.setdefault(secret[:_SHORTEST_KNOWN], set()).add(len(secret))
+
+    def _seen_before(self, text: str, view: str) -> Iterator[Found]:
+        for match in _BARE_DIGITS.finditer(view) if self._phone_tails else ():
+            if match[0][-PHONE_TAIL:] in self._phone_tails:
+                yield Found(*match.span(), "phone")
+        for match in _WORD_START.finditer(view) if self._secrets else ():
+            start = match.start()
+            for length in self._lengths_by_opening.get(text[start : start + _SHORTEST_KNOWN], ()):
+                end = start + length
+                if end <= len(text) and text[start:end] in self._secrets and not _continues_a_word(text, end):
+                    yield Found(start, end, "secret")
+
+
+def _continues_a_word(text: str, position: int) -> bool:
+    character = text[position : position + 1]
+    return character.isascii() and character.isalnum()
+
+
+def _emails(view: str) -> Iterator[Found]:
+    if "@" not in view and "%40" not in view:
+        return
+    password_ends = {match.end("value") for match in _URL_PASSWORD.finditer(view)}
+    for match in _EMAIL.finditer(view):
+        if match.start("at") not in password_ends:
+            yield Found(*match.span("value"), "email")
+
+
+def _phones(view: str, kind: Kind | None) -> Iterator[Found]:
+    end = 0
+    certain = [match.span() for match in _PHONE.finditer(view)]
+    labelled = [match.span("value") for match in (_PHONE_FIELD if kind == "phone" else _LABELLED_PHONE).finditer(view)]
+    # A label doesn't say where its number stops, so a known form that starts in the same place goes first.
+    for span in sorted(certain + labelled, key=lambda span: span[0]):
+        if span[0] >= end:
+            end = span[1]
+            yield Found(*span, "phone")
+
+
+def _secrets(text: str, view: str, kind: Kind | None) -> Iterator[Found]:
+    if kind == "secret" and not _NO_SECRET.fullmatch(text):
+        scheme = _SCHEME.fullmatch(text)
+        yield Found(scheme.start("value") if scheme else 0, len(text), "secret")
+    spans = chain(
+        (match.span() for match in _TOKEN.finditer(view)),
+        (match.span() for match in _LONG_WORD.finditer(view) if _looks_random(match[0])),
+        (match.span("value") for match in _PRIVATE_KEY.finditer(text)),
+        (match.span("value") for match in _URL_PASSWORD.finditer(text)),
+        (match.span("value") for match in _SCHEME.finditer(text) if _is_credential(match["value"])),
+        _labelled_secrets(text),
+    )
+    yield from (Found(*span, "secret") for span in spans)
+
+
+def _labelled_secrets(text: str) -> Iterator[tuple[int, int]]:
+    """What follows a word such as `password`, except in a sentence such as "the password is expired"."""
+    for match in _LABELLED_SECRET.finditer(text):
+        part = "quoted" if match["quote"] else "value"
+        value = match["quoted"] or match["value"].rstrip(".,;:?)]}*")
+        is_prose = part == "value" and not match["assigned"] and _WORDS.fullmatch(value.rstrip("!"))
+        is_count = value.isdigit() and len(value) < 4
+        if not (is_prose or is_count or _NO_SECRET.fullmatch(value) or _NO_SECRET.fullmatch(match[part])):
+            yield match.start(part), match.start(part) + len(value)
+
+
+def _is_credential(word: str) -> bool:
+    """Whether a word after `Basic` or `Bearer` is something other than English, such as "Basic Troubleshooting"."""
+    return not _WORDS.fullmatch(word) or len(re.findall("[a-z][A-Z]", word)) > 1
+
+
+def _looks_random(word: str) -> bool:
+    """Whether it changes between capitals, small letters and digits more often than a name or a sys_id does."""
+    runs = [group for group, _ in groupby(word, lambda letter: letter.isupper() + 2 * letter.isdigit())]
+    return runs.count(2) >= 2 and runs.count(1) >= len(word) / 8 and len(runs) >= 0.45 * len(word)
+
+
+def _without_overlaps(candidates: Iterable[Found]) -> list[Found]:
+    """A value inside another gives way to it; two that cross become one, so that no part of either is left."""
+    kept: list[Found] = []
+    for found in sorted(candidates, key=lambda found: (found.start, -found.end)):
+        if not kept or found.start >= kept[-1].end:
+            kept.append(found)
+        elif found.end > kept[-1].end:
+            kept[-1] = Found(kept[-1].start, found.end, "secret")
+    return kept
