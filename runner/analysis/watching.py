@@ -1,0 +1,7 @@
+"""Lets the watch probe see what a script compares."""
+
+from .syntax import Edits
+
+
+def watch_comparisons(edits: Edits) -> None:
+    """Hooks the comparisons."""

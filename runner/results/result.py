@@ -1,0 +1,146 @@
+"""The result of running one metric on one execution."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
+
+Outcome = Literal["scored", "unscored", "failed"]
+ErrorKind = Literal["syntax", "exception", "timeout", "memory", "crash", "bad-result", "bad-input", "unrecorded-call"]
+Status = Literal["completed", "error"]
+
+PARSER_TOOL = "AgenticExecutionParserTool"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Indicator:
+    """One judgement that a script returned."""
+
+    value: str
+    """The justification."""
+    score: float | None
+    """Finite. None only where the status is `error`."""
+    status: Status
+    additional_info: Any = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Failure:
+    """Why an evaluation gave no result."""
+
+    kind: ErrorKind
+    message: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    source_line: str | None = None
+    """The text of that line."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Notice:
+    """A warning: something that may make the score, or the platform's, other than its author thinks."""
+
+    code: str
+    message: str
+    line: int | None = None
+    file: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LogLine:
+    """A line that the script logged."""
+
+    level: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ToolCall:
+    """A call that Run Test lists under Tools: the parser, a skill or a REST message."""
+
+    name: str
+    request: Any
+    response: Any
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Result:
+    """What one metric made of one execution. It has either indicators or an error."""
+
+    metric: str
+    execution: str
+    indicators: Sequence[Indicator] = ()
+    generated_response: Any = None
+    error: Failure | None = None
+    warnings: Sequence[Notice] = ()
+    logs: Sequence[LogLine] = ()
+    duration_ms: float = 0
+    request: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    tools: Sequence[ToolCall] = field(default=(), repr=False)
+
+    @property
+    def score(self) -> float | None:
+        """The mean of the completed indicators. An error is never a 0."""
+        return mean([one.score for one in self.indicators if one.status == "completed" and one.score is not None])
+
+    @property
+    def outcome(self) -> Outcome:
+        """`scored`; `unscored` where the script declined; or `failed`."""
+        if self.error:
+            return "failed"
+        return "scored" if any(one.status == "completed" for one in self.indicators) else "unscored"
+
+    def to_dict(self, *, brief: bool = False) -> dict[str, Any]:
+        """The result as `run --json` prints it. A brief one has no `request` or `tools`."""
+        data = {
+            "metric": self.metric,
+            "execution": self.execution,
+            "outcome": self.outcome,
+            "score": self.score,
+            "indicators": [
+                {"value": one.value, "score": one.score, "status": one.status, "additionalInfo": one.additional_info}
+                for one in self.indicators
+            ],
+            "generated_response": self.generated_response,
+            "error": asdict(self.error) if self.error else None,
+            "warnings": [asdict(warning) for warning in self.warnings],
+            "logs": [{"level": line.level, "message": line.message} for line in self.logs],
+            "duration_ms": self.duration_ms,
+        }
+        if brief:
+            return data
+        tools = [{"name": call.name, "request": call.request, "response": call.response} for call in self.tools]
+        return {**data, "request": self.request, "tools": tools}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Reads back what `to_dict` wrote."""
+        return cls(
+            metric=data["metric"],
+            execution=data["execution"],
+            indicators=[
+                Indicator(
+                    value=one["value"], score=one["score"], status=one["status"], additional_info=one["additionalInfo"]
+                )
+                for one in data["indicators"]
+            ],
+            generated_response=data["generated_response"],
+            error=Failure(**data["error"]) if data["error"] else None,
+            warnings=[Notice(**warning) for warning in data["warnings"]],
+            logs=[LogLine(**line) for line in data["logs"]],
+            duration_ms=data["duration_ms"],
+            request=data.get("request", {}),
+            tools=[ToolCall(**call) for call in data.get("tools", ())],
+        )
+
+
+def mean(scores: Sequence[float]) -> float | None:
+    """The mean, as an int where it is whole so that JSON shows `1`, as JavaScript would. None of nothing."""
+    if not scores:
+        return None
+    try:
+        value = math.fsum(scores) / len(scores)
+    except OverflowError:
+        value = math.fsum(score / len(scores) for score in scores)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value

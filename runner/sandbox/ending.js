@@ -1,0 +1,80 @@
+/** Describes the unusual endings of a script: an exception, or a result that is off the template. */
+'use strict';
+
+const { call, hooks, stringify } = require('./host');
+
+const MAX_RESULT = 8 * 1024 * 1024;
+const MAX_MESSAGE = 10000;
+
+/**
+ * Describes what the script returned, or what it left in `output`.
+ * @param {any} value
+ * @returns {string}
+ */
+function returned(value) {
+  const output = hooks.output || globalThis.output;
+  const isFilled = typeof output === 'object' && output !== null && output.score !== undefined;
+  if (isFilled && hooks.returned === undefined && !hooks.isResult(value)) return described('output', output);
+  if (typeof value !== 'object' || value === null) return described(value === null ? 'null' : typeof value, value);
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (kind === 'Object' || kind === 'Array') return described('object', value);
+  const isBoxed = kind === 'Number' || kind === 'Boolean' || kind === 'String';
+  return isBoxed ? returned(value.valueOf()) : described(kind, undefined);
+}
+
+/**
+ * @param {string} kind
+ * @param {unknown} value
+ * @returns {string}
+ */
+function described(kind, value) {
+  let text;
+  try {
+    text = kind === 'number' ? `${value}` : stringify(value);
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
+    if (kind !== 'bigint') kind = /circular/.test(error.message) ? 'cyclic object' : 'object that JSON cannot hold';
+  }
+  return stringify({ __proto__: null, kind, text: text && text.slice(0, MAX_RESULT + 1) });
+}
+
+/**
+ * Describes an exception that nothing caught.
+ * @param {any} error
+ * @param {string} thrownAt The stack of the `throw` statement, for a value that has none of its own.
+ * @returns {string}
+ */
+function threw(error, thrownAt) {
+  let message = 'The script threw a value that cannot be shown';
+  let stack = thrownAt;
+  try {
+    if (error instanceof Error) {
+      message = `${error.name}: ${error.message}`;
+      stack = `${origins.get(error) || error.stack}\n${thrownAt}`;
+    } else {
+      message = `The script threw ${stringify(error) || typeof error}`;
+    }
+  } catch {
+    // The value's own getters or toJSON threw; the message above stands.
+  }
+  return stringify({ __proto__: null, message: message.slice(0, MAX_MESSAGE), stack });
+}
+
+/** @type {WeakMap<Error, string>} The engine's own stack of each error that the script has caught. */
+const origins = new WeakMap();
+
+/**
+ * Gives a caught error the user's own lines, and the platform's words for an unknown name.
+ * @param {Error} error
+ */
+function asOnPlatform(error) {
+  const { name, message, stack } = error;
+  if (origins.has(error) || typeof stack !== 'string' || typeof message !== 'string') return;
+  origins.set(error, stack);
+  const changes = call('caught', { name: `${name}`, message: message.slice(0, MAX_MESSAGE), stack });
+  for (const key in changes) {
+    Reflect.defineProperty(error, key, { value: changes[key], writable: true, configurable: true });
+  }
+}
+
+module.exports = { returned, threw, asOnPlatform };

@@ -1,0 +1,212 @@
+"""One script, run once, in a QuickJS context of its own."""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import quickjs
+
+from metricrig import js_stdlib
+from metricrig.parser.files import MEGABYTE
+
+from ..results.contract import BadResult, Verdict, read_verdict, well_formed
+from ..results.result import ErrorKind, Failure, LogLine, Notice, Result
+from .jobs import Job, Reply, timeout_message
+from .units import Layout, prepare_include, prepare_script
+
+MAX_LOG_BYTES = MEGABYTE
+MAX_WARNINGS = 50
+
+_LOG_LINE_OVERHEAD = 16
+_OWN_MODULES = ("./ending", "./coverage", "./watch")
+_UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
+_UNKNOWN_NAME_HINT = "If it is a script include, pass its file with --include."
+
+
+class _Stop(Exception):
+    """Unwinds the script. The failure is already noted, so it stands even if the script catches this."""
+
+
+class Evaluation:
+    """The host's side of one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
+
+    def __init__(self, job: Job, stack_bytes: int) -> None:
+        self._job = job
+        self._stack_bytes = stack_bytes
+        self._unit = prepare_script(job.program.script, job.program.probes, job.instance.include_names)
+        self._layout = Layout()
+        self._session = job.instance.session(rows=job.delivery.rows, scope=job.program.scope, now=job.program.now)
+        self._failure = self._unit.invalid
+        self._logs: list[LogLine] = []
+        self._log_room = MAX_LOG_BYTES
+        self._warnings: dict[Notice, None] = {}
+        self._hits: dict[str, int] = {}
+        self._observations: list[dict[str, Any]] = []
+        self._started = time.perf_counter()
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the script's time is up."""
+        return time.perf_counter() - self._started > self._job.program.timeout
+
+    def run(self) -> Reply:
+        """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
+        if self._failure:
+            return self._reply(Verdict())
+        ending = self._execute()
+        if self.overdue:
+            return self.timed_out()
+        if ending.get("starved"):
+            limit = self._job.program.memory
+            self._fail("memory", f"The script ran out of memory: the limit is {limit} MB. Raise it with --memory.")
+        elif "message" in ending:
+            name = _UNKNOWN_NAME.fullmatch(ending["message"])
+            message = f'ReferenceError: "{name[1]}" is not defined.' if name else ending["message"]
+            hint = f" {_UNKNOWN_NAME_HINT}" if name and name[1][0].isupper() else ""
+            self._fail("exception", message + hint, ending["stack"])
+        elif not self._failure:
+            try:
+                return self._reply(read_verdict(ending["kind"], ending.get("text")))
+            except BadResult as problem:
+                self._fail("bad-result", str(problem))
+        return self._reply(Verdict())
+
+    def timed_out(self) -> Reply:
+        """The reply for a script whose time is up, with the lines that it has logged so far."""
+        self._fail("timeout", timeout_message(self._job.program))
+        return self._reply(Verdict())
+
+    def _execute(self) -> dict[str, Any]:
+        program, delivery = self._job.program, self._job.delivery
+        set_up = {
+            "form": delivery.form,
+            "scope": program.scope,
+            "now": program.now,
+            "seed": program.seed,
+            "probes": sorted(program.probes),
+            "padding": self._layout.place(self._unit),
+        }
+        set_up_json = f'{json.dumps(set_up)[:-1]}, "inputs": {delivery.inputs}}}'
+        context = quickjs.Context()
+        context.set_max_stack_size(self._stack_bytes)
+        context.add_callable("door", self._door)
+        boot = context.eval(_boot())
+        context.set_memory_limit(program.memory * MEGABYTE)
+        try:
+            ending: dict[str, Any] = json.loads(boot(set_up_json, self._unit.source, delivery.envelope or ""))
+        except (quickjs.JSException, MemoryError):
+            return {"starved": True}  # The boot code catches all else; it fails only with no room left to say so.
+        return ending
+
+    def _door(self, operation: str, data: str) -> str:
+        """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
+        try:
+            arguments = json.loads(data)
+            if operation == "module":
+                return _module_reply(arguments["name"])
+            handler = _OPERATIONS.get(operation)
+            value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
+            return json.dumps({"value": value})
+        except _Stop:
+            pass
+        except Exception as error:
+            self._fail("crash", f"metricrig failed while answering the script's call '{operation}': {error!r}")
+        return json.dumps({"stop": self._failure and self._failure.message})
+
+    def _log(self, level: str, message: str) -> bool:
+        """Keeps a log line, and tells whether there is room for more."""
+        if self._log_room > 0:
+            data = well_formed(message).encode()
+            self._logs.append(LogLine(level, data[: self._log_room].decode("utf-8", "ignore")))
+            self._log_room -= len(data) + _LOG_LINE_OVERHEAD
+            if self._log_room <= 0:
+                self._logs.append(LogLine("warn", "[The log was cut here, at its limit of 1 MB.]"))
+        return self._log_room > 0
+
+    def _warn(self, code: str, message: str, stack: str) -> None:
+        if len(self._warnings) < MAX_WARNINGS:
+            place = self._place(stack)
+            self._warnings[Notice(code=code, message=well_formed(message), file=place.file, line=place.line)] = None
+
+    def _stop(self, kind: ErrorKind, message: str, stack: str) -> None:
+        self._fail(kind, message, stack)
+        raise _Stop
+
+    def _include(self, name: str) -> dict[str, Any]:
+        unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
+        if unit.invalid:
+            self._failure = self._failure or unit.invalid
+            raise _Stop
+        return {"unit": json.loads(unit.source), "padding": self._layout.place(unit)}
+
+    def _caller(self, stack: str) -> str | None:
+        return self._place(stack).file
+
+    def _caught(self, name: str, message: str, stack: str) -> dict[str, Any]:
+        places = [unit.failure("exception", "", line, column) for unit, line, column in self._layout.frames(stack)]
+        changes: dict[str, Any] = {"stack": "".join(f"\tat {place.file}:{place.line}\n" for place in places)}
+        if places:
+            changes |= {"fileName": places[0].file, "lineNumber": places[0].line}
+        if unknown := _UNKNOWN_NAME.fullmatch(f"{name}: {message}"):
+            changes["message"] = f'"{unknown[1]}" is not defined.'
+            self._warn("unknown-name", f"{changes['message']} A catch hid the error. {_UNKNOWN_NAME_HINT}", stack)
+        return changes
+
+    def _count(self, **hits: int) -> None:
+        self._hits = hits
+
+    def _observe(self, stack: str = "", **observation: Any) -> None:
+        place = self._place(stack)
+        self._observations.append({**well_formed(observation), "file": place.file, "line": place.line})
+
+    def _place(self, stack: str) -> Failure:
+        """The innermost line of the user's in a stack trace, or just the script's file."""
+        for unit, line, column in self._layout.frames(stack)[:1]:
+            return unit.failure("exception", "", line, column)
+        return Failure(kind="exception", message="", file=self._unit.script.file)
+
+    def _fail(self, kind: ErrorKind, message: str, stack: str = "") -> None:
+        """Notes a failure. The first one stands: later ones follow from it."""
+        self._failure = self._failure or replace(self._place(stack), kind=kind, message=well_formed(message))
+
+    def _reply(self, verdict: Verdict) -> Reply:
+        result = Result(
+            metric=self._job.program.name,
+            execution=self._job.delivery.execution,
+            indicators=verdict.indicators,
+            generated_response=verdict.generated_response,
+            error=self._failure,
+            warnings=[*self._warnings, *verdict.warnings],
+            logs=list(self._logs),
+            duration_ms=round((time.perf_counter() - self._started) * 1000, 2),
+            tools=list(self._session.tools),
+        )
+        return Reply(result, self._hits, self._observations, self._session.unanswered)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "log": Evaluation._log,
+    "warn": Evaluation._warn,
+    "fail": Evaluation._stop,
+    "include": Evaluation._include,
+    "caller": Evaluation._caller,
+    "caught": Evaluation._caught,
+    "hits": Evaluation._count,
+    "observe": Evaluation._observe,
+}
+
+
+@cache
+def _boot() -> str:
+    return js_stdlib.compact(Path(__file__).with_name("boot.js").read_text("utf-8"))
+
+
+@cache
+def _module_reply(name: str) -> str:
+    folder = Path(__file__).parent if name in _OWN_MODULES else js_stdlib.FOLDER
+    return json.dumps({"value": js_stdlib.load(name, folder)})

@@ -1,0 +1,98 @@
+"""What goes to a worker, what comes back, and how it crosses the pipe."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import IO, Any, Literal
+
+from metricrig.parser.rows import Row
+
+from ..analysis.script import Script
+from ..instance.instance import Instance
+from ..results.result import ErrorKind, Failure, Result
+
+Form = Literal["object", "string", "wrapped-object", "wrapped-string"]
+Probe = Literal["coverage", "watch"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Program:
+    """A script and the conditions that it runs under. A worker is sent each one once."""
+
+    name: str
+    script: Script
+    scope: str
+    now: int
+    """Milliseconds since 1970."""
+    seed: int
+    timeout: float
+    """Seconds."""
+    memory: int
+    """Megabytes."""
+    probes: frozenset[Probe] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Delivery:
+    """What one evaluation is given."""
+
+    execution: str
+    envelope: str | None
+    """JSON text. None where the parser's output is missing."""
+    form: Form
+    inputs: str
+    """`currentInputs`, as JSON text."""
+    rows: Sequence[Row] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One evaluation."""
+
+    program: Program
+    instance: Instance
+    delivery: Delivery
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A result, and what else the sandbox saw."""
+
+    result: Result
+    hits: Mapping[str, int] = field(default_factory=dict)
+    """From the coverage probe."""
+    observations: Sequence[Mapping[str, Any]] = ()
+    """From the watch probe."""
+    unanswered: Any = None
+    """A judge's call that `--record` could answer."""
+
+
+def failed(job: Job, kind: ErrorKind, message: str) -> Reply:
+    """The reply for a job that the sandbox couldn't finish."""
+    error = Failure(kind=kind, message=message, file=job.program.script.file)
+    return Reply(Result(metric=job.program.name, execution=job.delivery.execution, error=error))
+
+
+def timeout_message(program: Program) -> str:
+    """What to say of a script that ran too long."""
+    return (
+        f"The script was stopped after {program.timeout:g} s. Look for an endless loop or a regular expression "
+        "that backtracks, or allow more time with --timeout."
+    )
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    """Writes one message. Both ends are our own code: a script's data crosses only as values inside it."""
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    pipe.write(len(data).to_bytes(8, "little"))
+    pipe.write(data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Any:
+    """Reads one message. Raises EOFError once the other end has gone."""
+    size = int.from_bytes(pipe.read(8), "little")
+    data = pipe.read(size)
+    if not size or len(data) < size:
+        raise EOFError
+    return pickle.loads(data)

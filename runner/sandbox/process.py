@@ -1,0 +1,130 @@
+"""The parent's handle on one worker process, which it replaces whenever it dies."""
+
+import math
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, cast
+
+from metricrig.parser.errors import MetricrigError
+
+from .jobs import Job, Reply, failed, receive, send, timeout_message
+
+GRACE = 1.5
+"""Seconds past a script's deadline at which the parent kills a worker whose own watchdog didn't stop it."""
+PREPARATION = 30.0
+"""Further seconds for a worker to start, or to take in a script or tables that it hasn't seen."""
+MAX_SHARED = 256
+
+
+class WorkerProcess:
+    """Runs batches of jobs, for one thread at a time. `kill_if_overdue` and `close` may come from any."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._closed = False
+        self._deadline = math.inf
+        self._start()
+
+    def run(self, jobs: Sequence[Job]) -> list[Reply]:
+        """A reply for every job. One that kills the worker costs that job only."""
+        replies: list[Reply] = []
+        while len(replies) < len(jobs) and not self._closed:
+            if self._process.poll() is not None:
+                self._replace()
+            try:
+                self._exchange(jobs[len(replies) :], replies)
+            except (EOFError, OSError):
+                replies.append(self._loss(jobs[len(replies)]))
+            finally:
+                self._deadline = math.inf
+        return replies
+
+    def kill_if_overdue(self) -> None:
+        """Kills a worker that is past its deadline."""
+        if time.monotonic() > self._deadline:
+            self._process.kill()
+
+    def close(self) -> None:
+        """Ends the worker for good, whatever it is doing."""
+        with self._lock:
+            self._closed = True
+            self._end()
+
+    def _start(self) -> None:
+        # Not multiprocessing, which would need a __main__ guard in the user's program. In a group of its own, the
+        # worker doesn't get the terminal's Ctrl-C: the parent decides what ends.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "metricrig.sandbox.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "TZ": "UTC0", "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        self._greeted = False
+        self._shared: dict[int, object] = {}
+
+    def _end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):
+                pipe.close()
+
+    def _replace(self) -> None:
+        with self._lock:
+            self._end()
+            if not self._closed:
+                self._start()
+
+    def _greet(self) -> None:
+        try:
+            complaint = receive(self._replies)
+        except EOFError:
+            if self._process.wait() != 1:  # Killed, rather than unable to import: the next one may do better.
+                raise
+            complaint = (
+                f"The sandbox can't start. To see why, run: {sys.executable} -c 'import metricrig.sandbox.worker'"
+            )
+        if complaint:
+            raise MetricrigError(complaint)
+        self._greeted = True
+
+    def _exchange(self, jobs: Sequence[Job], replies: list[Reply]) -> None:
+        """Sends the jobs and appends replies, until all are done or the worker says that it must end."""
+        self._deadline = time.monotonic() + PREPARATION
+        if not self._greeted:
+            self._greet()
+        forget = len(self._shared) > MAX_SHARED
+        if forget:
+            self._shared = {}
+        # Holding each shared object keeps its id from being reused.
+        news = {id(one): one for job in jobs for one in (job.program, job.instance) if id(one) not in self._shared}
+        self._shared |= news
+        send(self._requests, (forget, news, [(id(job.program), id(job.instance), job.delivery) for job in jobs]))
+        for job in jobs:
+            is_new = any([news.pop(id(job.program), None), news.pop(id(job.instance), None)])
+            self._deadline = time.monotonic() + job.program.timeout + GRACE + PREPARATION * is_new
+            reply, goes_on = receive(self._replies)
+            replies.append(reply)
+            if not goes_on:
+                self._replace()
+                return
+
+    def _loss(self, job: Job) -> Reply:
+        overdue = time.monotonic() > self._deadline
+        process = self._process
+        self._replace()
+        if overdue:
+            return failed(job, "timeout", timeout_message(job.program))
+        status = process.returncode
+        cause = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        return failed(job, "crash", f"The sandbox's worker process {cause} while it ran the script.")
