@@ -1,1 +1,6 @@
-"""What the platform's JavaScript engine will refuse, or do differently."""
+"""Finds what the platform would refuse, or run differently, in a script that QuickJS accepts."""
+
+from .finding import SEVERITIES, Finding, Mode
+from .linter import lint_script
+
+__all__ = ["SEVERITIES", "Finding", "Mode", "lint_script"]

@@ -1,0 +1,33 @@
+"""What the linter reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Mode = Literal["es5", "es2021"]
+Severity = Literal["error", "warning"]
+
+SEVERITIES: dict[str, Severity] = {
+    "syntax": "error",
+    "rhino-syntax": "error",
+    "mode-disallowed": "error",
+    "scope-disallowed": "error",
+    "mode-unsupported": "warning",
+    "scope-unsupported": "warning",
+    "engine-differs": "warning",
+    "field-object": "warning",
+    "never-called": "warning",
+    "off-template": "warning",
+}
+"""Every code. An error is what the platform is known to refuse, or what can't run here."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Finding:
+    """One thing to mend in a script. Lines and columns count characters from 1."""
+
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    code: str
+    message: str
