@@ -3,6 +3,7 @@
 Each `.js` file here is a CommonJS module. `./host` has no file: the sandbox provides it, as `host.d.ts` describes.
 """
 
+import json
 import re
 from collections.abc import Set
 from pathlib import Path
@@ -14,6 +15,11 @@ PLATFORM = "./globals"
 
 _COMPUTED_ACCESS = frozenset({"eval", "Function", "globalThis", "this"})
 _PLATFORM_NAME = re.compile(r"Glide\w*|global|Class")
+_BUILT_IN = (
+    r"\b(Array|Boolean|Date|Error|Function|JSON|Map|Math|Number|Object|Proxy|RangeError|Reflect|RegExp|Set|String"
+    r"|Symbol|TypeError|WeakMap|WeakSet|globalThis)\b"
+)
+_REPLACES_A_BUILT_IN = re.compile(rf"{_BUILT_IN}\s*=[^=]|function\s+{_BUILT_IN}")
 _COMMENT_OR_INDENT = re.compile(r"^ *(/\*\*(?s:.*?)\*/|//.*)?", re.MULTILINE)
 
 
@@ -27,6 +33,8 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
     """
     can_reach_anything = not _COMPUTED_ACCESS.isdisjoint(names)
     modules = []
+    if can_reach_anything or _REPLACES_A_BUILT_IN.search(text):
+        modules.append("./built-ins")
     if can_reach_anything or "Date" in names:
         modules.append("./date")
     if can_reach_anything or not includes.isdisjoint(names) or any(map(_PLATFORM_NAME.fullmatch, names)):
@@ -35,10 +43,15 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
 
 
 def load(name: str, folder: Path = FOLDER) -> str:
-    """A module's code, as a function of `require` and `module`."""
-    if not re.fullmatch(r"\./[\w-]+", name):
+    """A module's code, as a function of `require` and `module`. It sees the built-ins as they were at the start."""
+    if not re.fullmatch(r"\./[\w-]+(\.json)?", name):
         raise ValueError(f"{name!r} is not a module")
-    return f"(function (require, module) {{{compact((folder / f'{name}.js').read_text('utf-8'))}\n}})"
+    if name.endswith(".json"):
+        data = json.dumps(json.loads((folder / name).read_bytes()), separators=(",", ":"))
+        return f"(function (require, module) {{module.exports = {data}}})"
+    code = compact((folder / f"{name}.js").read_text("utf-8"))
+    built_ins = ", ".join(sorted(set(re.findall(_BUILT_IN, code))))
+    return f"(({{{built_ins}}}) => function (require, module) {{{code}\n}})(__metricrig.builtIns || this)"
 
 
 def compact(code: str) -> str:

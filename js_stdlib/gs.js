@@ -1,12 +1,30 @@
-/** `gs`: logging. */
+/** `gs`. Most scripts only log, so the rest of it, in `system.js`, loads when something else is asked for. */
 'use strict';
 
 const { call } = require('./host');
 
-/** @param {string} level */
-const logger = (level) => (/** @type {unknown} */ message, /** @type {unknown[]} */ ...values) => {
-  const text = String(message).replace(/\{(\d)\}/g, (all, n) => (n in values ? String(values[n]) : all));
-  call('log', { level, message: text.slice(0, 2 ** 20 + 1) });
+let hasRoom = true;
+
+/** @param {unknown} value */
+const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
+
+/**
+ * @param {string} level
+ * @returns {(message?: unknown, ...values: unknown[]) => void}
+ */
+const logger = (level) => (message, ...values) => {
+  if (!hasRoom) return;
+  const line = values.length ? require('./placeholders')(text(message), values) : text(message);
+  hasRoom = call('log', { level, message: line.slice(0, 2 ** 20 + 1) });
 };
 
-module.exports = { info: logger('info'), warn: logger('warn'), error: logger('error'), debug: logger('debug') };
+module.exports = {
+  __proto__: new Proxy({}, {
+    get: (_, name) => require('./system')[name],
+    has: (_, name) => name in require('./system'),
+  }),
+  info: logger('info'),
+  warn: logger('warn'),
+  error: logger('error'),
+  debug: logger('debug'),
+};
