@@ -20,6 +20,14 @@ class FileError(MetricrigError):
         return f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
 
 
+class UnrelatedFile(FileError):
+    """A file that isn't damaged, but holds nothing of the kind that was asked for."""
+
+
+class RecordError(MetricrigError):
+    """A record that can't be used. Whoever knows its file turns this into a `FileError`."""
+
+
 class SeveralErrors(MetricrigError):
     """Mistakes found in one pass, reported together so that one round of edits mends them all."""
 

@@ -1,6 +1,7 @@
 """Reading users' files, and writing ours so that a crash never leaves one half-written."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from .errors import FileError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MEGABYTE
+
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -27,7 +30,11 @@ def decode(data: bytes, name: object) -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252, without its byte order mark."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # With nothing to sample and no declaration to trust, the library takes the first encoding that fits every byte.
+    # Its guesses at what reads naturally would refuse a short text that is full of accents or symbols.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=2, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise FileError(name, "isn't text in UTF-8, UTF-16 or Windows-1252")
     return str(match)
@@ -61,3 +68,17 @@ def write_text(path: Path, text: str) -> None:
     """Replaces the file with UTF-8 text. Half an emoji is written as an escape, which JSON reads back."""
     with replacing(path) as file:
         file.write(text.encode("utf-8", "backslashreplace"))
+
+
+def safe_name(text: str) -> str:
+    """A file name for `text`, without a suffix, that is safe on every system and stays inside its folder.
+
+    Plain lower-case text, such as a sys_id, is its own name. Any other gains a digest after `~`, so that two texts
+    never share a name, even on a disk that ignores case.
+    """
+    from hashlib import sha256
+
+    if re.fullmatch(r"[a-z0-9_][a-z0-9_-]{0,79}", text) and not _WINDOWS_DEVICE.fullmatch(text):
+        return text
+    readable = re.sub(r"[^A-Za-z0-9_]+", "-", text)[:60].strip("-")
+    return f"{readable or '_'}~{sha256(text.encode('utf-8', 'surrogatepass')).hexdigest()[:12]}"

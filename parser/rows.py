@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from .errors import FileError
+
 
 @dataclass(kw_only=True, slots=True)
 class Row:
@@ -18,3 +20,9 @@ class Row:
     file: str = ""
     position: int = 0
     """Where it stands in its file, from 1: the row of a sheet or a CSV, else the record's number."""
+    cut: tuple[str, ...] = ()
+    """The fields whose values the export cut at its length limit."""
+
+    def error(self, cause: str) -> FileError:
+        """An error that names this row and its file."""
+        return FileError(self.file, f"row {self.position}: {cause}")

@@ -1,1 +1,106 @@
-"""One reader for each file format."""
+"""One reader for each file format. A file's format is told from its content, never from its name."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import FileError, RecordError, UnrelatedFile
+from ..files import MAX_FILE_BYTES, decode
+from ..logs.schema import CUT_ADVICE
+from ..rows import Row
+from . import json_values
+from .json_rows import rows_in
+from .json_values import Entry
+
+__all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows"]
+
+_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))')
+_XML_START = re.compile(r"\s*<[?!A-Za-z_]")
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """The live rows of any table, from any form of export or from JSON of `{table: [rows]}`."""
+    with opened(path) as stream:
+        for item in read_content(stream, str(path)):
+            for row in _rows_of(item) if isinstance(item, Entry) else item:
+                if row.cut:
+                    raise row.error(f"the value of {row.cut[0]} {CUT_ADVICE}")
+                yield row
+
+
+def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
+    """The JSON values of a file, or else its rows. JSON Lines streams; any other format is read whole."""
+    head = json_values.read_head(stream)
+    if json_values.is_json_lines((line.decode("utf-8-sig", "replace") for line in head), name):
+        yield from json_values.read_lines(chain(head, json_values.bounded_lines(stream)), name)
+        return
+    data = _whole(head, stream, name)
+    del head
+    if is_workbook(data):
+        from .sheet_rows import workbook_rows
+
+        yield workbook_rows(data, name)
+        return
+    text = decode(data, name).removeprefix("\ufeff")
+    del data
+    if not text or text.isspace():
+        raise UnrelatedFile(name, "is empty")
+    if _JSON_START.match(text):
+        yield from json_values.read_text(text, name)
+    elif _XML_START.match(text):
+        from .xml_rows import xml_rows
+
+        yield xml_rows(text, name)
+    else:
+        from .sheet_rows import csv_rows
+
+        yield csv_rows(text, name)
+
+
+def is_workbook(data: bytes) -> bool:
+    """Whether the data begins as .xlsx, .ods or .xls does."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """The file, open for reading. A failure to open or read it is a `FileError`."""
+    try:
+        with path.open("rb", buffering=256 * 1024) as stream:
+            yield stream
+    except OSError as error:
+        raise FileError(path, f"can't be read: {error.strerror}") from None
+
+
+def _whole(head: list[bytes], stream: BinaryIO, name: str) -> bytes:
+    pieces, size = list(head), sum(map(len, head))
+    known_size = _size_on_disk(stream)
+    while max(size, known_size) <= MAX_FILE_BYTES:
+        if not (piece := stream.read(1024 * 1024)):
+            return b"".join(pieces)
+        pieces.append(piece)
+        size += len(piece)
+    raise FileError(name, "is larger than the limit of 1 GB. Export it in parts, or as JSON Lines, which has no limit")
+
+
+def _size_on_disk(stream: BinaryIO) -> int:
+    try:
+        return os.fstat(stream.fileno()).st_size
+    except OSError:
+        return 0
+
+
+def _rows_of(entry: Entry) -> list[Row]:
+    value = entry.node.value
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, RecordError):
+            raise FileError(entry.file, str(item), entry.line)
+    rows = rows_in(value, entry, strict=False)
+    if rows is None:
+        forms = '{"records": [...]}, {"result": [...]}, {"table_name": [...]} or a list of rows'
+        raise UnrelatedFile(entry.file, f"holds no table rows. They are written as {forms}", entry.line)
+    return rows

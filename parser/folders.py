@@ -1,0 +1,66 @@
+"""Finds the files that a source stands for."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from .errors import FileError
+
+_NEVER_DATA = (".js", ".ts", ".py", ".md", ".yaml", ".yml", ".toml", ".html", ".png", ".jpg", ".svg", ".pdf")
+_SYSTEM_ENTRIES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules")
+_ALWAYS_DATA = (".json", ".jsonl", ".ndjson", ".xlsx")
+_TELLTALE = re.compile(rb'sn_aia_|sys.?id|execution.?(plan|inputs|outputs)|<unload|"(payload|role)\\?"', re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """A file to read."""
+
+    path: Path
+    label: str
+    """Its part in ids: the path from the folder that was named, with `/` on every system and without the suffix."""
+    named: bool
+    """Whether the user named the file itself, and not a folder that holds it."""
+
+    def seems_meant(self) -> bool:
+        """Whether a file that can't be read is a damaged source, and not just something else in the same folder."""
+        if self.path.suffix.lower() in _ALWAYS_DATA or "sn_aia_" in self.path.name:
+            return True
+        with suppress(OSError), self.path.open("rb") as file:
+            return bool(_TELLTALE.search(file.read(4096).replace(b"\0", b"")))
+        return True
+
+
+def files_in(source: Path) -> Iterator[SourceFile]:
+    """The file itself, or the files in a folder and below it that could hold data, in the same order everywhere."""
+    if not source.is_dir():
+        yield SourceFile(source, _label(source.name), named=True)
+        return
+    for path in _walk(source, set()):
+        yield SourceFile(path, _label(path.relative_to(source).as_posix()), named=False)
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        paths = sorted(folder.iterdir(), key=lambda path: unicodedata.normalize("NFC", path.name))
+    except OSError as error:
+        raise FileError(folder, f"can't be read: {error.strerror}") from None
+    for path in paths:
+        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_ENTRIES:
+            continue
+        if path.is_dir():
+            yield from _walk(path, visited)
+        elif (path.is_file() or not path.exists()) and path.suffix.lower() not in _NEVER_DATA:
+            yield path
+
+
+def _label(relative: str) -> str:
+    """macOS may store an accent apart from its letter, and Linux a name that isn't text."""
+    label = relative.removesuffix(PurePosixPath(relative).suffix)
+    return unicodedata.normalize("NFC", label).encode("utf-8", "backslashreplace").decode()

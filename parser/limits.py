@@ -1,0 +1,40 @@
+"""How large one execution may be."""
+
+import gc
+from typing import Any
+
+from .errors import RecordError
+from .files import MEGABYTE
+
+MAX_EXECUTION_BYTES = 32 * MEGABYTE
+MAX_DEPTH = 200
+
+
+class OverLimit(RecordError):
+    """Well-formed data that is too large or too deep."""
+
+
+def too_large() -> OverLimit:
+    return OverLimit(f"is larger than the limit of {MAX_EXECUTION_BYTES // MEGABYTE} MB for one execution")
+
+
+def too_deep() -> OverLimit:
+    return OverLimit(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+
+
+def check_size(text: str) -> None:
+    """Refuses text that is over the limit in UTF-8."""
+    if len(text) > MAX_EXECUTION_BYTES // 4 and len(text.encode("utf-8", "surrogatepass")) > MAX_EXECUTION_BYTES:
+        raise too_large()
+
+
+def check_depth(value: Any) -> None:
+    """Refuses JSON data with too many lists and objects inside one another."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        # This gives the contents of every list and dict of a level in one call, some ten times faster than a loop.
+        level = gc.get_referents(*level)
+        if not level:
+            return
+    if any(isinstance(item, dict | list) for item in level):
+        raise too_deep()

@@ -1,0 +1,127 @@
+"""The payload that the platform's parser tool gives a script. docs/payload.md says how sure each field is."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from . import jsontext
+from .limits import check_depth, check_size
+
+Role = Literal["agent", "user"]
+ExecutionMode = Literal["Autonomous", "Supervised", ""]
+RunType = Literal["API", "Chat", "Evaluation", "Testing", "Trigger", "A2A", ""]
+TranslatedRunType = Literal["Bate-papo", "Avaliação", "Teste", "Gatilho"]
+
+
+class Part(BaseModel):
+    """An object of the payload. Its keys are its fields' names in camel case."""
+
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, extra="forbid", defer_build=True)
+
+
+class Tool(Part):
+    """A tool that an agent may call."""
+
+    name: str
+    description: str = ""
+    execution_mode: ExecutionMode = ""
+    inputs: dict[str, Any] = {}
+    """What is declared about each input, by its name."""
+
+
+class Agent(Part):
+    """An agent as it is set up."""
+
+    name: str
+    instructions: str = ""
+    tools: list[Tool] = []
+
+
+class ExecutionInputs(Part):
+    """The set-up, and what the user asked."""
+
+    agentic_workflow: str = ""
+    description: str = ""
+    instructions: str = ""
+    utterance: str = ""
+    agents: list[Agent] = []
+
+
+class Call(Part):
+    """One call of a tool."""
+
+    name: str
+    inputs: dict[str, Any] = {}
+    output: Any = {}
+    """Most often an object, sometimes text."""
+
+
+class AgentRun(Part):
+    """One turn of an agent at work. An agent that ran twice has two."""
+
+    name: str
+    sub_task: dict[str, Any] | str = {}
+    tools: list[Call] = []
+
+
+class ExecutionOutputs(Part):
+    """What happened."""
+
+    agents: list[AgentRun] = []
+
+
+class Message(Part):
+    """A turn of the conversation that the user saw."""
+
+    role: Role
+    message: str
+    order: int | str
+
+
+class ExecutionPlanDetails(Part):
+    """How the run was started, and how it ended."""
+
+    state: str = ""
+    run_type: RunType | TranslatedRunType = ""
+    conversation_id: str = ""
+    related_task: str = ""
+    related_task_table: str = ""
+    context: dict[str, Any] | None = None
+    built_in_tools: list[dict[str, Any] | str] = []
+
+
+class Payload(Part):
+    """The four parts."""
+
+    execution_inputs: ExecutionInputs
+    execution_outputs: ExecutionOutputs
+    execution_messages: list[Message]
+    execution_plan_details: ExecutionPlanDetails
+
+    def envelope(self) -> str:
+        """JSON text of the parser tool's answer with this payload, if that is within the limits."""
+        envelope = {"status": "success", "payload": self.model_dump(by_alias=True)}
+        check_depth(envelope)
+        text = jsontext.dumps(envelope)
+        check_size(text)
+        return text
+
+
+def numbered(turns: list[tuple[Role, str]]) -> list[Message]:
+    """The turns that have any text, as messages counted from 1."""
+    spoken = [turn for turn in turns if turn[1].strip()]
+    return [Message(role=role, message=text, order=order) for order, (role, text) in enumerate(spoken, 1)]
+
+
+def call_inputs(arguments: Any) -> dict[str, Any]:
+    """A call's inputs, from an object or its JSON text. Anything else is kept whole, under `arguments`."""
+    inputs = jsontext.embedded(arguments)
+    if isinstance(inputs, dict):
+        return inputs
+    return {} if inputs in (None, "", []) else {"arguments": arguments}
+
+
+def as_text(value: Any) -> str:
+    """Text as it is, nothing as `""`, and any other data as JSON."""
+    return value if isinstance(value, str) else "" if value is None else jsontext.dumps(value)

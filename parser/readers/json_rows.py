@@ -1,0 +1,102 @@
+"""Rows in JSON: a list export, the Table API in any display mode, `{table: [rows]}`, a list of rows or one row."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from .. import jsontext
+from ..errors import FileError, RecordError
+from ..limits import check_depth
+from ..logs.schema import named_row
+from ..rows import Row
+from .json_values import Entry
+
+_LINK = re.compile(r"/table/([^/?#]+)/([^/?#]+)/?(?:[?#]|$)")
+_FIELD_KEYS = frozenset({"value", "display_value", "link"})
+_TABLE_NAME = re.compile(r"\w+")
+
+
+def rows_in(value: Any, entry: Entry, *, strict: bool) -> list[Row] | None:
+    """The rows that a JSON value holds; None if it is something else.
+
+    Almost any object could be a row. With `strict`, those outside an export's wrapper must have a sys_id or be of a
+    known table.
+    """
+    _refuse_api_error(value, entry)
+    wrapped = _wrapped_tables(value)
+    tables = wrapped or {"": value if isinstance(value, list) else [value]}
+    rows: list[Row] = []
+    for table, records in tables.items():
+        if records and not any(isinstance(record, dict) for record in records):
+            return None
+        for number, record in enumerate(records, 1):
+            position = entry.number if record is value else number
+            rows.append(_row(record, table, entry.file, position))
+    if strict and rows and not any("sys_id" in row.values or row.table.startswith("sn_aia_") for row in rows):
+        return None
+    return rows
+
+
+def _wrapped_tables(value: Any) -> dict[str, list[Any]]:
+    if not isinstance(value, dict) or "sys_id" in value:
+        return {}
+    for key in ("records", "result"):
+        if isinstance(value.get(key), list):
+            return {"": value[key]}
+    if isinstance(value.get("result"), dict):
+        return {"": [value["result"]]}
+    tables = {name: _unwrapped(rows) for name, rows in value.items() if _TABLE_NAME.fullmatch(name)}
+    if all(isinstance(rows, list) for rows in tables.values()):
+        return tables or ({} if value else {"": []})
+    return {}
+
+
+def _unwrapped(rows: Any) -> Any:
+    """An export can be pasted whole under its table's name."""
+    return rows.get("records", rows.get("result")) if isinstance(rows, dict) else rows
+
+
+def _refuse_api_error(value: Any, entry: Entry) -> None:
+    if isinstance(value, dict) and value.get("status") == "failure" and isinstance(value.get("error"), dict):
+        message = str(value["error"].get("message"))[:200]
+        raise FileError(entry.file, f"is an error from the instance, not an export: {message}", entry.line)
+
+
+def _row(record: Any, table: str, file: str, position: int) -> Row:
+    row = Row(table=table, values={}, file=file, position=position)
+    if not isinstance(record, dict):
+        raise row.error("isn't an object of fields and values")
+    for name, value in record.items():
+        if name.startswith("dv_") and name[3:] in record:
+            row.display[name[3:]] = _text(value, row)
+        elif isinstance(value, str):
+            row.values[name] = value
+        elif isinstance(value, dict) and value and _FIELD_KEYS.issuperset(value):
+            _add_field(row, name, value)
+        else:
+            row.values[name] = _text(value, row)
+    row.values.pop("__status", None)
+    return named_row(row)
+
+
+def _add_field(row: Row, name: str, field: dict[str, Any]) -> None:
+    """With display values alone, a reference's sys_id is only at the end of its link."""
+    link = _LINK.search(_text(field.get("link"), row))
+    if link:
+        row.references[name] = link[1]
+    if "display_value" in field:
+        row.display[name] = _text(field["display_value"], row)
+    if "value" in field:
+        row.values[name] = _text(field["value"], row)
+    else:
+        row.values[name] = unquote(link[2]) if link else row.display.get(name, "")
+
+
+def _text(value: Any, row: Row) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    try:
+        check_depth(value)
+    except RecordError as error:
+        raise row.error(str(error)) from None
+    return jsontext.dumps(value)

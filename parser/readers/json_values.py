@@ -1,0 +1,104 @@
+"""The top-level values of a JSON or JSON Lines file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import BinaryIO
+
+from .. import jsontext, limits
+from ..errors import FileError, RecordError
+from ..files import decode
+from ..jsontext import BadJson, Node
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r*\n|\r)|[^\r\n]++")
+_RECORD_START = re.compile(r'\s*(\{|\[|"\{|"\[)')
+_MAX_HEAD_LINES = 1000
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Entry:
+    """One top-level value. For a line that can't be read, the node's value is the error."""
+
+    node: Node
+    file: str
+    number: int = 1
+    """Its position among the file's values, from 1. Blank lines don't count."""
+    several: bool = False
+    line: int | None = None
+
+
+def read_head(stream: BinaryIO) -> list[bytes]:
+    """The lines that `is_json_lines` needs. It stops at one that is over the limit, of which it has only the start."""
+    head: list[bytes] = []
+    filled = 0
+    while filled < 3 and len(head) < _MAX_HEAD_LINES and (line := stream.readline(_longest_line())):
+        head.append(line)
+        filled += not line.isspace()
+        if not line.endswith(b"\n"):
+            break
+    return head
+
+
+def is_json_lines(lines: Iterable[str], name: str) -> bool:
+    """Whether a file that begins with these lines holds one value a line, though its first may be damaged."""
+    head = list(islice((line for line in lines if not line.isspace()), 3))
+    if len(head) == 1 and len(head[0]) >= limits.MAX_EXECUTION_BYTES:
+        return name.lower().endswith((".jsonl", ".ndjson")) and "\r" not in head[0][:-2]
+    return len(head) > 1 and (_is_whole(head[0]) or all(map(_is_whole, head[1:])))
+
+
+def bounded_lines(stream: BinaryIO) -> Iterator[bytes]:
+    """The stream's lines. One that is over the limit comes in pieces, so that it is never held whole."""
+    return iter(lambda: stream.readline(_longest_line()), b"")
+
+
+def read_lines(lines: Iterable[bytes], name: str) -> Iterator[Entry]:
+    """An entry for each line that isn't blank."""
+    number = line_number = 0
+    continued = False
+    for line in lines:
+        is_rest, continued = continued, len(line) == _longest_line() and not line.endswith(b"\n")
+        line_number += not is_rest
+        if not is_rest and not line.isspace():
+            number += 1
+            node = Node(limits.too_large(), line[:300].decode(errors="replace")) if continued else _node(line, name)
+            yield Entry(node=node, file=name, number=number, several=True, line=line_number)
+
+
+def read_text(text: str, name: str) -> Iterator[Entry]:
+    """The entries of a file that had to be decoded whole."""
+    try:
+        nodes = jsontext.parse_all(text)
+    except RecordError as error:
+        if not is_json_lines((line[0] for line in _LINE.finditer(text)), name):
+            raise FileError(name, str(error), error.line if isinstance(error, BadJson) else None) from None
+        yield from read_lines((line[0].encode() for line in _LINE.finditer(text)), name)
+        return
+    for number, node in enumerate(nodes, 1):
+        yield Entry(node=node, file=name, number=number, several=len(nodes) > 1)
+
+
+def _node(line: bytes, name: str) -> Node:
+    text = ""
+    try:
+        text = line.decode("ascii") if line.isascii() else decode(line, name)
+        return jsontext.parse(text)
+    except FileError as error:
+        return Node(RecordError(error.cause), text)
+    except RecordError as error:
+        return Node(error, text)
+
+
+def _is_whole(line: str) -> bool:
+    if not _RECORD_START.match(line):
+        return False
+    try:
+        jsontext.parse(line)
+    except RecordError as error:
+        return isinstance(error, limits.OverLimit) and line.rstrip().endswith(("}", "]"))
+    return True
+
+
+def _longest_line() -> int:
+    return limits.MAX_EXECUTION_BYTES + len(b"\r\n")

@@ -1,0 +1,68 @@
+"""Rows in a CSV file or a workbook, under field names or labels."""
+
+import re
+
+from ..errors import FileError, UnrelatedFile
+from ..logs.schema import named_row
+from ..rows import Row
+from ..table import Table, csv_table, workbook_tables
+
+_KEY_COLUMNS = ("sys_id", "sys_created_on", "execution_plan", "objective", "base_plan", "input_schema")
+_FIELDS_BY_LABEL = {
+    "class": "sys_class_name",
+    "created": "sys_created_on",
+    "created_by": "sys_created_by",
+    "updated": "sys_updated_on",
+    "updated_by": "sys_updated_by",
+    "updates": "sys_mod_count",
+    "use_case": "usecase",
+}
+_CUT_LENGTHS = (32_000, 32_767)
+"""The platform's limit on a cell, and Excel's."""
+_GUARDED = ("'=", "'+", "'-", "'@")
+
+
+def csv_rows(text: str, name: str) -> list[Row]:
+    """The rows of delimited text."""
+    table = csv_table(text, name, _KEY_COLUMNS)
+    if table.unfinished_row:
+        raise FileError(name, f"row {table.unfinished_row}: the file ends in the middle of it, so it was cut short")
+    rows = _rows(table, name)
+    for row in rows:
+        # The platform puts an apostrophe before a value that a spreadsheet would take for a formula.
+        row.values.update({field: value[1:] for field, value in row.values.items() if value.startswith(_GUARDED)})
+    return rows
+
+
+def workbook_rows(data: bytes, name: str) -> list[Row]:
+    """The rows of the sheets that are tables of records, or else of the first."""
+    tables = workbook_tables(data, name, _KEY_COLUMNS)
+    chosen = [table for table in tables if table.key_count] or [max(tables, key=lambda table: len(table.header) > 1)]
+    return [row for table in chosen for row in _rows(table, name if len(chosen) == 1 else f"{name} ({table.sheet})")]
+
+
+def _rows(table: Table, name: str) -> list[Row]:
+    fields = {header: _field(header) for header in table.header}
+    if len(fields) < 2 and not table.key_count:
+        raise UnrelatedFile(name, "isn't JSON, XML, a workbook or a table with a header row")
+    rows = []
+    for number, cells in table.rows:
+        row = Row(table="", values={}, file=name, position=number)
+        for header, value in cells.items():
+            if row.values.setdefault(fields[header], value) != value:
+                raise row.error(f"two columns stand for the field {fields[header]}, and differ. Remove one")
+        row.cut = tuple(field for field, value in row.values.items() if len(value) > 15_000 and _is_cut(value))
+        rows.append(named_row(row))
+    return rows
+
+
+def _field(header: str) -> str:
+    """The field that a header stands for: `Execution plan` is `execution_plan`."""
+    field = re.sub(r"[^\w.]+", "_", header.lower()).strip("_") or header
+    return field if field == header else _FIELDS_BY_LABEL.get(field, field)
+
+
+def _is_cut(value: str) -> bool:
+    """The platform counts in UTF-16, and may have added its apostrophe or an ellipsis after cutting."""
+    spellings = (value, value.removeprefix("'").removesuffix("..."), value.replace("\n", "\r\n"))
+    return any(len(text.encode("utf-16-le", "surrogatepass")) // 2 in _CUT_LENGTHS for text in spellings)

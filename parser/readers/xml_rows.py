@@ -1,0 +1,103 @@
+"""Rows in XML: an unload, a list export, the Table API's XML, or an update set, whose entries each hold a document."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers import expat
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import XMLParser
+
+from ..errors import FileError
+from ..logs.schema import named_row
+from ..rows import Row
+
+_WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+_SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|x[dD][89a-fA-F][0-9a-fA-F]{2});)+")
+_CUT_SHORT = {
+    expat.errors.codes[message]
+    for message in (
+        expat.errors.XML_ERROR_NO_ELEMENTS,
+        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
+        expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
+    )
+}
+
+
+def xml_rows(text: str, name: str) -> list[Row]:
+    """The live rows. Of an update set's entries for one record the latest counts, and a DELETE removes the record."""
+    if _WEB_PAGE.match(text):
+        raise FileError(name, "is a web page, not an export. Sign in to the instance, or wake it, and export again")
+    latest: dict[object, tuple[tuple[str, str], Row | None]] = {}
+    for position, entry in enumerate(_document(text, name), 1):
+        recorded = (entry.findtext("sys_recorded_at") or "", entry.findtext("sys_updated_on") or "")
+        for element, deleted in _records(entry, name, position):
+            row = _row(element, name, position)
+            key = (element.tag, row.values.get("sys_id") or id(row))
+            if key not in latest or not _is_older(recorded, latest[key][0]):
+                latest[key] = (recorded, None if deleted else row)
+    return [row for _, row in latest.values() if row]
+
+
+def _is_older(one: tuple[str, str], other: tuple[str, str]) -> bool:
+    """Compares the times at which two entries were recorded, where both have one, or else updated."""
+    return next((mine < theirs for mine, theirs in zip(one, other, strict=True) if mine and theirs), False)
+
+
+def _records(entry: Element, name: str, position: int) -> Iterator[tuple[Element, bool]]:
+    """The record that `entry` is, or those in its payload, each with whether it was deleted."""
+    if entry.tag != "sys_update_xml":
+        if len(entry) and entry.tag != "sys_remote_update_set":
+            yield entry, _deletes(entry.get("action"))
+        return
+    payload = entry.findtext("payload") or ""
+    if _deletes(entry.get("action")) or not payload.strip():
+        return
+    try:
+        document = _document(payload, name)
+    except FileError as error:
+        raise FileError(name, f"the payload of entry {position} ({entry.findtext('name')}) {error.cause}") from None
+    for record in document:
+        if len(record):
+            yield record, _deletes(record.get("action")) or _deletes(entry.findtext("action"))
+
+
+def _deletes(action: str | None) -> bool:
+    return (action or "").strip().upper().startswith("DELETE")
+
+
+def _row(element: Element, name: str, position: int) -> Row:
+    row = Row(table="" if element.tag == "result" else element.tag, values={}, file=name, position=position)
+    for field in element:
+        value, display = field.text or "", field.get("display_value")
+        if len(field):
+            link = (field.findtext("link") or "").split("/")
+            if len(link) > 2:
+                row.references[field.tag] = link[-2]
+            display = field.findtext("display_value")
+            value = field.findtext("value", link[-1] or display or "")
+        row.values[field.tag] = value
+        if display is not None:
+            row.display[field.tag] = display
+    return named_row(row)
+
+
+def _document(text: str, name: str) -> Element:
+    parser = XMLParser(target=TreeBuilder(), forbid_dtd=True)
+    try:
+        parser.feed(_SURROGATES.sub(_characters, text.lstrip()))
+        root = parser.close()
+    except DefusedXmlException:
+        raise FileError(name, "declares a DOCTYPE or entities, which no export has, so it isn't read") from None
+    except ParseError as error:
+        cause = "it ends too soon, so it was probably cut short" if error.code in _CUT_SHORT else None
+        cause = cause or f"{expat.ErrorString(error.code)} at column {error.position[1] + 1}"
+        raise FileError(name, f"isn't valid XML: {cause}", error.position[0]) from None
+    return root
+
+
+def _characters(references: re.Match[str]) -> str:
+    """Java writes an emoji as references to its two halves, which XML forbids. Half of one becomes U+FFFD."""
+    numbers = (number.replace("x", "0x") for number in re.findall(r"#(\w+)", references[0]))
+    halves = "".join(chr(int(number, 0)) for number in numbers)
+    return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

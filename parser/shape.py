@@ -1,0 +1,101 @@
+"""Compares a payload with the documented one. Everything here is derived from the models in `payload`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from .errors import did_you_mean
+from .payload import Part, Payload
+
+MAX_PROBLEMS = 10
+
+_Path = tuple[str | int, ...]
+_KINDS: dict[Any, str] = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    int: "a number",
+    float: "a number",
+    bool: "true or false",
+    NoneType: "null",
+}
+
+
+def shape_problems(envelope_text: str) -> list[str]:
+    """A sentence for each key, type or choice that the platform doesn't send. A key that is absent isn't one.
+
+    A fault that repeats down a list is told once, at its first place.
+    """
+    envelope = json.loads(envelope_text)
+    if not isinstance(envelope, dict):
+        return [f"The parser's output is {_KINDS[type(envelope)]}, where the platform sends an object."]
+    problems: dict[object, str] = {}
+    payload, status = envelope.get("payload", {}), envelope.get("status", "success")
+    if payload and status != "success":
+        problems["status"] = f"status is {_quoted(status)}, where the platform sends 'success' with a payload."
+    for path, fault in _faults(payload, Payload, ("payload",)):
+        place = tuple(step for step in path if isinstance(step, str))
+        problems.setdefault((place, fault), f"{'.'.join(map(str, path))} {fault}")
+    sentences = list(problems.values())
+    if len(sentences) > MAX_PROBLEMS:
+        sentences[MAX_PROBLEMS - 1 :] = [f"{len(sentences) - MAX_PROBLEMS + 1} more keys or types differ too."]
+    return sentences
+
+
+def documented_keys(path: Sequence[str | int]) -> tuple[str, ...] | None:
+    """The keys of the object at `path` in the payload; None where it is free-form, unknown or not an object."""
+    expected: Any = Payload
+    for step in path:
+        if get_origin(expected) is list and str(step).isdecimal():
+            (expected,) = get_args(expected)
+        else:
+            expected = _fields(expected).get(str(step))
+    return tuple(_fields(expected)) or None
+
+
+def _faults(value: Any, expected: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
+    if expected is Any:
+        return
+    options = _options(expected)
+    fitting = [option for option in options if _kind(option) == _KINDS[type(value)]]
+    if not fitting:
+        kinds = " or ".join(dict.fromkeys(map(_kind, options)))
+        yield path, f"is {_KINDS[type(value)]}, where the platform sends {kinds}."
+    elif get_origin(fitting[0]) is Literal:
+        if not any(value in get_args(option) for option in fitting):
+            choices = ", ".join(filter(None, get_args(fitting[0])))
+            yield path, f"is {_quoted(value)}, where the platform sends one of {choices}."
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _faults(item, get_args(fitting[0])[0], (*path, index))
+    elif fields := _fields(fitting[0]):
+        for key, member in value.items():
+            if key in fields:
+                yield from _faults(member, fields[key], (*path, key))
+            else:
+                hint = did_you_mean(key[:80], fields) or f" The keys there are {', '.join(fields)}."
+                yield (*path, key[:80]), f"isn't a key that the platform sends.{hint}"
+
+
+@cache
+def _fields(expected: Any) -> dict[str, Any]:
+    """The type under each key of a model; nothing for any other type."""
+    if not (isinstance(expected, type) and issubclass(expected, Part)):
+        return {}
+    return {field.alias or name: field.annotation for name, field in expected.model_fields.items()}
+
+
+def _options(expected: Any) -> tuple[Any, ...]:
+    return get_args(expected) if get_origin(expected) in (Union, UnionType) else (expected,)
+
+
+@cache
+def _kind(expected: Any) -> str:
+    origin = get_origin(expected) or expected
+    return "text" if origin is Literal else _KINDS.get(origin, "an object")
+
+
+def _quoted(value: Any) -> str:
+    return repr(value[:40]) if isinstance(value, str) else _KINDS[type(value)]

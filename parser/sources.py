@@ -1,0 +1,180 @@
+"""Files, folders and standard input in; executions out."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
+from .execution import Execution, Unreadable
+from .folders import SourceFile, files_in
+from .logs.store import Logs
+from .readers import Entry, opened, read_content
+from .records import EXPECTED, read_entry
+from .rows import Row
+
+Note = Callable[[str], None]
+
+_MAX_LISTED = 20
+_MAX_BAD_LEADING_RECORDS = 1000
+
+
+def read_sources(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execution | Unreadable]:
+    """Every execution in the sources, each with an id of its own.
+
+    Captures and transcripts come as they are read, and executions built from rows come last. A bad record among good
+    ones, or a damaged file in a folder, is an `Unreadable`. What was skipped or is missing is told through `note`.
+
+    Raises:
+        FileError: a file that was named itself can't be read at all.
+    """
+    return _with_unique_ids(_read_all(sources, note), note)
+
+
+def load_executions(
+    sources: Sequence[str | Path], *, plan: str | None = None, note: Note = lambda _: None
+) -> list[Execution]:
+    """The executions in the sources, or only the one whose id is `plan`. There is at least one.
+
+    Raises:
+        MetricrigError: something can't be read, there is no execution, or none has that id.
+    """
+    executions, ids = [], []
+    errors: list[MetricrigError] = []
+    for item in read_sources(sources, note=note):
+        if isinstance(item, Unreadable):
+            errors.append(item.error)
+            continue
+        ids.append(item.id)
+        if plan is None or item.id == plan:
+            executions.append(item)
+    if errors:
+        raise combined(errors)
+    if not ids:
+        raise nothing_found(sources)
+    if not executions:
+        listed = "".join(f"\n  {known}" for known in _first(ids))
+        raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan or '', ids[:1000])} Found:{listed}")
+    return executions
+
+
+def combined(errors: Sequence[MetricrigError]) -> MetricrigError:
+    """One error that tells of the first of these, and counts the rest."""
+    more = [MetricrigError(f"{len(errors) - _MAX_LISTED:,} more can't be read.")] if len(errors) > _MAX_LISTED else []
+    return errors[0] if len(errors) == 1 else SeveralErrors([*errors[:_MAX_LISTED], *more])
+
+
+def nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
+    """The error for sources that hold no execution."""
+    return MetricrigError(
+        f"No executions were found in {', '.join(_first(list(map(str, sources))))}. An execution is a captured "
+        "payload, a chat transcript, or rows of sn_aia_execution_plan and sn_aia_execution_task."
+    )
+
+
+def _read_all(sources: Sequence[str | Path], note: Note) -> Iterator[Execution | Unreadable]:
+    logs = Logs()
+    skipped: list[str] = []
+    for file in _files(sources):
+        try:
+            if file is None:
+                yield from _read_stream(sys.stdin.buffer, "standard input", "stdin", logs, skipped)
+                continue
+            with opened(file.path) as stream:
+                yield from _read_stream(stream, str(file.path), file.label, logs, skipped)
+        except FileError as error:
+            if file is None or file.named:
+                raise
+            if isinstance(error, UnrelatedFile) or not file.seems_meant():
+                skipped.append(str(file.path))
+            else:
+                yield Unreadable(id=file.label, error=error)
+    if skipped:
+        note(f"Skipped, as no execution or log row was found there: {', '.join(_first(skipped))}")
+    if logs.plan_ids():
+        from .logs.build import build_executions
+
+        yield from build_executions(logs, note)
+
+
+def _files(sources: Sequence[str | Path]) -> Iterable[SourceFile | None]:
+    """Each file once, however often it was named. None stands for standard input."""
+    files: dict[str, SourceFile | None] = {}
+    for source in sources:
+        if str(source) == "-":
+            files["-"] = None
+            continue
+        if not os.path.exists(source):  # noqa: PTH110 (unlike Path.exists, it takes any name without raising)
+            raise FileError(source, "no such file or folder")
+        for file in files_in(Path(source)):
+            files.setdefault(os.path.realpath(file.path), file)
+    return files.values()
+
+
+def _read_stream(
+    stream: BinaryIO, name: str, label: str, logs: Logs, skipped: list[str]
+) -> Iterator[Execution | Unreadable]:
+    """One file's executions. Its rows go to `logs`.
+
+    Bad records are held back until a good one shows that the file is a source. If none does, the file is the error.
+    """
+    held: list[Unreadable] = []
+    rows: list[Row] = []
+    has_table = has_execution = False
+    for content in read_content(stream, name):
+        for item in read_entry(content, label) if isinstance(content, Entry) else [content]:
+            if isinstance(item, list):
+                has_table = True
+                rows += item
+            elif isinstance(item, Unreadable) and not has_execution:
+                held.append(item)
+            else:
+                has_execution = True
+                yield from held
+                held.clear()
+                yield item
+        if len(held) > _MAX_BAD_LEADING_RECORDS and not has_table:
+            break
+    has_logs = logs.add(rows)
+    if has_execution or has_logs:
+        yield from held
+    elif held:
+        raise next((bad.error for bad in held if not isinstance(bad.error, UnrelatedFile)), held[0].error)
+    elif rows and not any("sys_id" in row.values for row in rows):
+        raise UnrelatedFile(name, f"isn't {EXPECTED}")
+    elif rows and not any(row.table.startswith("sn_aia_") for row in rows):
+        skipped.append(name)
+
+
+def _with_unique_ids(items: Iterable[Execution | Unreadable], note: Note) -> Iterator[Execution | Unreadable]:
+    """An exact copy from another file is the same run, exported twice. Any other repeat of an id gains `~2`, `~3`..."""
+    uses: dict[str, int] = {}
+    first_sources: dict[tuple[str, int], str] = {}
+    copies: list[str] = []
+    renamed: list[str] = []
+    for item in items:
+        if isinstance(item, Execution):
+            content = hash((item.envelope, repr(item.inputs)))
+            if first_sources.setdefault((item.id, content), item.source) != item.source:
+                copies.append(item.id)
+                continue
+        unique = item.id
+        while unique in uses:
+            uses[item.id] += 1
+            unique = f"{item.id}~{uses[item.id]}"
+        uses[unique] = 1
+        if unique == item.id:
+            yield item
+        else:
+            renamed.append(unique)
+            yield replace(item, id=unique)
+    if copies:
+        note(f"Found in more than one file, and counted once: {', '.join(_first(copies, 5))}")
+    if renamed:
+        note(f"Some records share an id, so the later ones were numbered: {', '.join(_first(renamed, 5))}")
+
+
+def _first(names: list[str], limit: int = _MAX_LISTED) -> list[str]:
+    return names if len(names) <= limit else [*names[:limit], f"and {len(names) - limit:,} more"]
