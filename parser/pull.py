@@ -1,0 +1,211 @@
+"""Fetches executions, with the rows that they need, and other tables, from an instance into a folder."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .errors import MetricrigError, MissingExtra
+from .logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from .pull_access import Credentials, origin_of
+from .pull_folder import Folder
+from .pull_query import QueryCheck
+from .pull_rows import ApiRow, Tables, TableUnavailable, value_of
+
+if TYPE_CHECKING:
+    from .pull_client import TableApi
+
+_ID = re.compile(r"(?!undefined$)[0-9A-Za-z_-]{1,32}")  # Nothing else may enter a query, where ^ and , have meaning.
+_IDS_IN_A_QUERY = 40
+_NEWEST_FIRST = "ORDERBYDESCsys_created_on^ORDERBYsys_id"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Selection:
+    """What to pull. `query` and `limit` choose the rows of `tables`, or plans where no table is named."""
+
+    plans: Sequence[str] = ()
+    tables: Sequence[str] = ()
+    query: str | None = None
+    limit: int | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.plans or self.tables or self.query or self.limit):
+            raise MetricrigError("Say what to pull: --plan ID, --query ENCODED, --limit N or --table NAME.")
+        if self.query is not None and not self.query.strip():
+            raise MetricrigError("--query is empty, which would match every row. Give a condition, or leave it out.")
+        if self.plans and self.limit and not (self.query or self.tables):
+            raise MetricrigError("--limit goes with --query or --table, or alone. It doesn't apply to --plan.")
+        for plan in self.plans:
+            if not _ID.fullmatch(plan):
+                raise MetricrigError(f"--plan needs a plan's sys_id, of 32 letters and digits, not '{plan}'.")
+        for table in self.tables:
+            if not re.fullmatch("[a-z0-9_]{1,80}", table):
+                raise MetricrigError(f"--table needs a table's name, such as sys_user, not '{table}'.")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Saved:
+    """One file that a pull wrote."""
+
+    path: Path
+    table: str | None
+    """The table that was asked for; None for an execution."""
+    rows: int
+    """How many rows this pull fetched for it."""
+
+
+def pull(
+    address: str, credentials: Credentials, selection: Selection, out: Path, note: Callable[[str], None]
+) -> Iterator[Saved]:
+    """Saves the selection, a whole file at a time. A plan that wasn't found is an error once the rest is saved."""
+    origin = origin_of(address)
+    folder = Folder(out)
+    try:
+        from .pull_client import TableApi
+    except ImportError:
+        raise MissingExtra("metricrig pull", "pull") from None
+    api = TableApi(origin, credentials, note)
+    try:
+        yield from _Pull(api, folder, note).save(selection)
+    finally:
+        api.close()
+
+
+class _Pull:
+    """One pull, which asks for each piece of configuration once and gives up on an unreadable table once."""
+
+    def __init__(self, api: "TableApi", folder: Folder, note: Callable[[str], None]) -> None:
+        self._api = api
+        self._folder = folder
+        self._note = note
+        self._unavailable: set[str] = set()
+        self._configuration: dict[str, dict[str, list[ApiRow]]] = {}
+
+    def save(self, selection: Selection) -> Iterator[Saved]:
+        named = list(dict.fromkeys(plan.lower() for plan in selection.plans))
+        plans = self._rows_by(PLAN, "sys_id", named)
+        if not selection.tables and (selection.query or selection.limit):
+            plans |= {value_of(row, "sys_id"): [row] for row in self._search(PLAN, selection)}
+            if not plans:
+                raise MetricrigError("No execution that this account can read matches. Nothing was saved.")
+        missing = []
+        for plan, tables in self._executions(plans):
+            if tables[PLAN] or tables[TASK]:
+                path = self._folder.add_execution(plan, tables)
+                yield Saved(path=path, table=None, rows=sum(map(len, tables.values())))
+            else:
+                missing.append(plan)
+        yield from self._save_tables(selection)
+        if missing:
+            raise MetricrigError(
+                f"The instance has no execution that this account can read with the id {', '.join(missing)}. "
+                f"--plan takes the sys_id of a row of {PLAN}."
+            )
+
+    def _save_tables(self, selection: Selection) -> Iterator[Saved]:
+        saved_any = bool(selection.plans)
+        for table in dict.fromkeys(selection.tables):
+            try:
+                rows = self._without_profiles(table, self._search(table, selection))
+            except TableUnavailable as error:
+                self._go_on_without(table, str(error))
+                continue
+            saved_any = True
+            yield Saved(path=self._folder.add_table(table, rows), table=table, rows=len(rows))
+        if selection.tables and not saved_any:
+            raise MetricrigError("No table that you named could be read. Nothing was saved.")
+
+    def _search(self, table: str, selection: Selection) -> list[ApiRow]:
+        """The rows that the user's query chooses, newest first unless it gives an order of its own."""
+        query = (selection.query or "").strip().removesuffix("^EQ")
+        check, rows = QueryCheck(table, query), []
+        for row in islice(self._api.rows(table, f"{query}^{_NEWEST_FIRST}".lstrip("^")), selection.limit):
+            check.check(row)
+            rows.append(row)
+        return rows
+
+    def _executions(self, plans: dict[str, list[ApiRow]]) -> Iterator[tuple[str, Tables]]:
+        for batch in _batches(plans):
+            tasks = self._rows_by(TASK, "execution_plan", batch)
+            messages = self._rows_by(MESSAGE, "execution_plan", batch)
+            for plan in batch:
+                own = plans[plan]
+                if any(value_of(row, "state") in ("queued", "ready", "in_progress", "wrap_up") for row in own):
+                    self._note(f"{plan} hasn't finished. Pull it again when it has.")
+                log = {PLAN: own, TASK: tasks.get(plan, []), MESSAGE: messages.get(plan, [])}
+                log[MESSAGE] = self._without_profiles(MESSAGE, log[MESSAGE])
+                yield plan, log | self._configuration_of(own, log[TASK])
+
+    def _configuration_of(self, plan: list[ApiRow], tasks: list[ApiRow]) -> Tables:
+        """Use case, team members, agents, their links to tools, and tools."""
+        use_cases = self._configured(USE_CASE, "sys_id", _column(plan, "usecase"))
+        members = self._configured(MEMBER, "team", _column(plan + use_cases, "team"))
+        agents = _column(plan + members, "agent") + [agent for task in tasks for agent in _agents_of(task)]
+        links = self._configured(LINK, "agent", agents)
+        return {
+            USE_CASE: use_cases,
+            MEMBER: members,
+            AGENT: self._configured(AGENT, "sys_id", agents),
+            LINK: links,
+            TOOL: self._configured(TOOL, "sys_id", _column(links, "tool")),
+        }
+
+    def _configured(self, table: str, field: str, ids: list[str]) -> list[ApiRow]:
+        known = self._configuration.setdefault(table, {})
+        ids = list(dict.fromkeys(ids))
+        known |= self._rows_by(table, field, [each for each in ids if each not in known])
+        return [row for each in ids for row in known[each]]
+
+    def _rows_by(self, table: str, field: str, ids: Sequence[str]) -> dict[str, list[ApiRow]]:
+        """For each id, the rows whose `field` holds it. Each row is checked, as an instance may ignore the query."""
+        found: dict[str, list[ApiRow]] = {each: [] for each in ids}
+        for batch in _batches(filter(_ID.fullmatch, ids)):
+            if table in self._unavailable:
+                break
+            try:
+                for row in self._api.rows(table, f"{field}IN{','.join(batch)}^ORDERBYsys_id"):
+                    if field not in row:
+                        raise TableUnavailable(f"{table}: it has no field '{field}' that this account can read.")
+                    if value_of(row, field) in batch:
+                        found[value_of(row, field)].append(row)
+            except TableUnavailable as error:
+                self._go_on_without(table, str(error))
+                found |= {each: [] for each in batch}  # Half of a run's rows would pass for all of them.
+        return found
+
+    def _without_profiles(self, table: str, rows: list[ApiRow]) -> list[ApiRow]:
+        """Leaves out the messages that hold the user's profile, and any that might."""
+        if table != MESSAGE:
+            return rows
+        if unknown := sum("role" not in row for row in rows):
+            self._note(f"{MESSAGE}: {unknown:,} left out, since without their role they might be user profiles.")
+        return [row for row in rows if "role" in row and value_of(row, "role") != "user_profile"]
+
+    def _go_on_without(self, table: str, reason: str) -> None:
+        self._unavailable.add(table)
+        self._note(f"{reason} Going on without it.")
+
+
+def _batches(ids: Iterable[str]) -> Iterator[list[str]]:
+    supply = iter(ids)
+    while batch := list(islice(supply, _IDS_IN_A_QUERY)):
+        yield batch
+
+
+def _column(rows: Iterable[ApiRow], name: str) -> list[str]:
+    return [value_of(row, name) for row in rows]
+
+
+def _agents_of(task: ApiRow) -> list[str]:
+    """The ids by which a task may name the agent that ran it, which needn't be in the plan's team."""
+    if value_of(task, "type") != "agent":
+        return []
+    try:
+        named = str(json.loads(value_of(task, "metadata"))["agentDetails"]["sys_id"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        named = ""
+    return [named, value_of(task, "target_document_id")]

@@ -1,0 +1,197 @@
+"""Reads tables through the Table API, on ServiceNow's `pysnc`.
+
+`pysnc` builds the requests. Its record iterator isn't used: it advances by the rows that it received, so a page that
+access rules shortened repeats rows and an empty one ends the read, and it sends a long query as a POST. Its session is
+replaced too, since that one waits for ever and takes an API key along with a redirect.
+"""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from pysnc import GlideRecord, ServiceNowClient
+from requests.adapters import HTTPAdapter, Retry
+
+from .errors import MetricrigError
+from .pull_access import Credentials
+from .pull_rows import ApiRow, TableUnavailable, identity
+
+PAGE_SIZE = 200
+TIMEOUT_SECONDS = 90
+_RATE_LIMIT_TRIES = 6
+_LONGEST_WAIT_SECONDS = 300
+
+
+class TableApi:
+    """An instance's tables, read with GET requests alone."""
+
+    def __init__(self, origin: str, credentials: Credentials, note: Callable[[str], None]) -> None:
+        self._origin = origin
+        self._credentials = credentials
+        self._note = note
+        self._client = _Client(origin, _Session(origin, credentials, note))
+
+    def close(self) -> None:
+        """Closes its connections."""
+        self._client.session.close()
+
+    def rows(self, table: str, query: str) -> Iterator[ApiRow]:
+        """Each row that the instance returns, once. The query must end in an order that leaves no ties."""
+        seen: set[str] = set()
+        offset, total = 0, None
+        while total is None or offset < total:
+            page, total = self._page(table, query, offset)
+            fresh = {key: row for row in page if (key := identity(row)) not in seen}
+            if total is None and not fresh:
+                return
+            seen.update(fresh)
+            yield from fresh.values()
+            offset += max(PAGE_SIZE, len(page))
+        if len(seen) < total:
+            self._note(f"{table}: access rules hide {total - len(seen):,} of {total:,} rows, so those are missing.")
+
+    def _page(self, table: str, query: str, offset: int) -> tuple[list[ApiRow], int | None]:
+        """The page's rows, and how many match in all, counting those that access rules hide."""
+        try:
+            response = self._client.table_api.list(_Page(self._client, table, query, offset))
+        except _Refusal as refusal:
+            raise self._explain(table, refusal.response) from None
+        except requests.RequestException as error:
+            raise MetricrigError(f"{self._origin} can't be reached: {_cause_of(error)}") from None
+        body = _json_of(response)
+        rows = body.get("result")
+        if "error" in body or not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise self._explain(table, response)
+        total = response.headers.get("X-Total-Count", "")
+        return rows, int(total) if total.isdecimal() else None
+
+    def _explain(self, table: str, response: requests.Response) -> MetricrigError:
+        status, origin = response.status_code, self._origin
+        said = _error_in(response)
+        answer = f"HTTP {status}, {self._credentials.hidden_in(said)[:300]}" if said else f"HTTP {status}"
+        if status == 401:
+            return MetricrigError(f"{origin} refused the sign-in ({answer}). Check {self._credentials.source}.")
+        if status == 403:
+            return TableUnavailable(f"{table}: this account may not read it ({answer}).")
+        if status in (400, 404) and said:
+            return TableUnavailable(f"{table}: the instance has no such table, or refused the query ({answer}).")
+        if status == 429:
+            return MetricrigError(
+                f"{origin} is limiting this account's requests ({answer}). "
+                f"Pull again in {_wait_asked_by(response):,} seconds or more."
+            )
+        if response.is_redirect:
+            target = urlsplit(urljoin(origin, response.headers["Location"]))
+            place = self._credentials.hidden_in(f"{target.scheme}://{target.hostname}{target.path}")
+            return MetricrigError(
+                f"{origin} redirects to {place}, and credentials never follow a redirect. If the instance has moved, "
+                "give its new address. If that is a sign-in page, use an account or a token that the REST API accepts."
+            )
+        if status == 200 and response.text.lstrip().startswith("<"):
+            return MetricrigError(
+                f"{origin} answered with a web page, not data. A developer instance does that while it is "
+                "hibernating: wake it on the developer site and pull again. Otherwise, check the address."
+            )
+        return MetricrigError(f"{origin} gave no usable answer for {table} ({answer}). Pull again, or ask for less.")
+
+
+class _Refusal(Exception):
+    """Any answer but a 200. It is raised ahead of `pysnc`'s own exceptions, which drop the status."""
+
+    def __init__(self, response: requests.Response) -> None:
+        self.response = response
+
+
+class _Session(requests.Session):
+    """Signs in, gives up in time, waits out a rate limit and follows no redirect."""
+
+    def __init__(self, origin: str, credentials: Credentials, note: Callable[[str], None]) -> None:
+        super().__init__()
+        self._credentials = credentials
+        self._note = note
+        self.auth = self._sign  # Without `auth`, requests would sign in from ~/.netrc.
+        self.trust_env = origin.startswith("https:")  # A proxy could read plain HTTP.
+        passing_faults = Retry(
+            total=3,
+            read=1,
+            other=0,
+            backoff_factor=0.25,
+            status_forcelist=(500, 502, 503, 504),
+            raise_on_status=False,
+            respect_retry_after_header=False,
+        )
+        self.mount(origin, HTTPAdapter(max_retries=passing_faults))
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers[self._credentials.header] = self._credentials.value
+        return request
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        options |= {"allow_redirects": False, "timeout": TIMEOUT_SECONDS}
+        response = super().send(request, **options)
+        for _ in range(_RATE_LIMIT_TRIES - 1):
+            if response.status_code != 429 or (wait := _wait_asked_by(response)) > _LONGEST_WAIT_SECONDS:
+                break
+            self._note(f"The instance is limiting requests. Waiting {wait} s, as it asks.")
+            time.sleep(wait)
+            response = super().send(request, **options)
+        if response.status_code != 200:
+            raise _Refusal(response)
+        return response
+
+
+class _Client(ServiceNowClient):  # type: ignore[misc]
+    """`pysnc` refuses http:// even on loopback. `origin_of` has refused it everywhere else."""
+
+    def __init__(self, origin: str, session: requests.Session) -> None:
+        super().__init__(origin.replace("http://", "https://"), session, auto_retry=False)
+        self._origin = origin
+
+    @property
+    def instance(self) -> str:
+        return self._origin
+
+
+class _Page(GlideRecord):  # type: ignore[misc]
+    """The request for one page: stored and display values, and the links that name each reference's table."""
+
+    def __init__(self, client: _Client, table: str, query: str, offset: int) -> None:
+        super().__init__(client, table, batch_size=PAGE_SIZE)
+        self.exclude_reference_link = False
+        self._place = {"sysparm_query": query, "sysparm_offset": offset}
+
+    def _parameters(self) -> dict[str, object]:
+        return {**super()._parameters(), **self._place}
+
+
+def _json_of(response: requests.Response) -> dict[str, Any]:
+    try:
+        body = json.loads(response.content)
+    except (ValueError, RecursionError):
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def _error_in(response: requests.Response) -> str:
+    error = _json_of(response).get("error")
+    parts = [error.get("message"), error.get("detail")] if isinstance(error, dict) else []
+    return ": ".join(str(part) for part in parts if part)
+
+
+def _wait_asked_by(response: requests.Response) -> int:
+    seconds = response.headers.get("Retry-After", "").strip()
+    return int(seconds) if seconds.isdecimal() else 5
+
+
+def _cause_of(error: BaseException) -> str:
+    """The fault at the bottom of the layers that requests and urllib3 put around it."""
+    is_certificate = isinstance(error, requests.exceptions.SSLError)
+    while below := error.__cause__ or error.__context__:
+        error = below
+    cause = getattr(error, "strerror", None) or str(error)
+    if is_certificate:
+        return f"{cause}. If your network inspects HTTPS, set REQUESTS_CA_BUNDLE to its certificate file."
+    return f"{cause}. Check the address, your VPN and HTTPS_PROXY."

@@ -1,0 +1,286 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from mock_instance import MockInstance, failure
+from support import cli, script, write
+
+from metricrig.parser.errors import MetricrigError
+from metricrig.parser.pull import Selection, pull
+from metricrig.parser.pull_access import credentials_from
+from metricrig.parser.pull_rows import value_of
+from metricrig.parser.readers import read_rows
+
+ENVIRONMENT = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "correct-h0rse"}
+PLAN, TASK, MESSAGE = "sn_aia_execution_plan", "sn_aia_execution_task", "sn_aia_message"
+
+
+def sys_id(letter, number=0):
+    return f"{letter}{number:031}"
+
+
+FIRST, SECOND = sys_id("a", 1), sys_id("a", 2)
+USE_CASE, TEAM, CLERK, IDLE, GUEST, STRANGER, TOOL = (sys_id("f", number) for number in range(7))
+
+
+def run_rows(number):
+    plan, agent = sys_id("a", number), sys_id("b", number)
+    created = {"sys_created_on": f"2025-01-01 10:{number // 60:02}:{number % 60:02}"}
+    log = {"execution_plan": plan, **created}
+    task = {**log, "order": "100", "status": "success", "description": "", "target_document_id": ""}
+    details = {"agentDetails": {"name": "Guest", "sys_id": GUEST, "background": "Help out."}, "task": "Find it"}
+    call = {"type": "script", "id": TOOL, "name": "Look up order", "inputs": {"number": f"RITM{number:07}"}}
+    answer = {"result": json.dumps({"Output Fields": {"stage": "Expédié"}})}
+    message = {**log, "type": "", "name": "", "user_message": "", "message_sequence": ""}
+    return {
+        PLAN: [
+            {"sys_id": plan, "objective": f"Order {number}?", "state": "completed", **created}
+            | {"usecase": USE_CASE, "team": "", "agent": "undefined", "conversation": "", "context": ""}
+            | {"related_task_record": "", "related_task_table": ""}
+        ],
+        TASK: [
+            {**task, "sys_id": agent, "parent": "", "type": "agent", "metadata": json.dumps(details), "output": "{}"},
+            {**task, "sys_id": sys_id("c", number), "parent": agent, "type": "tool", "metadata": json.dumps(call)}
+            | {"output": json.dumps(answer)},
+        ],
+        MESSAGE: [
+            {**message, "sys_id": sys_id("d", number), "role": "user", "message": f"Order {number}?"},
+            {**message, "sys_id": sys_id("e", number), "role": "user_profile", "message": "Lives at 1 Test Street"},
+        ],
+    }
+
+
+def tables(runs=2):
+    names = {CLERK: "Clerk", IDLE: "Idle", GUEST: "Guest", STRANGER: "Stranger"}
+    link = {"name": "Look up order", "description": "", "active": "true", "execution_mode": "autopilot", "inputs": "[]"}
+    return {
+        **{table: [row for n in range(1, runs + 1) for row in run_rows(n)[table]] for table in (PLAN, TASK, MESSAGE)},
+        "sn_aia_usecase": [
+            {"sys_id": USE_CASE, "name": "Orders", "description": "", "base_plan": "Ask.", "team": TEAM}
+        ],
+        "sn_aia_team_member": [
+            {"sys_id": sys_id("1", 1), "team": TEAM, "agent": CLERK},
+            {"sys_id": sys_id("1", 2), "team": TEAM, "agent": IDLE},
+            {"sys_id": sys_id("1", 3), "team": sys_id("9"), "agent": STRANGER},
+        ],
+        "sn_aia_agent": [{"sys_id": id, "name": name, "instructions": "Work."} for id, name in names.items()],
+        "sn_aia_agent_tool_m2m": [{"sys_id": sys_id("2"), "agent": GUEST, "tool": TOOL, **link}],
+        "sn_aia_tool": [{"sys_id": TOOL, "name": "Look up", "description": "Finds an order.", "input_schema": "[]"}],
+        "incident": [
+            {"sys_id": sys_id("3", n), "number": f"INC{n:07}", "category": category, "caller_id": sys_id("4")}
+            for n, category in enumerate(["network", "network", "software"])
+        ],
+        "sys_user": [{"sys_id": sys_id("4"), "name": "Test User A"}],
+    }
+
+
+@pytest.fixture
+def instance():
+    with MockInstance(tables()) as instance:
+        yield instance
+
+
+def fetch(instance, **selection):
+    """Pulls into `logs`, and returns the notes."""
+    notes = []
+    list(pull(instance.url, credentials_from(ENVIRONMENT), Selection(**selection), Path("logs"), notes.append))
+    return "\n".join(notes)
+
+
+def saved(table, field="sys_id"):
+    files = [json.loads(path.read_bytes()) for path in Path("logs").glob("*.json")]
+    return sorted({value_of(row, field) for file in files for row in file.get(table, [])})
+
+
+def snapshot():
+    return {path.name: path.read_bytes() for path in Path("logs").iterdir()}
+
+
+def pull_command(instance, *arguments, status=0):
+    environment = {name: value for name, value in os.environ.items() if "SERVICENOW" not in name} | ENVIRONMENT
+    return cli("pull", "--instance", instance.url, "--out", "logs", *arguments, status=status, env=environment)
+
+
+def test_a_pulled_folder_parses_as_the_export_of_the_same_rows(instance):
+    done = pull_command(instance, "--query", "state=completed")
+    assert sorted(done.stdout.split()) == [str(Path("logs", f"execution-{plan}.json")) for plan in (FIRST, SECOND)]
+    assert done.stderr == "Saved 2 executions in logs.\n"
+    parsed = cli("parse", "logs")
+    assert (parsed.stdout, parsed.stderr) == (cli("parse", write("export.json", tables())).stdout, "")
+    assert "Expédié" in str(json.loads(parsed.stdout.splitlines()[0]))
+    assert {request.method for request in instance.requests} == {"GET"}
+    assert b"h0rse" not in b"".join(snapshot().values())
+
+
+def test_a_script_can_query_the_pulled_tables_and_log_rows(instance):
+    pull_command(instance, "--plan", FIRST, "--table", "incident", "--table", "sys_user")
+    body = f"var tasks = new GlideRecord('{TASK}'); tasks.query(); var incident = new GlideRecord('incident');"
+    metric = script(
+        f"{body} incident.get('number', 'INC0000002');", "tasks.getRowCount()", "'' + incident.caller_id.name"
+    )
+    result = json.loads(cli("run", write("metric.js", metric), "logs", "--tables", "logs", "--json").stdout)
+    assert (result["score"], result["indicators"][0]["value"]) == (2, "Test User A")
+
+
+def test_a_plan_comes_with_its_own_rows_and_configuration_and_no_profile(instance):
+    assert fetch(instance, plans=[FIRST.upper()]) == ""
+    assert saved(TASK, "execution_plan") == [FIRST]
+    assert saved(MESSAGE, "role") == ["user"]
+    assert saved("sn_aia_agent", "name") == ["Clerk", "Guest", "Idle"]
+    assert saved("sn_aia_tool") == [TOOL]
+
+
+def test_profiles_are_left_out_of_a_table_too(instance):
+    del instance.tables[MESSAGE][1]["role"]
+    assert "1 left out" in fetch(instance, tables=[MESSAGE])
+    assert b"Test Street" not in b"".join(snapshot().values())
+    assert len(saved(MESSAGE)) == 2
+
+
+def test_many_plans_take_few_short_requests(instance):
+    instance.tables = tables(runs=210)
+    fetch(instance, query="state=completed")
+    assert (len(saved(PLAN)), len(saved(TASK))) == (210, 420)
+    assert len(instance.requests) < 25
+    assert max(len(request.parameters["sysparm_query"]) for request in instance.requests) < 2000
+
+
+def test_a_limit_takes_the_newest(instance):
+    fetch(instance, limit=1)
+    assert saved(PLAN) == [SECOND]
+
+
+def test_a_table_keeps_its_name_display_values_and_references(instance):
+    fetch(instance, tables=["incident"], query="category=network^EQ")
+    rows = list(read_rows(Path("logs/table-incident.json")))
+    assert [(row.table, row.values["number"]) for row in rows] == [
+        ("incident", "INC0000000"),
+        ("incident", "INC0000001"),
+    ]
+    assert rows[0].references == {"caller_id": "sys_user"}
+    assert rows[0].display["caller_id"].startswith("Created")
+
+
+def test_a_second_pull_adds_and_updates_and_loses_nothing(instance):
+    fetch(instance, plans=[FIRST], tables=["incident"], query="category=network")
+    instance.denied = {MESSAGE}
+    instance.tables[PLAN][0]["state"] = "terminated"
+    del instance.tables[PLAN][0]["objective"], instance.tables[TASK][1]
+    fetch(instance, plans=[FIRST, SECOND], tables=["incident"], query="category=software")
+    assert saved(PLAN, "state") == ["completed", "terminated"]
+    assert saved(PLAN, "objective") == ["Order 1?", "Order 2?"]
+    assert (len(saved(TASK)), len(saved(MESSAGE)), len(saved("incident"))) == (4, 1, 3)
+
+
+def test_the_same_pull_again_changes_nothing(instance):
+    fetch(instance, limit=5)
+    before = snapshot()
+    fetch(instance, limit=5)
+    assert snapshot() == before
+
+
+def test_a_pull_that_fails_halfway_leaves_the_folder_as_it_was(instance):
+    fetch(instance, plans=[FIRST])
+    before = snapshot()
+    instance.intercept = lambda request: request.table == "sn_aia_tool" and failure(401, "Session expired")
+    with pytest.raises(MetricrigError, match="refused the sign-in"):
+        fetch(instance, plans=[SECOND, FIRST])
+    assert snapshot() == before
+
+
+def test_an_interrupt_while_writing_leaves_the_folder_as_it_was(instance, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    fetch(instance, plans=[FIRST])
+    before = snapshot()
+    instance.tables[PLAN][0]["state"] = "terminated"
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        fetch(instance, plans=[FIRST])
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (".metricrig-pull", {"format": 2}, "format 2"),
+        (f"execution-{FIRST}.json", "{half", "isn't as pull saved it"),
+        (f"execution-{FIRST}.json", {"notes": "mine"}, "isn't as pull saved it"),
+    ],
+)
+def test_what_it_cannot_add_to_is_left_alone(instance, name, content, message):
+    before = write(f"logs/{name}", content).read_bytes()
+    with pytest.raises(MetricrigError, match=message):
+        fetch(instance, plans=[FIRST])
+    assert snapshot() == {name: before}
+
+
+@pytest.mark.parametrize("table", [PLAN, TASK, MESSAGE, "sn_aia_usecase", "sn_aia_tool", "incident"])
+def test_it_goes_on_without_a_denied_table_and_says_so_once(instance, table):
+    instance.denied = {table}
+    notes = fetch(instance, plans=[FIRST, SECOND], tables=["incident"])
+    assert notes == f"{table}: this account may not read it (HTTP 403, User Not Authorized). Going on without it."
+    assert (saved(table), len(list(Path("logs").glob("execution-*")))) == ([], 2)
+
+
+def test_a_table_that_is_denied_halfway_gives_no_half(instance):
+    instance.tables[TASK] += [instance.tables[TASK][1] | {"sys_id": sys_id("5", n)} for n in range(200)]
+    instance.intercept = lambda request: request.parameters["sysparm_offset"] != "0" and failure(403, "No more")
+    assert "Going on without it" in fetch(instance, plans=[FIRST])
+    assert (saved(PLAN), saved(TASK)) == ([FIRST], [])
+
+
+def test_rows_that_an_ignored_join_brings_are_not_saved(instance):
+    instance.ignored = {"execution_plan", "sys_id", "team"}
+    fetch(instance, plans=[SECOND])
+    assert saved(PLAN) == saved(TASK, "execution_plan") == saved(MESSAGE, "execution_plan") == [SECOND]
+    assert "Stranger" not in saved("sn_aia_agent", "name")
+
+
+def test_a_table_whose_join_cannot_be_read_is_left_out(instance):
+    for row in instance.tables[MESSAGE]:
+        del row["execution_plan"]
+    assert "no field 'execution_plan'" in fetch(instance, plans=[FIRST])
+    assert saved(MESSAGE) == []
+
+
+@pytest.mark.parametrize(
+    ("selection", "message"),
+    [
+        ({"query": "stat=completed"}, "ignored 'stat=completed'.*Did you mean 'state'"),
+        ({"query": "state=terminated"}, "No execution .* matches"),
+        ({"query": "category=network", "tables": ["incident"]}, "ignored 'category=network'.*is 'software'"),
+        ({"tables": ["incidnet"]}, "No table that you named"),
+        ({"plans": [sys_id("a", 9)]}, f"no execution .* {sys_id('a', 9)}"),
+        ({}, "Say what to pull"),
+        ({"query": " ", "tables": ["incident"]}, "--query is empty"),
+        ({"plans": [FIRST], "limit": 1}, "doesn't apply to --plan"),
+        ({"plans": ["a^NQstate=completed"]}, "needs a plan's sys_id"),
+        ({"tables": ["../incident"]}, "needs a table's name"),
+    ],
+)
+def test_a_selection_that_cannot_be_met_saves_nothing(instance, selection, message):
+    instance.ignored = {"category"}
+    with pytest.raises(MetricrigError, match=message):
+        fetch(instance, **selection)
+    assert not Path("logs").exists()
+
+
+def test_a_missing_plan_fails_the_command_after_the_others_are_saved(instance):
+    assert sys_id("a", 9) in pull_command(instance, "--plan", sys_id("a", 9), "--plan", FIRST, status=2).stderr
+    assert saved(PLAN) == [FIRST]
+
+
+def test_an_unfinished_run_is_pointed_out(instance):
+    instance.tables[PLAN][0]["state"] = "in_progress"
+    assert fetch(instance, plans=[FIRST]) == f"{FIRST} hasn't finished. Pull it again when it has."
+
+
+def test_ids_from_the_instance_reach_neither_a_query_nor_a_path(instance):
+    instance.tables[PLAN][0] |= {"sys_id": "/../../outside", "usecase": "x^NQnameISNOTEMPTY"}
+    fetch(instance, limit=5)
+    assert not any("^NQ" in request.parameters["sysparm_query"] for request in instance.requests)
+    assert [path.name for path in Path().iterdir()] == ["logs"]
+    assert len(saved(PLAN)) == 2

@@ -1,0 +1,231 @@
+import base64
+import socket
+import sys
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from mock_instance import MockInstance, failure
+from support import write
+
+from metricrig.parser import pull_client
+from metricrig.parser.errors import MetricrigError, MissingExtra
+from metricrig.parser.pull import Selection, pull
+from metricrig.parser.pull_access import credentials_from, origin_of
+from metricrig.parser.pull_query import QueryCheck
+from metricrig.parser.pull_rows import value_of
+
+BASIC = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "sésame-€"}
+API_KEY = {"SERVICENOW_API_KEY": "key-123"}
+IDS = [f"{number:032}" for number in range(450)]
+
+
+@pytest.fixture
+def instance():
+    with MockInstance({"incident": [{"sys_id": each} for each in IDS]}) as instance:
+        yield instance
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(pull_client, "time", SimpleNamespace(sleep=waits.append))
+    return waits
+
+
+def read(url, environment=BASIC, notes=None):
+    note = (notes if notes is not None else []).append
+    with closing(pull_client.TableApi(url, credentials_from(environment), note)) as api:
+        return [value_of(row, "sys_id") for row in api.rows("incident", "ORDERBYsys_id")]
+
+
+def in_turn(*answers):
+    supply = iter(answers)
+    return lambda request: next(supply, None)
+
+
+@pytest.mark.parametrize("hidden", [IDS[5:9], IDS[:200], IDS[200:400], IDS[400:], IDS], ids=len)
+def test_a_short_or_empty_page_is_not_the_end(instance, hidden):
+    instance.hidden, notes = set(hidden), []
+    assert read(instance.url, notes=notes) == [each for each in IDS if each not in hidden]
+    assert notes == [f"incident: access rules hide {len(hidden)} of 450 rows, so those are missing."]
+
+
+def test_without_a_total_it_reads_until_a_page_is_empty(instance):
+    instance.headers, instance.hidden = {"X-Total-Count": None}, {IDS[0]}
+    assert read(instance.url) == IDS[1:]
+
+
+def test_a_row_added_during_the_read_repeats_nothing(instance):
+    def add_a_row(request):
+        instance.tables["incident"].append({"sys_id": f"-{len(instance.requests)}"})
+
+    instance.intercept = add_a_row
+    assert read(instance.url) == ["-1", *IDS]
+
+
+def test_a_rate_limit_is_waited_out(instance, waits):
+    instance.intercept, notes = in_turn(None, failure(429, "Rate limit exceeded", {"Retry-After": 7})), []
+    assert read(instance.url, notes=notes) == IDS
+    assert (waits, notes) == ([7], ["The instance is limiting requests. Waiting 7 s, as it asks."])
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(3600, []), (2, [2] * 5)])
+def test_a_rate_limit_that_lasts_says_when_to_come_back(instance, waits, seconds, expected):
+    instance.intercept = lambda request: failure(429, "Rate limit exceeded", {"Retry-After": seconds})
+    with pytest.raises(MetricrigError, match=f"Pull again in {seconds:,} seconds"):
+        read(instance.url)
+    assert waits == expected
+
+
+def test_a_passing_fault_is_tried_again(instance):
+    instance.intercept = in_turn((503, {}, "<html>Busy</html>"))
+    assert read(instance.url) == IDS
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ((200, {}, "\n<html><title>Instance Hibernating page</title></html>"), "hibernating"),
+        (failure(401, "No such key as key-123"), r"refused the sign-in .* key as \*\*\*\). Check SERVICENOW_API_KEY"),
+        ((403, {}, "<html>Forbidden</html>"), r"incident: this account may not read it \(HTTP 403\)"),
+        ((404, {}, "<html>Not here</html>"), r"no usable answer for incident \(HTTP 404\)"),
+        ((200, {}, '{"result": [{"sys_id": "1"}'), "no usable answer"),
+        ((200, {}, {"result": ["text"]}), "no usable answer"),
+        ((200, {}, {"result": [], "error": {"message": "Transaction cancelled"}}), "Transaction cancelled"),
+        ((200, {"Content-Length": 999}, "{"), "can't be reached"),
+        ((302, {"Location": "/login.do?key=key-123"}, ""), r"redirects to http://127.0.0.1/login.do, and"),
+    ],
+)
+def test_an_answer_that_is_not_rows_is_explained(instance, answer, message):
+    instance.intercept = lambda request: answer
+    with pytest.raises(MetricrigError, match=message) as caught:
+        read(instance.url, API_KEY)
+    assert "key-123" not in str(caught.value)
+
+
+def test_an_instance_that_never_answers_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(pull_client, "TIMEOUT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(MetricrigError, match="reached: timed out"):
+        read(f"http://127.0.0.1:{silent.getsockname()[1]}")
+
+
+@pytest.mark.parametrize(
+    ("environment", "header", "value"),
+    [
+        (BASIC, "Authorization", "Basic " + base64.b64encode("reader:sésame-€".encode()).decode()),
+        ({"SERVICENOW_TOKEN": "abc\r\n"}, "Authorization", "Bearer abc"),
+        (API_KEY, "x-sn-apikey", "key-123"),
+    ],
+)
+def test_it_signs_in_from_the_environment_whatever_netrc_says(instance, monkeypatch, environment, header, value):
+    monkeypatch.setenv("NETRC", str(write("netrc", "default login other password other").resolve()))
+    session = pull_client._Session("https://example.com", credentials_from(environment), print)
+    prepared = session.prepare_request(pull_client.requests.Request("GET", "https://example.com/"))
+    read(instance.url, environment)
+    for headers in (prepared.headers, instance.requests[0].headers):
+        assert {name: headers[name] for name in ("Authorization", "x-sn-apikey") if name in headers} == {header: value}
+
+
+def test_credentials_follow_no_redirect(instance):
+    with MockInstance(instance.tables) as other:
+        instance.intercept = lambda request: (307, {"Location": f"{other.url}/api/now/table/incident"}, "")
+        with pytest.raises(MetricrigError, match="never follow a redirect"):
+            read(instance.url, API_KEY)
+    assert other.requests == []
+
+
+def test_credentials_follow_no_link_and_plain_http_uses_no_proxy(instance, monkeypatch):
+    with MockInstance(instance.tables) as other:
+        instance.headers = {"Link": f'<{other.url}/api/now/table/incident?sysparm_offset=200>;rel="next"'}
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", other.url)
+        assert read(instance.url) == IDS
+    assert other.requests == []
+
+
+@pytest.mark.parametrize(
+    ("address", "origin"),
+    [
+        ("https://Dev1.example.com/now/nav/ui?x=1", "https://dev1.example.com"),
+        (" dev1.example.com/ ", "https://dev1.example.com"),
+        ("https://example.com:8443", "https://example.com:8443"),
+        ("http://localhost:8080/", "http://localhost:8080"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+    ],
+)
+def test_any_address_on_the_instance_names_it(address, origin):
+    assert origin_of(address) == origin
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("http://example.com", "must begin with https://"),
+        ("http://127.0.0.1.example.com", "must begin with https://"),
+        ("http://localhost.example.com", "must begin with https://"),
+        ("https://reader:s3cret@example.com", "can't hold a user name"),
+        ("https://reader:s3cret/x@example.com", "whole address"),
+        ("dev12345", "whole address"),
+        ("ftp://example.com", "whole address"),
+        ("https://example.com\\x.test", "whole address"),
+        (f"https://{'a' * 64}.example.com", "whole address"),
+        ("https://[", "whole address"),
+    ],
+)
+def test_an_unsafe_address_is_refused_without_being_repeated(address, message):
+    with pytest.raises(MetricrigError, match=message) as caught:
+        origin_of(address)
+    assert "s3cret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [
+        ({"SERVICENOW_USERNAME": "reader", "SERVICENOW_TOKEN": ""}, "nothing to sign in with"),
+        ({"SERVICENOW_PASSWORD": "s3cret"}, "SERVICENOW_USERNAME isn't"),
+        (BASIC | API_KEY, "SERVICENOW_PASSWORD and SERVICENOW_API_KEY are set together"),
+        ({"SERVICENOW_TOKEN": "s3cret\nmore"}, "SERVICENOW_TOKEN holds"),
+    ],
+)
+def test_unusable_credentials_are_refused_without_being_repeated(environment, message):
+    with pytest.raises(MetricrigError, match=message) as caught:
+        credentials_from(environment)
+    assert "s3cret" not in str(caught.value)
+
+
+def test_without_the_extra_it_says_what_to_install(instance, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pysnc", None)
+    monkeypatch.delitem(sys.modules, pull_client.__name__)
+    with pytest.raises(MissingExtra, match=r"\[pull\]"):
+        next(pull(instance.url, credentials_from(BASIC), Selection(limit=1), Path("logs"), print))
+
+
+ROW = {
+    "state": {"value": "in_progress", "display_value": "In progress"},
+    "usecase": "",
+    "objective": "a^b",
+    "order": "1",
+}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "state=IN_PROGRESS^ORDERBYDESCorder^EQ",
+        "state=completed^ORstate=in_progress",
+        "state=completed^NQorder>0",
+        "usecase.name=Orders^usecaseISEMPTY^usecase=NULL",
+        "objectiveLIKEa^^b^stateNOT INready,queued",
+        "state=javascript:pick()^123TEXTQUERY321=vpn",
+        "RLQUERYsn_aia_message.execution_plan,>=1^role=user^ENDRLQUERY^order=1",
+    ],
+)
+def test_a_query_that_was_obeyed_passes_and_a_misspelt_field_after_it_does_not(query):
+    QueryCheck("plans", query).check(ROW)
+    for wrong in ("stat=x", "State=x", "ORuse_case.nameLIKEx"):
+        with pytest.raises(MetricrigError, match="it has no field"):
+            QueryCheck("plans", f"{query}^{wrong}").check(ROW)
