@@ -1,0 +1,172 @@
+"""Finds the metric scripts and script includes in an update set, and compares them with files.
+
+The field that stores a metric's script isn't documented, so a metric is known by its content: code, in any field, that
+builds an `indicatorResponse` or reads the parser tool.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+from unicodedata import combining, normalize
+
+from .errors import FileError
+from .files import read_text, safe_name
+from .readers import read_rows
+from .rows import Row
+
+State = Literal["same", "different", "missing"]
+
+INCLUDES = Path("includes")
+_METRIC = re.compile("indicatorResponse|AgenticExecutionParserTool")
+_CODE = re.compile(
+    r"\bfunction\b[\w$ ]{0,80}\([\w$, \r\n]{0,200}\)\s*+\{|\b(?:var|let|const) [\w$]++ ?="
+    r"|\breturn ?[{(]|JSON\.stringify\("
+)
+# Scripts of other kinds, such as a business rule, may mention an indicatorResponse; old versions hold whole metrics.
+_NO_METRICS = re.compile(r"sys_update_|sys_script|sys_ui_|sys_atf_|sys_ws_|sysauto_|sp_|sn_aia_(?:execution|message)")
+# Any class name but those that Windows keeps for devices.
+_CLASS_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$)\Z)[A-Za-z_$][\w$]{0,119}", re.ASCII)
+_NO_NAME = re.compile(r"Created \d.*|(?:\w+_)?[0-9a-f]{32}|")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Script:
+    """One script, and the file that it belongs in."""
+
+    path: Path
+    """Relative to the output folder, and always inside it."""
+    text: str
+    row: Row
+
+
+def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[Script]:
+    """Its metrics, then its script includes. The names don't depend on the order of the entries."""
+    rows = sorted(read_rows(update_set), key=lambda row: row.values.get("sys_id", ""))
+    metrics = _metrics([row for row in rows if not _is_include(row)], note)
+    includes = _includes([row for row in rows if _is_include(row)], note)
+    if not metrics and not includes:
+        raise FileError(
+            update_set,
+            "holds no script include and no metric script (code that mentions indicatorResponse). "
+            "Was this update set the current one when the metric was last saved?",
+        )
+    return sorted(metrics, key=lambda script: script.path) + sorted(includes, key=lambda script: script.path)
+
+
+def state_of(script: Script, out: Path) -> State:
+    """How the file compares with the script, leaving aside the line ends that Git and editors change."""
+    path = out / script.path
+    if not path.exists():
+        return "missing"
+    return "same" if lines_of(read_text(path)) == lines_of(script.text) else "different"
+
+
+def lines_of(text: str) -> list[str]:
+    """The text's lines, whichever line ends it has, without empty ones at the end."""
+    return re.split("\r\n|\r|\n", text.rstrip("\r\n"))
+
+
+def _is_include(row: Row) -> bool:
+    return row.table == "sys_script_include" or (not row.table and {"api_name", "script"} <= row.values.keys())
+
+
+def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[Script]:
+    by_text: dict[tuple[str, ...], Script] = {}
+    for row in sorted(rows, key=lambda row: not _name_of(row)):  # Of two copies, the one with a name is kept.
+        name = _name_of(row) or f"metric_{_short_id(row)}"
+        for text in _metric_texts(row, note):
+            script = Script(path=Path(f"{_snake_case(name)}.js"), text=text, row=row)
+            kept = by_text.setdefault(tuple(lines_of(text.strip())), script)
+            if kept.path != script.path and _name_of(row):
+                note(f"'{name}' has the same script as {kept.path}, so it has no file of its own.")
+    return _told_apart(list(by_text.values()), lambda script, mark: script.path.with_stem(f"{script.path.stem}_{mark}"))
+
+
+def _metric_texts(row: Row, note: Callable[[str], None]) -> Iterator[str]:
+    for field, value in row.values.items():
+        for text in _strings_in(value) if _METRIC.search(value) else ():
+            if not _METRIC.search(text):
+                continue
+            is_code = _CODE.search(text) or ("script" in field.split("_") and text == value and "{{" not in text)
+            if is_code and not _NO_METRICS.match(row.table) and not text.lstrip().startswith("<"):
+                yield text
+            elif "indicatorResponse" in text:
+                note(
+                    f"Left out {row.table}.{field} of {row.values.get('sys_id')}: it doesn't look like a metric script."
+                )
+
+
+def _strings_in(value: str) -> Iterator[str]:
+    """The value itself or, where it is JSON, the strings that it holds."""
+    try:
+        pending = [json.loads(value)]
+    except (ValueError, RecursionError):
+        pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | list):
+            pending.extend(item.values() if isinstance(item, dict) else item)
+
+
+def _name_of(row: Row) -> str:
+    """The record's own name, else that of the metric, skill or capability that it refers to; empty if it has none."""
+    owners = [name for field, name in sorted(row.display.items()) if re.search("metric|skill|capability", field)]
+    names = [row.values.get("name", ""), *owners, row.values.get("sys_name", "")]
+    return next((name.strip() for name in names if not _NO_NAME.fullmatch(name.strip())), "")
+
+
+def _snake_case(name: str) -> str:
+    """`Avaliação de tom` becomes `avaliacao_de_tom`."""
+    unaccented = "".join(letter for letter in normalize("NFKD", name.lower()) if not combining(letter))
+    return safe_name("_".join(re.findall(r"\w+", unaccented)) or name)
+
+
+def _short_id(row: Row) -> str:
+    return safe_name(row.values.get("sys_id", "")[:8] or str(row.position))
+
+
+def _includes(rows: list[Row], note: Callable[[str], None]) -> list[Script]:
+    scripts = []
+    for row in rows:
+        name = (row.values.get("name") or row.values.get("api_name", "").rpartition(".")[2]).strip()
+        if not row.values.get("script", "").strip():
+            note(f"Left out the script include '{name}': the export has no script for it.")
+            continue
+        stem = name if _CLASS_NAME.fullmatch(name) else safe_name(name)
+        if stem != name:
+            note(f"The script include '{name}' can't have that file name, so --include won't know it by name.")
+        if row.values.get("active") == "false":
+            note(f"The script include '{name}' is inactive: the instance won't load it, though --include will.")
+        scripts.append(Script(path=INCLUDES / f"{stem}.js", text=row.values["script"], row=row))
+    return _told_apart(scripts, _in_own_folder)
+
+
+def _in_own_folder(script: Script, mark: str) -> Path:
+    """An include's file name is its class name, so two of one name are parted by folder."""
+    scope = script.row.values.get("api_name", "").rpartition(".")[0]
+    return INCLUDES / safe_name(f"{scope}_{mark}".lstrip("_")) / script.path.name
+
+
+def _told_apart(scripts: list[Script], rename: Callable[[Script, str], Path]) -> list[Script]:
+    """Marks scripts that would share a file with their record's id, and then, if need be, with a number."""
+    wanted = Counter(_file_key(script.path) for script in scripts)
+    taken, placed = set(wanted), []
+    for script in scripts:
+        path, attempt = script.path, 0
+        while wanted[_file_key(script.path)] > 1 and _file_key(path) in taken:
+            attempt += 1
+            path = rename(script, _short_id(script.row) + (f"_{attempt}" if attempt > 1 else ""))
+        taken.add(_file_key(path))
+        placed.append(replace(script, path=path))
+    return placed
+
+
+def _file_key(path: Path) -> str:
+    """Windows and macOS take names that differ only in case for one file."""
+    return path.as_posix().casefold()
