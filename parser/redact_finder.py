@@ -23,9 +23,10 @@ class Found(NamedTuple):
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u052f"  # Not \w: Chinese and Japanese put no space around an address.
 _LOCAL = rf"[{_LETTER}0-9_.+'%-]"
 _EMAIL = re.compile(
-    rf"(?<!{_LOCAL})[_.+'%-]*+(?P<value>(?:(?!%40){_LOCAL})++(?P<at>@|%40)"
+    rf"[_.+'%-]*+(?P<value>(?:(?!%40){_LOCAL})++(?P<at>@|%40)"
     rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|gif|svg|webp)\b)[{_LETTER}]{{2,24}}+)"
 )
+_FIRST_EMAIL = re.compile(rf"(?<!{_LOCAL}){_EMAIL.pattern}")
 # These part an address or a number from what precedes it, though they are spelt with letters and digits.
 _HIDDEN_BREAK = re.compile(r"\\[nrt]|\\u00[0-3][0-9a-fA-F]|%(?:2[026CF]|3[A-F]|5E)|(?<=mail)(?:LIKE|STARTSWITH|IN)")
 _PLAIN_SPACING = str.maketrans("\u00a0\u2009\u202f\u2010\u2011\u2012\u2013", "   ----")
@@ -69,7 +70,7 @@ _LABELLED_SECRET = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NO_SECRET = re.compile(
-    rf"[\W_]*|(?i:true|false|null|none|undefined|n/a|string)|\$?\{{.*\}}|<.*>|\[.*\]|https?://.*|{_DATE}.*"
+    rf"[\W_]*|(?i:true|false|null|none|undefined|n/a|string)|[${{]\{{.*|\{{.*\}}|<.*>|\[.*\]|https?://.*|{_DATE}.*"
     r"|(?:INC|RITM|REQ|CHG|PRB|SCTASK|TASK|KB|CS|HRC)\d{7,}"
 )
 _WORDS = re.compile(r"\(?[^\W\d_]++(?:[ '’/-][^\W\d_]++)*+")
@@ -145,9 +146,11 @@ def _emails(view: str) -> Iterator[Found]:
     if "@" not in view and "%40" not in view:
         return
     password_ends = {match.end("value") for match in _URL_PASSWORD.finditer(view)}
-    for match in _EMAIL.finditer(view):
+    match = _FIRST_EMAIL.search(view)
+    while match:
         if match.start("at") not in password_ends:
             yield Found(*match.span("value"), "email")
+        match = _EMAIL.match(view, match.end()) or _FIRST_EMAIL.search(view, match.end())
 
 
 def _phones(view: str, kind: Kind | None) -> Iterator[Found]:

@@ -1,0 +1,232 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import cli, record, script, write
+
+from metricrig.parser.errors import MetricrigError
+from metricrig.parser.execution import Execution
+from metricrig.parser.redact import Redactor
+from metricrig.parser.rows import Row
+
+SYS_ID = "46d44a23a9fe19810012d100cca80666"
+# Joined here, so that a secret scanner finds nothing in this file.
+GITHUB = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
+AWS = "AKIA" + "ABCDEFGH23456789"
+JWT = ".".join(["eyJhbGciOiJIUzI1NiJ9", "eyJzdWIiOiJ0ZXN0In0", "c2lnbmF0dXJl"])
+PEM = "-----BEGIN RSA {0}-----\n{1}\n-----END RSA {0}-----"
+
+
+def execution(payload, **more):
+    return Execution(**{"id": "run-1", "envelope": json.dumps({"status": "success", "payload": payload}), **more})
+
+
+def redact(payload, *patterns):
+    return Redactor(patterns).execution(execution(payload)).payload
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mail test.a@corp.test.", "Mail user1@org1.example.com."),
+        ("<a+tag@corp.test>, 'o'b@corp.test'", "<user1@org1.example.com>, 'user2@org1.example.com'"),
+        ("a@one.test b@two.co.uk", "user1@org1.example.com user2@org2.example.com"),
+        ("a@one.test+b@one.test", "user1@org1.example.com+user2@org1.example.com"),
+        ("joão@ação.test", "user1@org1.example.com"),
+        ("请联系a@corp.test谢谢", "请联系user1@org1.example.com谢谢"),
+        ("?q=email%3Da%40corp.test&b=a@corp.test", "?q=email%3Duser1%40org1.example.com&b=user1@org1.example.com"),
+        ("emailLIKEa@corp.test^active=true", "emailLIKEuser1@org1.example.com^active=true"),
+        (r"line\na@corp.test", r"line\nuser1@org1.example.com"),
+        ("Call +1 (415) 555-0132 3 times", "Call +1 (400) 000-0001 3 times"),
+        ("415.555.0132, or 415-555-0133x12", "400.000.0001, or 400-000-0002x12"),
+        ("415\u2011555\u20110132", "400\u2011000\u20110001"),
+        ("+44 20 7946 0958 or 020 7946 0958", "+44 20 0000 0001 or 020 0000 0001"),
+        ("+4915112345678", "+4915000000001"),
+        ("06 39 98 12 34", "00 00 00 00 01"),
+        ("(11) 91234-5678", "(11) 00000-0001"),
+        ("My phone number is 4155550132.", "My phone number is 4000000001."),
+        ("tel: 555-0132", "tel: 900-0001"),
+        ("Authorization: Bearer abc123def456.", "Authorization: Bearer redacted0001."),
+        ("Basic dXNlcjpwYXNz", "Basic Redacted0001"),
+        (f"use {GITHUB}", "use ghp_REDACTED0001" + "X" * 24),
+        (AWS, "AKIAREDACTED0001XXXX"),
+        (f"{JWT}.", "eyJREDACTED0001.eyJREDACTED0001.eyJREDACTED0001."),
+        ("kJ8sQ2mZx7Lw0PbV3nYc5RtA9dFe1GhU4oXi", "Redacted0001"),
+        (PEM.format("PRIVATE KEY", "abcd\nefgh"), PEM.format("PRIVATE KEY", "redacted0001")),
+        ("https://svc:s3cret@db.corp.test/x", "https://svc:redacted0001@db.corp.test/x"),
+        ("?api_key=abcdef&page=2", "?api_key=redacted0001&page=2"),
+        (f"token={SYS_ID}", "token=redacted0001"),
+        ("Your password has been reset to w1nter&snow!.", "Your password has been reset to redacted0001."),
+        ("**Password:** `open sesame`", "**Password:** `redacted0001`"),
+        ("{'client_secret': 'abc'}", "{'client_secret': 'redacted0001'}"),
+        (r"cut: \"password\":\"abc\",\"x", r"cut: \"password\":\"redacted0001\",\"x"),
+        ("<password>abc</password>", "<password>redacted0001</password>"),
+    ],
+)
+def test_private_text_gets_a_stand_in_of_its_shape(text, expected):
+    assert redact(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SYS_ID,
+        SYS_ID.upper(),
+        "01234567890123456789012345678901",
+        "123e4567-e89b-12d3-a456-426614174000",
+        f"sn_aia_execution_task_{SYS_ID}",
+        "INC0010023 RITM0012345 PO-123-456-7890 0012345678",
+        "2025-10-08 03:52:26, 08-10-2025 03:52, 01.02.2025 10 am, 01/02/2025 09",
+        "2025-10-08T03:52:26.123+05:30 Wed Oct 8 03:52:26 +1000 2025 1759895546000",
+        "$1,234,567.89, 1 234 567 890, +1234567.89, 1.234.567,89, 0.0123456789",
+        "+37.7749295, -122.4194155",
+        "10.120.130.140 192.168.100.1000 v10.2.3",
+        "DE89 3704 0044 0532 0130 00",
+        "logo@2x.png lodash@4.17.21 priorityBETWEEN1@3",
+        "The password is expired. Password: required. The token is case-sensitive!",
+        "Reset the password: INC0010023, password: https://corp.test/reset, token={{token}}, password: ****",
+        "Basic troubleshooting, Basic Authentication, the bearer responsible",
+        "GetIncidentDetailsByNumberV2ForTier3Support task-management-and-planning ASIA_PACIFIC_REGION_01",
+        "Phone: 2025-01-06, hotel 1234567",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("payload", "expected"),
+    [
+        ({"a@corp.test": 1}, {"user1@org1.example.com": 1}),
+        ({"password": "abc", "max_tokens": 4096}, {"password": "redacted0001", "max_tokens": 4096}),
+        ({"apiKey": SYS_ID}, {"apiKey": "redacted0001"}),
+        ({"Authorization": "Bearer abc123def456"}, {"Authorization": "Bearer redacted0001"}),
+        ({"passcode": 482913}, {"passcode": 900001}),
+        ({"mobile_phone": 4155550132, "id": 1234567890}, {"mobile_phone": 4000000001, "id": 1234567890}),
+        ({"phones": ["5550132", "none"]}, {"phones": ["9000001", "none"]}),
+        ({"secret": {"why": "asked", "Value": "abc"}}, {"secret": {"why": "asked", "Value": "redacted0001"}}),
+        ([{"name": "password", "value": "abc"}], [{"name": "password", "value": "redacted0001"}]),
+        ({"password": "", "token": None, "secret": False}, {"password": "", "token": None, "secret": False}),
+    ],
+)
+def test_a_field_is_known_by_its_name(payload, expected):
+    assert redact(payload) == expected
+
+
+def test_json_inside_strings_keeps_its_form():
+    def nested(address, password):
+        inner = f'{{ "z":"é\\n{address}",  "big": 123456789012345678901234567890, "a": 1.10, "password": "{password}"}}'
+        return {"result": f"Found {json.dumps({'Output Fields': inner})} in all"}
+
+    assert redact(nested("a\\u0040corp.test", "abc")) == nested("user1@org1.example.com", "redacted0001")
+
+
+def test_json_that_was_cut_short_is_still_redacted():
+    assert (
+        redact('{"token": "abc", "to": "a@corp.test, b') == '{"token": "redacted0001", "to": "user1@org1.example.com, b'
+    )
+
+
+def test_an_envelope_with_nothing_private_is_unchanged_to_the_letter():
+    envelope = (
+        '{"payload": {"z": 1e400, "a": 12345678901234567890123, "b": [NaN, 1.0, "\\ud83d \\/"]},"status":"success"}'
+    )
+    assert Redactor().execution(Execution(id="x", envelope=envelope)).envelope == envelope
+
+
+def test_a_value_known_by_its_label_is_replaced_where_it_has_none():
+    payload = ["Try tr0ub4dor&3, or ring 4155550132", {"password": "tr0ub4dor&3", "phone": "(415) 555-0132"}]
+    assert redact(payload) == [
+        "Try redacted0001, or ring 4000000001",
+        {"password": "redacted0001", "phone": "(400) 000-0001"},
+    ]
+
+
+def test_both_ways_of_comparing_case_still_hold():
+    stand_ins = redact(["Test.A@Corp.test", "test.a@corp.test", "TEST.A@CORP.TEST", "test.A@corp.test"])
+    assert len(set(stand_ins)) == 4
+    assert {each.lower() for each in stand_ins} == {stand_ins[1]}
+
+
+def test_stand_ins_hold_across_executions_and_cover_ids_inputs_and_rows():
+    redactor = Redactor()
+    redactor.execution(execution("a@corp.test"))
+    rows = [Row(table="sn_aia_message", values={"message": "b@corp.test"})]
+    inputs = {"z": ["a@corp.test"], "n": 10**30}
+    second = redactor.execution(execution("b@corp.test", id="b@corp.test", inputs=inputs, rows=rows, gaps=["x"]))
+    assert (second.id, second.payload) == ("user2@org1.example.com", "user2@org1.example.com")
+    assert list(second.inputs.items()) == [("z", ["user1@org1.example.com"]), ("n", 10**30)]
+    assert (second.rows, second.gaps) == ((), ["x"])
+
+
+def test_a_stand_in_says_nothing_about_its_original():
+    assert redact(["a@one.test", {"token": "x"}]) == redact(["someone.else@two.test", {"token": "much longer"}])
+
+
+def test_an_original_that_looks_like_a_stand_in_stays_distinct():
+    assert len(set(redact(["a@corp.test", "user1@org1.example.com"]))) == 2
+
+
+@pytest.mark.parametrize(
+    ("patterns", "payload", "expected"),
+    [
+        ([r"EMP\d+"], "EMP12, EMP34, EMP12", "REDACTED0001, REDACTED0002, REDACTED0001"),
+        ([r"(?i)test user a"], ["Test User A", "test user a"], ["Redacted0001", "redacted0001"]),
+        ([r"\d{3}-\d\d-\d{4}"], "123-45-6789", "900-00-0001"),
+        ([r"\b\d{6}\b"], [123456, "123456"], [900001, "900001"]),
+        (["corp"], "a@corp.test at corp", "user1@org1.example.com at redacted0001"),
+        (["abcd", "cdef"], "abcdef", "redacted0001"),
+        (["x*"], "abc", "abc"),
+        (["(?i)run"], {"runType": "run"}, {"runType": "redacted0001"}),
+    ],
+)
+def test_own_patterns(patterns, payload, expected):
+    assert redact(payload, *patterns) == expected
+
+
+def test_a_broken_pattern_is_named():
+    with pytest.raises(MetricrigError, match=r"'EMP\(', isn't a regular expression"):
+        Redactor(["EMP("])
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "1", "1 ", "a@", "a.", "%40", '{"', '["a",', "[ ", "\\", "password:", 'token="', "sk-", "://a:", "+1"]
+)
+def test_long_repetitive_text_is_finished(unit):
+    """A search that is quadratic would take hours over these."""
+    assert redact(unit * (200_000 // len(unit)) + "\n\na@corp.test").endswith(".example.com")
+
+
+def shape(value):
+    if isinstance(value, dict | list):
+        return [shape(item) for item in (value.values() if isinstance(value, dict) else value)]
+    return type(value)
+
+
+WORDS = st.lists(st.sampled_from([" a@corp.test ", '"', "\\", "{", "[", ":", "}", "é", "\n", "\ud83d", "1"])).map(
+    "".join
+)
+VALUES = st.recursive(
+    WORDS | st.integers() | st.none(),
+    lambda inner: st.lists(inner) | st.dictionaries(WORDS, inner) | inner.map(json.dumps),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(VALUES)
+def test_any_payload_keeps_its_shape_and_loses_its_addresses(payload):
+    redacted = redact(payload)
+    assert shape(redacted) == shape(payload)
+    assert json.dumps(redacted) == json.dumps(payload).replace("a@corp.test", "user1@org1.example.com")
+
+
+def test_a_metric_scores_a_redacted_run_as_it_scored_the_real_one():
+    run = record(utterance="Mail a@corp.test about EMP0042", output={"to": "a@corp.test"})
+    redacted = cli("parse", write("run.json", run), "--redact", "--redact-pattern", r"EMP\d+").stdout
+    assert not re.search("corp|EMP", redacted)
+    holds = "payload.executionInputs.utterance.indexOf(payload.executionOutputs.agents[0].tools[0].output.to)"
+    metric = write("metric.js", script(score=holds))
+    assert json.loads(cli("run", metric, write("safe.json", redacted), "--json").stdout)["score"] == len("Mail ")
