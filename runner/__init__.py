@@ -1,1 +1,32 @@
-"""Run ServiceNow Agentic Evaluations metric scripts locally."""
+"""Run ServiceNow Agentic Evaluations metric scripts locally.
+
+import metricrig
+executions = metricrig.load_executions("logs/")
+print(metricrig.score("right_record.js", executions[0]).score)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from metricrig.parser.errors import MetricrigError
+    from metricrig.parser.execution import Execution
+
+    from .api import load_executions, score, score_all
+    from .results.result import Result
+
+__all__ = ["Execution", "MetricrigError", "Result", "load_executions", "score", "score_all"]
+
+# Names load on first use, since every worker and every pytest start imports this module.
+_HOMES = {"Execution": ".parser.execution", "MetricrigError": ".parser.errors", "Result": ".results.result"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'metricrig' has no attribute '{name}'")
+        return getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

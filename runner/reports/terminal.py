@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import textwrap
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import click
@@ -56,3 +57,12 @@ def count(number: int, noun: str) -> str:
 def note(text: object) -> None:
     """Tells the user something on standard error, which keeps standard output for data."""
     click.echo(safe(text), err=True)
+
+
+def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
+    """Rows of safe text in aligned columns."""
+    cells = [[safe(cell).replace("\n", "\\n") for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        line = "  ".join(cell.ljust(size) for cell, size in zip(row, widths, strict=True)).rstrip()
+        yield indent + (paint(line, "faint") if number == 0 else line)

@@ -91,6 +91,25 @@ class Result:
             return "failed"
         return "scored" if any(one.status == "completed" for one in self.indicators) else "unscored"
 
+    def pinned(self, *, justifications: bool = True) -> dict[str, Any]:
+        """What must stay the same for two results to be the same: never logs, lines or timings."""
+        if self.error:
+            return {"outcome": self.outcome, "error": self.error.kind}
+        indicators = [
+            {"score": one.score, "status": one.status}
+            | ({"value": one.value} if justifications else {})
+            | ({"additionalInfo": one.additional_info} if justifications and one.additional_info else {})
+            for one in self.indicators
+        ]
+        return {"outcome": self.outcome, "score": self.score, "indicators": indicators}
+
+    @property
+    def headline(self) -> str:
+        """The result in a word or two: `0.5`, `unscored`, `failed (timeout)`."""
+        if self.error:
+            return f"failed ({self.error.kind})"
+        return self.outcome if self.score is None else f"{self.score:.10g}"
+
     def to_dict(self, *, brief: bool = False) -> dict[str, Any]:
         """The result as `run --json` prints it. A brief one has no `request` or `tools`."""
         data = {

@@ -71,8 +71,8 @@
     const context = (root.context = {});
     const text = setUp.form[0] === 'w' ? '{"output":' + envelope + '}' : envelope;
     if (envelope) context[key] = setUp.form.endsWith('object') ? parse(text) : text;
-    defineProperty(context, 'getValue', { value: (name) => context[name], writable: true });
-    defineProperty(context, 'getAllValues', { value: () => ({ ...context }), writable: true });
+    defineProperty(context, 'getValue', { value: (name) => root.context[name], writable: true });
+    defineProperty(context, 'getAllValues', { value: () => ({ ...root.context }), writable: true });
     root.currentInputs = setUp.inputs;
     root.output = {};
     for (const probe of setUp.probes) require('./' + probe);

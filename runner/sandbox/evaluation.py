@@ -16,7 +16,7 @@ from metricrig.parser.files import MEGABYTE
 
 from ..results.contract import BadResult, Verdict, read_verdict, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Notice, Result
-from .jobs import Job, Reply, timeout_message
+from .jobs import Job, Observation, Reply, timeout_message
 from .units import Layout, prepare_include, prepare_script
 
 MAX_LOG_BYTES = MEGABYTE
@@ -46,7 +46,7 @@ class Evaluation:
         self._log_room = MAX_LOG_BYTES
         self._warnings: dict[Notice, None] = {}
         self._hits: dict[str, int] = {}
-        self._observations: list[dict[str, Any]] = []
+        self._observations: list[Observation] = []
         self._started = time.perf_counter()
 
     @property
@@ -160,9 +160,13 @@ class Evaluation:
     def _count(self, **hits: int) -> None:
         self._hits = hits
 
-    def _observe(self, stack: str = "", **observation: Any) -> None:
-        place = self._place(stack)
-        self._observations.append({**well_formed(observation), "file": place.file, "line": place.line})
+    def _observe(self, events: list[dict[str, Any]], stacks: list[str]) -> None:
+        places = [self._place(stack) for stack in stacks]
+        for event in well_formed(events):
+            place = places[event["stack"]]
+            if place.file and place.line:
+                details = (event["kind"], tuple(event["path"]), event["key"], event.get("value"))
+                self._observations.append(Observation(*details, place.file, place.line))
 
     def _place(self, stack: str) -> Failure:
         """The innermost line of the user's in a stack trace, or just the script's file."""

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, NamedTuple
 
 from metricrig.parser.rows import Row
 
@@ -54,6 +54,27 @@ class Job:
     delivery: Delivery
 
 
+class Observation(NamedTuple):
+    """Something that the watch probe saw a script do.
+
+    | kind | path | key | value |
+    |---|---|---|---|
+    | `read`, `write` | The object | The key | What a read gave; `{}` or `[]` for a container |
+    | `miss` | The object | The key that it lacks | The keys that it has |
+    | `text` | A string | The property that was read from it | Whether it is JSON that has that key |
+    | `parse`, `serialise` | What went through `JSON` | | |
+    | `compare`, `within` | The status's, or empty for a name | The status or name | The other text |
+    """
+
+    kind: str
+    path: tuple[str | int, ...]
+    """It starts at `context`, `inputs` or `envelope`."""
+    key: str
+    value: Any
+    file: str
+    line: int
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     """A result, and what else the sandbox saw."""
@@ -61,7 +82,7 @@ class Reply:
     result: Result
     hits: Mapping[str, int] = field(default_factory=dict)
     """From the coverage probe."""
-    observations: Sequence[Mapping[str, Any]] = ()
+    observations: Sequence[Observation] = ()
     """From the watch probe."""
     unanswered: Any = None
     """A judge's call that `--record` could answer."""

@@ -1,0 +1,75 @@
+"""The Python API. Workers are started on first use, and end with the program."""
+
+import atexit
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Unpack
+
+from metricrig.parser import sources
+from metricrig.parser.execution import Execution
+
+from .diagnosis.review import run_test
+from .metrics.cases import ParserFault
+from .metrics.metric import Options, PathLike, load_metric
+from .metrics.scorer import Scorer
+from .metrics.trial import Trial
+from .results.result import Result
+
+
+def load_executions(*paths: PathLike, plan: str | None = None) -> list[Execution]:
+    """The executions in files or folders of any format that `metricrig parse` reads.
+
+    What a partial export couldn't fill is in each execution's `gaps`.
+
+    Raises:
+        MetricrigError: A source can't be read, or holds no execution.
+    """
+    return sources.load_executions([os.fspath(path) for path in paths], plan=plan, note=lambda _: None)
+
+
+def score(
+    metric: PathLike, execution: Execution, *, parser: ParserFault | None = None, **options: Unpack[Options]
+) -> Result:
+    """Scores one execution as `metricrig run` does, with its warnings. A script's failure is in the result.
+
+    Args:
+        metric: The script. `NAME.metric.yaml` beside it is picked up.
+        execution: One of those that `load_executions` gave.
+        parser: Tries the script with the parser's error envelope, or with none.
+        options: As on the command line. They win over the settings file.
+
+    Raises:
+        MetricrigError: The script, its settings or its fixtures can't be read.
+    """
+    if not isinstance(execution, Execution):
+        raise TypeError(
+            f"score() takes one Execution, such as load_executions(path)[0], not {type(execution).__name__}"
+        )
+    loaded = load_metric(Path(metric), options)
+    return run_test(shared_scorer(), Trial(loaded, execution, loaded.form, parser, use_test_values=True)).result
+
+
+def score_all(metric: PathLike, executions: Iterable[Execution], **options: Unpack[Options]) -> Iterator[Result]:
+    """Scores executions on all cores, in order, as `metricrig eval` does: with no diagnosis and no test values."""
+    loaded = load_metric(Path(metric), options)
+    with Scorer() as scorer:
+        for _, reply in scorer.run(Trial(loaded, execution, loaded.form) for execution in executions):
+            yield reply.result
+    if loaded.inputs_file and (unmatched := loaded.inputs_file.unmatched()):
+        warnings.warn(unmatched, stacklevel=2)
+
+
+def shared_scorer() -> Scorer:
+    """One warm worker for this process."""
+    return _scorer_of(os.getpid())
+
+
+@cache
+def _scorer_of(process: int) -> Scorer:
+    """A forked child must neither use nor end its parent's worker."""
+    scorer = Scorer(1)
+    atexit.register(lambda: os.getpid() == process and scorer.close())
+    return scorer

@@ -1,0 +1,49 @@
+"""`metricrig history`."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+import click
+
+from ..reports.results import as_json, detail_lines, number, verdict_lines
+from ..reports.terminal import note, table_lines
+from ..results import history
+
+
+@click.command("history")
+@click.argument("run", required=False)
+@click.option("--json", "json_output", is_flag=True, help="Print JSON.")
+def command(run: str | None, json_output: bool) -> None:
+    """List this folder's past test runs, or reopen one.
+
+    Each `metricrig run` is kept in .metricrig/: the newest 200, up to 50 MB.
+
+    \b
+    Examples:
+      metricrig history
+      metricrig history 12
+      metricrig history last --json
+    """
+    if run is not None:
+        result = history.recall(run)
+        click.echo(
+            as_json(result.to_dict()) if json_output else "\n".join([*detail_lines(result), *verdict_lines(result)])
+        )
+        return
+    runs = history.past_runs()
+    if json_output:
+        click.echo(as_json([asdict(past) for past in runs]))
+    elif not runs:
+        note("No test runs in this folder yet. `metricrig run` keeps each one.")
+    else:
+        rows = [
+            (
+                str(past.id),
+                f"{datetime.fromisoformat(past.time).astimezone():%Y-%m-%d %H:%M}",
+                past.metric,
+                past.outcome if past.score is None else number(past.score),
+                past.execution,
+            )
+            for past in runs
+        ]
+        click.echo("\n".join(table_lines(("Run", "When", "Metric", "Score", "Execution"), rows)))

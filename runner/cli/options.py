@@ -1,0 +1,101 @@
+"""The options that every command that runs a script takes."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import click
+
+from metricrig.parser.files import read_text
+
+from ..metrics.metric import Options
+from ..metrics.scorer import Scorer
+from ..sandbox.jobs import Form
+
+PATH = click.Path(path_type=Path)
+JOBS = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes. Default: one a core.")
+
+_SHARED = [
+    click.option("--input", "inputs", multiple=True, metavar="NAME=VALUE", help="An input; NAME=@FILE reads a file."),
+    click.option(
+        "--inputs", "inputs_file", type=PATH, metavar="FILE", help="CSV or workbook of inputs by execution id."
+    ),
+    click.option(
+        "--as", "form", type=click.Choice(get_args(Form)), metavar="FORM", help=f"One of {', '.join(get_args(Form))}."
+    ),
+    click.option("--timeout", type=float, metavar="SECONDS", help="Time for one evaluation. Default: 5."),
+    click.option("--memory", type=int, metavar="MB", help="Heap for one evaluation. Default: 256."),
+    click.option("--now", metavar="ISO", help="The instant at which the clock stands."),
+    click.option("--seed", type=int, metavar="N", help="The seed of Math.random. Default: 0."),
+    click.option("--scope", metavar="NAME", help="The application scope. Default: global."),
+    click.option("--tables", multiple=True, type=PATH, metavar="PATH", help="Rows for GlideRecord."),
+    click.option("--include", "includes", multiple=True, type=PATH, metavar="PATH", help="Script includes."),
+    click.option("--record", is_flag=True, help="Ask a model for judges' missing answers, and store them."),
+    click.option("--judge-url", metavar="URL", help="The OpenAI-compatible endpoint for --record."),
+    click.option("--judge-model", metavar="NAME", help="The model for --record."),
+    click.option("--strict", is_flag=True, help="Fail on any warning that the settings don't allow."),
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """What those options say."""
+
+    given: dict[str, Any]
+    strict: bool
+    record: bool
+    judge_url: str | None
+    judge_model: str | None
+
+    def options(self) -> Options:
+        """The metric's options. Input files are read at each call, for `--watch`."""
+        inputs = {name: _input_value(value) for name, value in pairs(self.given.get("inputs", ()), "--input").items()}
+        return cast(Options, {**self.given, "inputs": inputs})
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that they name."""
+        values = pairs(self.given.get("inputs", ()), "--input").values()
+        named = [*self.given.get("tables", ()), *self.given.get("includes", ()), self.given.get("inputs_file")]
+        return [*filter(None, named), *(Path(value[1:]) for value in values if _names_a_file(value))]
+
+    def scorer(self, jobs: int | None) -> Scorer:
+        """Starts the workers."""
+        if not self.record:
+            return Scorer(jobs)
+        from ..instance.recorder import Recorder
+
+        return Scorer(jobs, Recorder(self.judge_url, self.judge_model))
+
+
+def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options to a command, which receives them as `shared`."""
+
+    @functools.wraps(command)
+    def with_shared(**values: Any) -> None:
+        given = {key: values.pop(key) for key in Options.__annotations__ if key in values}
+        rest = {key: values.pop(key) for key in ("strict", "record", "judge_url", "judge_model")}
+        command(shared=Shared(given={k: v for k, v in given.items() if v not in (None, ())}, **rest), **values)
+
+    return functools.reduce(lambda inner, option: option(inner), reversed(_SHARED), cast(Any, with_shared))  # type: ignore[no-any-return]
+
+
+def pairs(given: tuple[str, ...], option: str) -> dict[str, str]:
+    """The values of a repeated NAME=VALUE option, by name."""
+    for text in given:
+        if "=" not in text[1:]:
+            raise click.BadParameter(f"'{text}' has no '='. Write NAME=VALUE.", param_hint=option)
+    return dict(text.split("=", 1) for text in given)
+
+
+def _names_a_file(value: str) -> bool:
+    return value.startswith("@") and not value.startswith("@@")
+
+
+def _input_value(value: str) -> str:
+    """`@FILE` is the file's text, without the line end that editors add; `@@` stands for a leading `@`."""
+    if _names_a_file(value):
+        return read_text(Path(value[1:])).replace("\r\n", "\n").removesuffix("\n")
+    return value.removeprefix("@")

@@ -1,0 +1,111 @@
+"""`metricrig run`."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from metricrig.parser.errors import MetricrigError
+from metricrig.parser.execution import Execution
+from metricrig.parser.sources import load_executions
+
+from ..diagnosis.review import Review, run_test
+from ..metrics.cases import ParserFault
+from ..metrics.metric import Metric, load_metric
+from ..metrics.settings_file import settings_path
+from ..metrics.trial import NO_EXECUTION, Trial
+from ..reports.explanation import explanation_lines
+from ..reports.results import as_json, detail_lines, verdict_lines
+from ..reports.terminal import count, note, shorten
+from ..results import history
+from .options import PATH, Shared, shared_options
+from .watch import once_or_watching
+
+MAX_LISTED = 30
+
+
+@click.command("run")
+@click.argument("script", metavar="METRIC.js", type=PATH)
+@click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.option("--plan", metavar="ID", help="The execution to score, where there are several.")
+@click.option("--parser", type=click.Choice(get_args(ParserFault)), help="Try a failed parser, or none.")
+@click.option("--explain", is_flag=True, help="Show what was read, and the lines that didn't run.")
+@click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
+@click.option("--json", "json_output", is_flag=True, help="Print the whole result as JSON.")
+@shared_options
+def command(
+    script: Path,
+    sources: tuple[str, ...],
+    plan: str | None,
+    parser: ParserFault | None,
+    explain: bool,
+    watch: bool,
+    json_output: bool,
+    shared: Shared,
+) -> None:
+    """Score one execution, as the platform's Run Test does.
+
+    A SOURCE is an export, a captured payload or a transcript; a folder of them; or - for standard input.
+
+    \b
+    Examples:
+      metricrig run right_record.js logs/
+      metricrig run right_record.js run.json --input expected_response=INC0010023
+      metricrig run right_record.js run.json --as string --explain
+      metricrig run right_record.js --parser error
+    """
+    if not sources and not parser:
+        raise click.UsageError("Name a SOURCE to score: a file, a folder, or - for standard input.")
+    if watch and "-" in sources:
+        raise click.UsageError("--watch can't read standard input again. Save it to a file.")
+
+    with shared.scorer(1) as scorer:
+
+        def work(paths: list[Path]) -> int:
+            paths += [script, settings_path(script), *map(Path, sources), *shared.paths]
+            metric = load_metric(script, shared.options())
+            paths += metric.paths
+            execution = _only(load_executions(sources, plan=plan, note=note)) if sources else NO_EXECUTION
+            if metric.inputs_file and not metric.inputs_file.row_for(execution.id):
+                note(f"{metric.inputs_file.path} has no inputs for the execution {execution.id}.")
+            trial = Trial(metric, execution, metric.form, parser, use_test_values=True)
+            review = run_test(scorer, trial, explain=explain)
+            try:
+                history.remember(review.result)
+            except MetricrigError as error:
+                note(f"This run isn't kept in the history. {error}")
+            _show(metric, review, json_output=json_output)
+            if shared.strict and review.result.warnings:
+                note(f"--strict: {count(len(review.result.warnings), 'warning')}.")
+                return 1
+            return 0 if review.result.outcome == "scored" else 1
+
+        once_or_watching(work, watching=watch)
+
+
+def _only(executions: list[Execution]) -> Execution:
+    if len(executions) == 1:
+        return executions[0]
+    lines = [f"The sources hold {len(executions):,} executions. Choose one with --plan ID, or score all with `eval`:"]
+    for execution in executions[:MAX_LISTED]:
+        inputs = execution.payload.get("executionInputs") if isinstance(execution.payload, dict) else None
+        utterance = str(inputs.get("utterance") or "") if isinstance(inputs, dict) else ""
+        lines.append(f"  {execution.id}  {shorten(utterance, 42)}".rstrip())
+    if len(executions) > MAX_LISTED:
+        lines.append(f"  and {len(executions) - MAX_LISTED:,} more, which `metricrig parse` prints")
+    raise MetricrigError("\n".join(lines))
+
+
+def _show(metric: Metric, review: Review, *, json_output: bool) -> None:
+    result, explanation = review.result, review.explanation
+    if json_output:
+        more = {"explanation": explanation.to_dict()} if explanation else {}
+        click.echo(as_json(result.to_dict() | more))
+        return
+    names = [indicator.name for indicator in metric.settings.indicators]
+    lines = [
+        *detail_lines(result),
+        *(explanation_lines(explanation) if explanation else ()),
+        *verdict_lines(result, names=names, passed=metric.passes(result)),
+    ]
+    click.echo("\n".join(lines))

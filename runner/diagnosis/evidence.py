@@ -1,0 +1,115 @@
+"""What the rules have to go on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from metricrig.parser.execution import Execution
+
+from ..metrics.trial import Trial
+from ..results.result import Notice, Result
+from ..sandbox.jobs import Observation
+from .source import Source, source_of
+
+Path = tuple[str | int, ...]
+
+PAYLOAD: Path = ("envelope", "payload")
+
+
+class Evidence:
+    """One evaluation: what it was given, what it gave, and what the script did in between."""
+
+    def __init__(self, trial: Trial, execution: Execution, result: Result, observations: Sequence[Observation]) -> None:
+        self.trial = trial
+        self.execution = execution
+        self.result = result
+        self._by_kind: dict[str, list[Observation]] = defaultdict(list)
+        for observation in observations:
+            self._by_kind[observation.kind].append(observation)
+        self._scripts = {one.file: one for one in (*trial.metric.instance.includes.values(), trial.metric.script)}
+        self.keys_read: dict[Path, set[str]] = defaultdict(set)
+        """The keys that the script found on each object."""
+        for read in self.of("read"):
+            self.keys_read[read.path].add(read.key)
+
+    def of(self, *kinds: str) -> list[Observation]:
+        """The observations of these kinds."""
+        return [observation for kind in kinds for observation in self._by_kind[kind]]
+
+    @cached_property
+    def own_keys(self) -> set[str]:
+        """Keys that the script itself puts on the payload's objects."""
+        return {write.key for write in self.of("write")}
+
+    @cached_property
+    def payload(self) -> Any:
+        """The payload, as Python data."""
+        return self.execution.payload
+
+    def source(self, observation: Observation) -> Source:
+        """The script or include in which something happened."""
+        return source_of(self._scripts[observation.file])
+
+    def is_spelt(self, word: str, observation: Observation) -> bool:
+        """Whether the author wrote the word, in the metric or in the include that used it."""
+        return self.source(observation).spells(word) or source_of(self.trial.metric.script).spells(word)
+
+    def tools(self, part: str) -> Iterator[dict[str, Any]]:
+        """The declared tools of `executionInputs`, or the calls of `executionOutputs`."""
+        return (tool for agent in self.agents(part) for tool in _objects(agent, "tools"))
+
+    def agents(self, part: str) -> list[dict[str, Any]]:
+        """The agents of one part of the payload."""
+        return _objects(self.payload.get(part) if isinstance(self.payload, dict) else None, "agents")
+
+
+def warning(code: str, observation: Observation, message: str) -> Notice:
+    """A warning at the line of an observation."""
+    return Notice(code=code, message=message, file=observation.file, line=observation.line)
+
+
+def spelled(path: Path, *, indexes: bool = True) -> str:
+    """A path as JavaScript, from the payload where it lies inside it."""
+    steps = path[1:] if path[:2] == PAYLOAD else path
+    text = "currentInputs" if steps[0] == "inputs" else str(steps[0])
+    for step in steps[1:]:
+        if isinstance(step, int) or step.isdecimal():
+            text += f"[{step if indexes else 'i'}]"
+        else:
+            text += f".{step}" if step.isidentifier() else f"[{step!r}]"
+    return text
+
+
+def quoted(words: Iterable[str], limit: int = 20) -> str:
+    """A list of names for a sentence."""
+    unique = list(dict.fromkeys(words))
+    return ", ".join(unique[:limit]) + (f" and {len(unique) - limit} more" if len(unique) > limit else "")
+
+
+def folded(text: str) -> str:
+    """The text without case, spacing or punctuation."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def nearly_equal(one: str, other: str) -> bool:
+    """Whether two texts differ, but only in case and spacing, or by one slip of the finger.
+
+    Another number or another first letter is no slip: "Step 1" and "Step 2", or get_user and set_user, are two things.
+    """
+    a, b = sorted((folded(one), folded(other)), key=len)
+    if one == other or not a or a == b:
+        return one != other and bool(a)
+    if len(a) < 4 or len(b) - len(a) > 1 or re.findall(r"\d+", a) != re.findall(r"\d+", b):
+        return False
+    at = next((index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
+    if len(a) < len(b):
+        return a[at:] == b[at + 1 :]
+    is_swap = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
+    return is_swap or (at > 0 and len(a) > 4 and a[at + 1 :] == b[at + 1 :])
+
+
+def _objects(holder: Any, key: str) -> list[dict[str, Any]]:
+    items = holder.get(key) if isinstance(holder, dict) else None
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []

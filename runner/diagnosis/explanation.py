@@ -1,0 +1,62 @@
+"""`--explain`: what a script read, and which of its lines didn't run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..analysis.coverage import points_of
+from ..analysis.script import Script
+from ..analysis.syntax import Syntax
+from ..sandbox.jobs import Observation
+from .evidence import spelled
+
+
+@dataclass(frozen=True, kw_only=True)
+class Read:
+    """The first read of a path."""
+
+    path: str
+    found: bool
+    value: Any
+    """A text is cut at 200 characters, and an object or a list is shown empty."""
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """How a script came to its result."""
+
+    reads: list[Read]
+    lines_not_run: dict[int, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `run --explain --json` prints it."""
+        return {"reads": [asdict(read) for read in self.reads], "lines_not_run": list(self.lines_not_run)}
+
+
+def explain(script: Script, observations: Sequence[Observation], hits: Mapping[str, int]) -> Explanation:
+    """Lists the reads, without those that were only a step on the way to another."""
+    looks: dict[tuple[str | int, ...], Observation] = {}
+    for look in observations:
+        if look.kind in ("read", "miss", "text", "serialise") and look.path != ("context",):
+            looks.setdefault((*look.path, look.key) if look.key else look.path, look)
+    steps = {path[:length] for path in looks for length in range(len(path))}
+    reads = [
+        Read(
+            path=spelled(path),
+            found=look.kind in ("read", "serialise"),
+            value=look.value if look.kind == "read" else {} if look.kind == "serialise" else None,
+            file=look.file,
+            line=look.line,
+        )
+        for path, look in looks.items()
+        if path not in steps or not isinstance(look.value, dict | list)
+    ]
+    statements = [
+        (point.line, f"{n}:{script.file}" in hits)
+        for n, point in enumerate(points_of(Syntax(script.text)))
+        if not point.branch
+    ]
+    not_run = sorted({line for line, ran in statements if not ran})
+    return Explanation(reads=reads, lines_not_run={line: script.line(line) for line in not_run})

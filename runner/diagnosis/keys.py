@@ -1,0 +1,122 @@
+"""Reads of keys that the platform doesn't send, and of fields that the export couldn't fill."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from metricrig.parser.errors import did_you_mean, nearest
+from metricrig.parser.gaps import tables_for
+from metricrig.parser.shape import documented_keys
+
+from ..metrics.inputs import PLAN_INPUT
+from ..results.result import PARSER_TOOL, Notice
+from ..sandbox.jobs import Observation
+from .evidence import PAYLOAD, Evidence, Path, nearly_equal, quoted, spelled, warning
+
+_CONTEXT_KEYS = (f"{PARSER_TOOL}.output", "getValue", "getAllValues")
+_ENVELOPE_KEYS = ("payload", "status", "output", "message")
+_FAILURE_KEYS = ("error", "errorMessage", "error_message")
+"""Where a failed parser puts its reason isn't documented, so any of these is a fair try."""
+_SEARCH_BREADTH = 3
+"""A line that tries one key at this many kinds of place is searching the payload, not misreading it."""
+
+
+def missing_keys(evidence: Evidence) -> Iterator[Notice]:
+    """`missing-key`, for the context, the envelope and the payload."""
+    looks = [look for look in evidence.of("miss", "read") if look.path[0] != "inputs"]
+    places: dict[tuple[str, int, str], set[str]] = defaultdict(set)
+    for look in looks:
+        places[look.file, look.line, look.key].add(spelled(look.path, indexes=False))
+    for look in looks:
+        real = _real_keys(look)
+        if real is None or look.key in real or look.key in evidence.own_keys:
+            continue
+        is_search = len(places[look.file, look.line, look.key]) >= _SEARCH_BREADTH
+        if is_search or not evidence.is_spelt(look.key, look) or _is_a_fair_try(evidence, look, real):
+            continue
+        yield warning("missing-key", look, _missing_key_message(look, real))
+
+
+def undeclared_inputs(evidence: Evidence) -> Iterator[Notice]:
+    """`missing-key` for `currentInputs`, or `near-miss` where the key was retyped from the input's label."""
+    metric = evidence.trial.metric
+    columns = metric.inputs_file.names.values() if metric.inputs_file else ()
+    for miss in evidence.of("miss"):
+        if miss.path != ("inputs",) or miss.key in evidence.own_keys:
+            continue
+        known = list(
+            dict.fromkeys([PLAN_INPUT, *metric.declared_inputs, *columns, *evidence.trial.mapped_inputs, *miss.value])
+        )
+        source = evidence.source(miss)
+        if miss.key in known or source.falls_back(miss.key, miss.line, known):
+            continue
+        meant = next((name for name in known if nearly_equal(miss.key, name)), None)
+        if meant and source.quotes_key(miss.key, miss.line):
+            yield warning("near-miss", miss, f"No input has the key '{miss.key}', but one has '{meant}'. Use that.")
+            continue
+        fix = did_you_mean(miss.key, known) or (
+            f" Declare it under `inputs` in {metric.file.path.name}, as on the platform's form."
+        )
+        yield warning("missing-key", miss, f"The input '{miss.key}' isn't declared, so it is undefined.{fix}")
+
+
+def missing_sources(evidence: Evidence) -> Iterator[Notice]:
+    """`missing-source`: once for each gap, at its first read."""
+    reads = {
+        ".".join(map(str, (*read.path[2:], read.key))): read
+        for read in reversed(evidence.of("read"))
+        if read.path[:2] == PAYLOAD
+    }
+    for gap in evidence.execution.gaps:
+        depth = gap.count(".")
+        read = next((one for path, one in reads.items() if path.count(".") == depth and fnmatchcase(path, gap)), None)
+        if read:
+            tables = " and ".join(tables_for(gap)) or "the execution's other tables"
+            field = spelled((*read.path, read.key), indexes=False)
+            message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too."
+            yield warning("missing-source", read, message)
+
+
+def _real_keys(look: Observation) -> tuple[str, ...] | None:
+    """The keys that the platform sends at the observed place; None where it is free-form."""
+    if look.path == ("context",):
+        return _CONTEXT_KEYS
+    if look.path == ("envelope",):
+        return _ENVELOPE_KEYS
+    if look.path[:2] != PAYLOAD:
+        return None
+    if documented_keys((*look.path[2:], 0)) is not None:
+        return ("length",) if look.kind == "miss" else None
+    return documented_keys(look.path[2:])
+
+
+def _is_a_fair_try(evidence: Evidence, look: Observation, real: tuple[str, ...]) -> bool:
+    if look.key == "length":  # A test of whether the value is a list, if the script then reads it as an object.
+        return bool(evidence.keys_read[look.path])
+    if look.path == ("envelope",) and (look.key in _FAILURE_KEYS or look.key in evidence.keys_read[PAYLOAD]):
+        return True
+    return evidence.source(look).falls_back(look.key, look.line, real)
+
+
+def _missing_key_message(look: Observation, real: tuple[str, ...]) -> str:
+    where = "The parser's output" if look.path == ("envelope",) else spelled(look.path, indexes=False)
+    if real == ("length",):
+        return f"{where} is a list, so it has no '{look.key}'. Loop over it, or take an item with [0]."
+    found = (
+        f"{where} has no key '{look.key}', so the read gives undefined."
+        if look.kind == "miss"
+        else f"{where} has the key '{look.key}' in this execution, but the platform isn't documented to send it."
+    )
+    if elsewhere := _place_of(look.key, look.path):
+        return f"{found} Did you mean {spelled((*elsewhere, look.key), indexes=False)}?"
+    meant = nearest(look.key, real)
+    return f"{found} Did you mean '{meant}'?" if meant else f"{found} Its keys are: {quoted(real)}."
+
+
+def _place_of(key: str, start: Path) -> Path | None:
+    """The object just inside `start` that does have the key: the reader skipped a step."""
+    if start == ("envelope",):
+        inside = [PAYLOAD]
+    else:
+        inside = [(*start, step) for step in documented_keys(start[2:]) or ()] if start[:2] == PAYLOAD else []
+    return next((path for path in inside if key in (documented_keys(path[2:]) or ())), None)

@@ -1,0 +1,63 @@
+"""Finding and reading `NAME.metric.yaml`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from metricrig.parser.errors import FileError
+
+from .settings import Settings
+
+SUFFIX = ".metric.yaml"
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    """A metric's settings, and where they came from. The file needn't exist."""
+
+    path: Path
+    settings: Settings
+    error: Callable[[tuple[str | int, ...], str], FileError]
+    """Makes an error at the line of a key or item."""
+
+    @property
+    def name(self) -> str:
+        """The metric's name."""
+        return self.path.name.removesuffix(SUFFIX)
+
+    def beside(self, suffix: str) -> Path:
+        """Another file of this metric."""
+        return self.path.with_name(self.name + suffix)
+
+    @property
+    def script_path(self) -> Path:
+        """The script that these settings are for."""
+        return self.resolve(self.settings.script) if self.settings.script else self.beside(".js")
+
+    def resolve(self, written: str) -> Path:
+        """A path as written in the file, on any system."""
+        return self.path.parent / written.replace("\\", "/")
+
+
+def settings_path(path: Path) -> Path:
+    """The settings file of a script; or the path itself, if it is one."""
+    return path if path.name.endswith(SUFFIX) else path.parent / (path.stem + SUFFIX)
+
+
+def read_settings(path: Path) -> SettingsFile:
+    """The settings for a script, or in a settings file. A script that has none gets the defaults."""
+    file = settings_path(path)
+    if file != path and not file.exists():
+        if (misnamed := file.with_suffix(".yml")).exists():
+            raise FileError(misnamed, f"isn't read under this name. Rename it to {file.name}.")
+        return SettingsFile(file, Settings(), lambda _, cause: FileError(path, cause))
+    from .validation import validate
+    from .yaml_file import read_yaml
+
+    document = read_yaml(file)
+    return SettingsFile(file, validate(document), document.error)
+
+
+def settings_for(script_path: Path) -> Settings:
+    """The settings that apply to a script."""
+    return read_settings(script_path).settings

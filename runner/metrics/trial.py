@@ -1,0 +1,94 @@
+"""One metric on one execution: the only way from settings to a job for the sandbox."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from metricrig.parser.execution import Execution, Unreadable
+
+from ..results.contract import well_formed
+from ..results.result import PARSER_TOOL, Failure, Result, ToolCall
+from ..sandbox.jobs import Delivery, Form, Job, Probe, Program, Reply
+from .cases import ParserFault
+from .inputs import PLAN_INPUT, BadInput, current_inputs
+from .metric import Metric
+
+ERROR_ENVELOPE = '{"status": "error", "payload": {}, "message": "The execution plan could not be parsed."}'
+NO_EXECUTION = Execution(id="0" * 32, envelope=ERROR_ENVELOPE)
+"""What a failed parser is tried on, where no execution is given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """An evaluation that is yet to run."""
+
+    metric: Metric
+    execution: Execution | Unreadable
+    form: Form
+    parser: ParserFault | None = None
+    case_inputs: Mapping[str, Any] = field(default_factory=dict)
+    mapped_inputs: Mapping[str, Any] = field(default_factory=dict)
+    use_test_values: bool = False
+    probes: frozenset[Probe] = frozenset()
+
+    @property
+    def envelope(self) -> str | None:
+        """The parser's output as JSON text, or None where it is missing."""
+        if self.parser == "missing" or isinstance(self.execution, Unreadable):
+            return None
+        return ERROR_ENVELOPE if self.parser else self.execution.envelope
+
+    def probed(self, *probes: Probe) -> "Trial":
+        """The same evaluation, instrumented. It is run beside the real one, so that it can't change a score."""
+        return replace(self, probes=frozenset(probes))
+
+    def inputs(self) -> dict[str, Any]:
+        """`currentInputs`. Raises BadInput."""
+        metric, declared = self.metric, self.metric.declared_inputs
+        own = self.execution.inputs if isinstance(self.execution, Execution) else {}
+        return current_inputs(
+            declared,
+            metric.options.get("inputs", {}),
+            self.case_inputs,
+            metric.inputs_file.row_for(self.execution.id) if metric.inputs_file else {},
+            self.mapped_inputs,
+            {name: own.get(name) for name in declared},
+            {PLAN_INPUT: self.execution.id},
+            {name: one.test_value for name, one in declared.items()} if self.use_test_values else {},
+        )
+
+    def job(self) -> Job | Reply:
+        """The job; or, where the script can't be given what it needs, the reply that says so."""
+        if isinstance(self.execution, Unreadable):
+            return self._refused(str(self.execution.error))
+        try:
+            inputs = json.dumps(self.inputs())
+        except BadInput as problem:
+            return self._refused(str(problem))
+        delivery = Delivery(
+            execution=self.execution.id, envelope=self.envelope, form=self.form, inputs=inputs, rows=self.execution.rows
+        )
+        program = _with_probes(self.metric.program, self.probes) if self.probes else self.metric.program
+        return Job(program, self.metric.instance, delivery)
+
+    def with_request(self, result: Result) -> Result:
+        """The result with what Run Test shows beside it: the request, and the parser's own call."""
+        try:
+            inputs = self.inputs()
+        except BadInput:
+            inputs = {PLAN_INPUT: self.execution.id}
+        response = {"output": json.loads(self.envelope)} if self.envelope else None
+        call = ToolCall(name=PARSER_TOOL, request={PLAN_INPUT: self.execution.id}, response=response)
+        return replace(result, request={"currentInputs": inputs}, tools=[call, *result.tools])
+
+    def _refused(self, message: str) -> Reply:
+        error = Failure(kind="bad-input", message=well_formed(message))
+        return Reply(Result(metric=self.metric.name, execution=self.execution.id, error=error))
+
+
+@lru_cache(maxsize=64)
+def _with_probes(program: Program, probes: frozenset[Probe]) -> Program:
+    """The same object each time, so that a worker is sent it once."""
+    return replace(program, probes=probes)

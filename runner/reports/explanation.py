@@ -1,0 +1,32 @@
+"""`--explain` in the terminal."""
+
+import json
+from collections.abc import Iterator
+
+from ..diagnosis.explanation import Explanation, Read
+from .results import heading
+from .terminal import paint, safe, shorten, width
+
+
+def explanation_lines(explanation: Explanation) -> Iterator[str]:
+    """What was read, and what didn't run."""
+    yield heading("What the script read")
+    for read in explanation.reads:
+        start = f"{read.line:>5}  {safe(read.path)} = "
+        value = shorten(_value(read), max(24, width() - len(start)))
+        yield start + (value if read.found else paint(value, "warn"))
+    if not explanation.reads:
+        yield "  Nothing from the parser's output or the inputs."
+    yield heading("Lines that didn't run")
+    for line, text in explanation.lines_not_run.items():
+        yield f"{line:>5}  {shorten(text.strip(), width() - 7)}"
+    if not explanation.lines_not_run:
+        yield "  None."
+
+
+def _value(read: Read) -> str:
+    if not read.found:
+        return "undefined"
+    if isinstance(read.value, dict | list):
+        return "[...]" if isinstance(read.value, list) else "{...}"
+    return json.dumps(read.value, ensure_ascii=False)

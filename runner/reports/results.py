@@ -1,0 +1,123 @@
+"""A result in the terminal: the Run Test panel, and the parts of it that other commands show."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from metricrig.parser.tree import tree_lines
+
+from ..results.result import Failure, LogLine, Notice, Result
+from .terminal import Tone, paint, safe, width, wrap
+
+MAX_LOG_LINES = 200
+
+
+def number(value: float | None) -> str:
+    """A score, to six significant digits."""
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
+
+
+def as_json(data: Any) -> str:
+    """Indented JSON that is safe for a terminal too: its escapes stand for the same text."""
+    return json.dumps(data, indent=2)
+
+
+def place(file: str | None, line: int | None = None, column: int | None = None) -> str:
+    """`file:line:column`, as far as it is known."""
+    return ":".join(str(one) for one in (file, line, column) if one)
+
+
+def heading(title: str) -> str:
+    """A section's title, after a blank line."""
+    return "\n" + paint(title, "strong")
+
+
+def detail_lines(result: Result) -> Iterator[str]:
+    """The request, the tools and the log."""
+    yield paint(f"Run Test: {result.metric} on {result.execution}", "strong")
+    yield heading("Request")
+    yield from _tree(result.request, "  ")
+    yield heading("Tools")
+    for call in result.tools:
+        yield "  " + paint(call.name, "strong")
+        yield from _tree({"request": call.request, "response": call.response}, "  ")
+    if result.logs:
+        yield heading("Log")
+        yield from log_lines(result.logs, "  ", MAX_LOG_LINES)
+
+
+def verdict_lines(result: Result, *, names: Sequence[str] = (), passed: bool | None = None) -> Iterator[str]:
+    """The warnings and the response. They come last, where a terminal leaves them in view."""
+    if result.warnings:
+        yield heading("Warnings")
+        for warning in result.warnings:
+            yield from warning_lines(warning, "  ")
+    yield heading("Response")
+    if result.error:
+        yield from error_lines(result.error, "  ")
+    yield from indicator_lines(result, "  ", names)
+    if result.generated_response is not None:
+        yield from _tree({"generated_response": result.generated_response}, "  ")
+    yield ""
+    if result.error:
+        yield paint(f"Failed: {result.error.kind}", "bad")
+    elif result.score is None:
+        yield paint("No score: the script could not evaluate this execution", "warn")
+    else:
+        verdict = {True: " (passes)", False: " (does not pass)", None: ""}[passed]
+        yield paint(f"Score: {number(result.score)}{verdict}", "bad" if passed is False else "good")
+
+
+def indicator_lines(result: Result, indent: str, names: Sequence[str] = ()) -> Iterator[str]:
+    """Each indicator, with its justification."""
+    for index, indicator in enumerate(result.indicators):
+        name = names[index] if index < len(names) else f"Indicator {index + 1}"
+        tone: Tone = "strong" if indicator.status == "completed" else "warn"
+        yield indent + paint(f"{name}: score {number(indicator.score)}, {indicator.status}", tone)
+        if indicator.value:
+            yield wrap(_cut(indicator.value), indent + "  ")
+        if indicator.additional_info:
+            yield from _tree({"additionalInfo": indicator.additional_info}, indent + "  ")
+
+
+def error_lines(error: Failure, indent: str) -> Iterator[str]:
+    """The error, with the user's own line and a mark under its column."""
+    where = place(error.file, error.line, error.column)
+    yield indent + paint(f"{where}: {error.kind}" if where else error.kind, "bad")
+    yield wrap(error.message, indent + "  ")
+    if error.source_line is not None and error.column:
+        gutter = f"{indent}  {error.line} | "
+        room = max(20, width() - len(gutter))
+        before, after = (
+            safe(text).replace("\t", "    ")
+            for text in (error.source_line[: error.column - 1], error.source_line[error.column - 1 :])
+        )
+        if len(before) > room * 2 // 3:
+            before = "..." + before[-room // 2 :]
+        yield paint(gutter, "faint") + (before + after)[:room]
+        yield paint(f"{'| ':>{len(gutter)}}", "faint") + " " * len(before) + paint("^", "bad")
+
+
+def warning_lines(warning: Notice, indent: str, suffix: str = "") -> Iterator[str]:
+    """A warning, under its place and code."""
+    where = place(warning.file, warning.line) if warning.line else ""
+    yield indent + paint(f"{where}: {warning.code}" if where else warning.code, "warn") + safe(suffix)
+    yield wrap(warning.message, indent + "  ")
+
+
+def log_lines(logs: Sequence[LogLine], indent: str, limit: int) -> Iterator[str]:
+    """The last lines of a log."""
+    if len(logs) > limit:
+        yield indent + paint(f"({len(logs) - limit:,} earlier lines are in --json)", "faint")
+    for line in logs[-limit:]:
+        message = safe(_cut(line.message)).replace("\n", f"\n{indent}      ")
+        yield f"{indent}{paint(f'{line.level:<5}', 'faint')} {message}"
+
+
+def _cut(text: str, limit: int = 4000) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}... ({len(text) - limit:,} more characters are in --json)"
+
+
+def _tree(value: Any, indent: str) -> Iterator[str]:
+    for line in tree_lines(value, width=width() - len(indent)):
+        yield indent + safe(line)

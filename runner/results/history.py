@@ -1,0 +1,105 @@
+"""Past test runs, in SQLite under `.metricrig/`."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.files import MEGABYTE, write_text
+
+from .result import Outcome, Result
+
+PATH = Path(".metricrig/history.sqlite3")
+FORMAT = 1
+MAX_RUNS = 200
+MAX_BYTES = 50 * MEGABYTE
+
+_TABLE = """
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, metric TEXT NOT NULL, execution TEXT NOT NULL,
+    outcome TEXT NOT NULL, score NUMERIC, result BLOB NOT NULL  -- JSON, compressed with zlib
+)"""
+_PRUNE = """
+DELETE FROM runs WHERE id IN (
+    SELECT id FROM (
+        SELECT id, row_number() OVER newest AS place, sum(length(result)) OVER newest AS bytes
+        FROM runs WINDOW newest AS (ORDER BY id DESC)
+    ) WHERE place > ? OR (place > 1 AND bytes > ?)
+)"""
+
+
+@dataclass(frozen=True)
+class PastRun:
+    """One line of the history."""
+
+    id: int
+    time: str
+    metric: str
+    execution: str
+    outcome: Outcome
+    score: float | None
+
+
+def remember(result: Result) -> None:
+    """Adds a run, and drops the oldest ones beyond the limits."""
+    if not (ignore := PATH.with_name(".gitignore")).is_file():
+        write_text(ignore, "*\n")
+    time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    metric, execution = (text.encode("utf-8", "replace").decode() for text in (result.metric, result.execution))
+    stored = zlib.compress(json.dumps(result.to_dict()).encode(), 1)
+    with _database() as database:
+        database.execute("BEGIN IMMEDIATE")
+        database.execute(_TABLE)
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+        database.execute(
+            "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (time, metric, execution, result.outcome, result.score, stored),
+        )
+        database.execute(_PRUNE, (MAX_RUNS, MAX_BYTES))
+        database.execute("COMMIT")
+
+
+def past_runs() -> list[PastRun]:
+    """The runs that are kept, newest first."""
+    if not PATH.exists():
+        return []
+    with _database() as database:
+        if not _format_of(database):
+            return []
+        rows = database.execute("SELECT id, time, metric, execution, outcome, score FROM runs ORDER BY id DESC")
+        return [PastRun(*row) for row in rows]
+
+
+def recall(run: str) -> Result:
+    """The result of a run, by its number or as `last`."""
+    ids = [past.id for past in past_runs()]
+    wanted = next((one for one in ids if run in ("last", str(one))), None)
+    with_numbers = f"It holds runs {ids[-1]} to {ids[0]}." if ids else "It is empty."
+    if wanted is None:
+        raise MetricrigError(f"The history in this folder has no run '{run}'. {with_numbers}")
+    with _database() as database:
+        (stored,) = database.execute("SELECT result FROM runs WHERE id = ?", (wanted,)).fetchone()
+        return Result.from_dict(json.loads(zlib.decompress(stored)))
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(PATH, timeout=10, isolation_level=None)) as database:
+            if _format_of(database) > FORMAT:
+                raise FileError(PATH, "was written by a newer metricrig. Upgrade to use it.")
+            yield database
+    except sqlite3.OperationalError as error:
+        raise FileError(PATH, f"can't be used: {error}.") from None
+    except (sqlite3.Error, zlib.error) as error:
+        raise FileError(PATH, f"is damaged ({error}). Move it away to start a new history.") from None
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    return version
