@@ -59,7 +59,7 @@ class TableApi:
             response = self._client.table_api.list(_Page(self._client, table, query, offset))
         except _Refusal as refusal:
             raise self._explain(table, refusal.response) from None
-        except requests.RequestException as error:
+        except OSError as error:  # Each error of requests is one, as is a missing certificate file.
             raise MetricrigError(f"{self._origin} can't be reached: {_cause_of(error)}") from None
         body = _json_of(response)
         rows = body.get("result")

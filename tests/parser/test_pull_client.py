@@ -229,3 +229,10 @@ def test_a_query_that_was_obeyed_passes_and_a_misspelt_field_after_it_does_not(q
     for wrong in ("stat=x", "State=x", "ORuse_case.nameLIKEx"):
         with pytest.raises(MetricrigError, match="it has no field"):
             QueryCheck("plans", f"{query}^{wrong}").check(ROW)
+
+
+def test_a_missing_certificate_file_is_named(instance, monkeypatch):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "absent.pem")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with pytest.raises(MetricrigError, match=r"absent\.pem"):
+        read(instance.url.replace("http:", "https:"))
