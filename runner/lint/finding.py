@@ -1,7 +1,7 @@
 """What the linter reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Mode = Literal["es5", "es2021"]
 Severity = Literal["error", "warning"]
@@ -18,7 +18,7 @@ SEVERITIES: dict[str, Severity] = {
     "never-called": "warning",
     "off-template": "warning",
 }
-"""Every code. An error is what the platform is known to refuse, or what can't run here."""
+"""Every code. An error is what the platform refuses, or what can't run here."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -29,5 +29,13 @@ class Finding:
     line: int
     column: int
     severity: Severity
+    code: str
+    message: str
+
+
+class Problem(NamedTuple):
+    """A finding as a check makes it, at a byte offset."""
+
+    offset: int
     code: str
     message: str

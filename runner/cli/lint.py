@@ -1,0 +1,58 @@
+"""`metricrig lint`."""
+
+from pathlib import Path
+
+import click
+
+from metricrig.parser.errors import MetricrigError, SeveralErrors
+
+from ..lint import Finding, Mode
+from ..lint.files import lint_file, scripts_in
+from ..reports.findings import as_annotation, as_json, as_text, tally
+from ..reports.github import on_github
+from ..reports.terminal import note
+
+
+@click.command("lint")
+@click.argument("paths", nargs=-1, required=True, type=Path, metavar="METRIC.js...")
+@click.option("--mode", type=click.Choice(["es5", "es2021"]), help="The JavaScript mode.  [default: es2021]")
+@click.option("--scope", metavar="NAME", help="The application scope.  [default: global]")
+@click.option("--strict", is_flag=True, help="Exit 1 on a warning too.")
+@click.option("--json", "wants_json", is_flag=True, help="Print the findings as a JSON list.")
+@click.option("--github", is_flag=True, help="Add GitHub annotations. On by itself in GitHub Actions.")
+def command(
+    paths: tuple[Path, ...], mode: Mode | None, scope: str | None, strict: bool, wants_json: bool, github: bool
+) -> None:
+    """Find what the platform would refuse, or run differently.
+
+    Nothing is run. A folder stands for the .js files in it. The mode, the scope and the codes to allow come from
+    NAME.metric.yaml beside NAME.js; flags win. It exits 1 if it finds an error.
+
+    \b
+    To silence a finding, end its line with:
+      // metricrig-ignore CODE
+
+    \b
+    Examples:
+      metricrig lint right_record.js
+      metricrig lint metrics --mode es5 --scope x_acme_evals --strict
+    """
+    scripts = scripts_in(paths)
+    findings: list[Finding] = []
+    unreadable: list[MetricrigError] = []
+    for script in scripts:
+        try:
+            findings += lint_file(script, mode=mode, scope=scope)
+        except MetricrigError as error:
+            unreadable.append(error)
+
+    for line in [as_json(findings)] if wants_json else map(as_text, findings):
+        click.echo(line)
+    if github or on_github():
+        for finding in findings:
+            click.echo(as_annotation(finding), err=wants_json)  # GitHub reads both streams.
+    if unreadable:
+        raise SeveralErrors(unreadable)
+    note(tally(findings, len(scripts)))
+    if any(strict or finding.severity == "error" for finding in findings):
+        raise SystemExit(1)

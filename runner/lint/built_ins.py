@@ -1,0 +1,126 @@
+"""The built-in globals, members and methods that some JavaScript mode lacks, and what to write instead."""
+
+from .support import Support
+
+
+def _table(names_by_support: dict[Support, str]) -> dict[str, Support]:
+    return {name: support for support, names in names_by_support.items() for name in names.split()}
+
+
+def _members(owner: str, names: str) -> str:
+    return "".join(f" {owner}.{name} " for name in names.split())
+
+
+GLOBALS = _table(
+    {
+        Support.DISALLOWED: "Reflect WeakRef FinalizationRegistry SharedArrayBuffer Atomics",
+        Support.ES5_DISALLOWED: """
+            Promise Proxy WeakMap WeakSet globalThis ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray
+            Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array""",
+        Support.UNSUPPORTED: """
+            Iterator Float16Array DisposableStack AsyncDisposableStack SuppressedError
+            atob btoa performance queueMicrotask structuredClone DOMException""",
+        Support.ES5_UNSUPPORTED: "Map Set Symbol BigInt AggregateError",
+    }
+)
+
+STATICS = _table(
+    {
+        Support.ES5_DISALLOWED: _members("Number", "parseInt parseFloat")
+        + _members("Symbol", "asyncIterator hasInstance isConcatSpreadable iterator match matchAll replace search")
+        + _members("Symbol", "species split toPrimitive toStringTag unscopables"),
+        Support.UNSUPPORTED: """
+            Object.groupBy Map.groupBy Array.fromAsync RegExp.escape Math.f16round Math.sumPrecise
+            JSON.rawJSON JSON.isRawJSON""",
+        Support.ES5_UNSUPPORTED: "Array.from Array.of String.raw String.fromCodePoint Error.isError"
+        + _members("Object", "assign is values entries fromEntries hasOwn setPrototypeOf")
+        + _members("Object", "getOwnPropertyDescriptors getOwnPropertySymbols")
+        + _members("Number", "isInteger isFinite isNaN isSafeInteger EPSILON MAX_SAFE_INTEGER MIN_SAFE_INTEGER")
+        + _members("Math", "trunc sign log10 log2 log1p expm1 cbrt hypot clz32 imul fround")
+        + _members("Math", "sinh cosh tanh asinh acosh atanh"),
+    }
+)
+
+ARRAY_METHODS = _table(
+    {
+        Support.UNSUPPORTED: "findLast findLastIndex toSorted toReversed toSpliced with",
+        Support.ES5_UNSUPPORTED: "includes find findIndex fill flat flatMap at keys values entries copyWithin",
+    }
+)
+
+STRING_METHODS = _table(
+    {
+        Support.UNSUPPORTED: "isWellFormed toWellFormed",
+        Support.ES5_UNSUPPORTED: "padStart padEnd trimStart trimEnd matchAll at",
+    }
+)
+
+OTHER_METHODS = _table(
+    {
+        Support.ES5_DISALLOWED: "__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__",
+        Support.UNSUPPORTED: "getBigInt64 getBigUint64",
+    }
+)
+
+AMBIGUOUS_METHODS = frozenset({"includes", "keys", "values", "entries"})
+"""Strings, maps or Java collections have these too, so they count only on what is plainly an array."""
+
+FIXES = {
+    "Reflect": "Use Object.keys, the in operator or plain property access.",
+    "Promise": "Call the function directly: the platform's APIs are synchronous.",
+    "Map": "Use a plain object.",
+    "Set": "Use the keys of a plain object.",
+    "atob": "Use gs.base64Decode.",
+    "btoa": "Use gs.base64Encode.",
+    "performance": "Use Date.now().",
+    "structuredClone": "Use JSON.parse(JSON.stringify(x)).",
+    "Array.from": "Use Array.prototype.slice.call(x), or a loop.",
+    "Array.of": "Write an array literal.",
+    "Map.groupBy": "Group in a loop.",
+    "Math.log10": "Write Math.log(x) / Math.LN10.",
+    "Math.log2": "Write Math.log(x) / Math.LN2.",
+    "Math.sign": "Write (x > 0) - (x < 0).",
+    "Math.trunc": "Write x < 0 ? Math.ceil(x) : Math.floor(x).",
+    "Number.EPSILON": "Write Math.pow(2, -52).",
+    "Number.MAX_SAFE_INTEGER": "Write 9007199254740991.",
+    "Number.MIN_SAFE_INTEGER": "Write -9007199254740991.",
+    "Number.isFinite": "Write typeof x == 'number' && isFinite(x).",
+    "Number.isInteger": "Write typeof x == 'number' && x % 1 === 0.",
+    "Number.isNaN": "Write x !== x.",
+    "Number.parseFloat": "Use the global parseFloat.",
+    "Number.parseInt": "Use the global parseInt.",
+    "Object.assign": "Copy the keys in a loop.",
+    "Object.entries": "Loop over Object.keys(x).",
+    "Object.fromEntries": "Set the keys in a loop.",
+    "Object.groupBy": "Group in a loop.",
+    "Object.hasOwn": "Use Object.prototype.hasOwnProperty.call(x, key).",
+    "Object.is": "Use ===.",
+    "Object.setPrototypeOf": "Use Object.create.",
+    "Object.values": "Map over Object.keys(x).",
+    "String.fromCodePoint": "Use String.fromCharCode.",
+    "at": "Write x[i], or x[x.length - 1] for the last.",
+    "entries": "Use forEach.",
+    "fill": "Fill it in a loop.",
+    "find": "Write filter(test)[0].",
+    "findIndex": "Use a loop.",
+    "findLast": "Write filter(test).pop().",
+    "findLastIndex": "Loop from the end.",
+    "flat": "Write [].concat.apply([], lists).",
+    "flatMap": "Write [].concat.apply([], list.map(f)).",
+    "includes": "Write indexOf(x) !== -1.",
+    "keys": "Use forEach.",
+    "matchAll": "Call the pattern's exec in a loop.",
+    "padEnd": "Add the padding with repeat.",
+    "padStart": "Add the padding with repeat.",
+    "toReversed": "Write slice().reverse().",
+    "toSorted": "Write slice().sort().",
+    "toSpliced": "Copy it with slice(), then splice the copy.",
+    "trimEnd": "Use trimRight.",
+    "trimStart": "Use trimLeft.",
+    "values": "Use forEach.",
+    "with": "Copy it with slice(), then set the item.",
+    "__defineGetter__": "Use Object.defineProperty.",
+    "__defineSetter__": "Use Object.defineProperty.",
+    "__lookupGetter__": "Use Object.getOwnPropertyDescriptor.",
+    "__lookupSetter__": "Use Object.getOwnPropertyDescriptor.",
+}

@@ -1,0 +1,217 @@
+"""Code that both engines accept, and that QuickJS and the platform's Rhino run differently.
+
+These were measured on stock Rhino 1.7.14, which stands in for ES5 Standards mode. Those that later editions of the
+language settled are reported in that mode alone.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from ..analysis.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
+from .finding import Mode, Problem
+from .tree import LOOPS, MEMBERS, Tree, arguments, callee
+from .values import COMPARISONS, RECORDS, Values, entries, literal_text
+
+_Difference = tuple[Node, str]
+
+_LAST_MATCH = re.compile(r"RegExp\.(\$[1-9&+`'_]|lastMatch|lastParen|leftContext|rightContext|input)")
+_RHINO_ERROR_KEYS = ("lineNumber", "fileName", "rhinoException", "javaException")
+_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:([T ])\d\d:\d\d(?::\d\d(?:\.(\d+))?)?.*)?", re.ASCII)
+_DATE_FIELD = re.compile(r"\w+_(on|at|time)")
+_GS_DATE_TIME = re.compile(r"gs\.(nowDateTime|nowNoTZ|yesterday|\w+Ago(Start|End)?|(beginning|end)Of\w+)")
+_UNIQUE_KEY = re.compile(r"order|index|idx|position|sequence|number|key|id|i|\w+(_id|Id)")
+_INTEGER = re.compile(r"0|[1-9]\d{0,8}", re.ASCII)
+_PLATFORM_DATE = (
+    "Date reads the platform's format, yyyy-MM-dd HH:mm:ss, here, but Rhino gives NaN. "
+    "Use new GlideDateTime(text).getNumericValue()."
+)
+
+
+def differences(values: Values, mode: Mode) -> Iterator[Problem]:
+    """Every place where the two engines would part in silence."""
+    checks = [_missing_here, _variables, _dates, _ordering, _key_order, _keys_of_text, _arrays_as_conditions]
+    if mode == "es5":
+        checks += [_constants_in_loops, _ties, _radix]
+    for check in checks:
+        for node, message in check(values):
+            yield Problem(node.start_byte, "engine-differs", message)
+
+
+def _missing_here(values: Values) -> Iterator[_Difference]:
+    tree = values.tree
+    for node in map(tree.user, tree.globals.get("RegExp", [])):
+        if _LAST_MATCH.fullmatch(path := tree.path(node)):
+            yield node, f"{path} is undefined here, but Rhino fills it at each match. Use what match or exec returns."
+    for key in _RHINO_ERROR_KEYS:
+        for node in tree.members.get(key, []):
+            if (binding := tree.binding(part(node, "object"))) and binding.kind == "catch":
+                yield node, f"An error's {key} is undefined here, but Rhino sets it. Use its message or its stack."
+
+
+def _variables(values: Values) -> Iterator[_Difference]:
+    tree = values.tree
+    for binding in (binding for binding in tree.bindings if binding.kind in ("let", "const")):
+        name = text_of(binding.name)
+        for node in binding.assignments if binding.kind == "const" else ():
+            yield node, f"Assigning to the const {name} throws here, but Rhino ignores it. Declare it with var."
+        for node in binding.references[:1]:
+            if node.start_byte < binding.name.start_byte and tree.function(node) == tree.function(binding.name):
+                yield node, f"Using {name} before its declaration throws here, but not on Rhino. Declare it first."
+
+
+def _constants_in_loops(values: Values) -> Iterator[_Difference]:
+    tree = values.tree
+    for binding in tree.bindings:
+        if binding.kind != "const" or binding.scope.type in LOOPS or all(map(_never_varies, binding.writes)):
+            continue
+        if any(scope.type in LOOPS for scope in tree.scopes(binding.name)):
+            message = f"On Rhino, the const {text_of(binding.name)} keeps its first value on every turn of the loop."
+            yield binding.name, f"{message} Declare it with var."
+
+
+def _never_varies(value: Node) -> bool:
+    return value.type in ("number", "string", "true", "false", "null")
+
+
+def _dates(values: Values) -> Iterator[_Difference]:
+    for call in (*values.tree.calls("Date"), *values.tree.calls("Date.parse")):
+        if len(given := arguments(call)) == 1:
+            messages = (_date_message(values, origin) for origin in values.origins(given[0], certain=True))
+            if message := next(filter(None, messages), None):
+                yield call, message
+
+
+def _date_message(values: Values, text: Node) -> str | None:
+    match = _DATE.fullmatch(literal_text(text) or "")
+    if match is None:
+        return _PLATFORM_DATE if _is_platform_date(values, _without_conversion(text)) else None
+    year, month, day, separator, fraction = match.groups()
+    if separator == " ":
+        return _PLATFORM_DATE
+    if fraction and len(fraction) != 3:
+        return "Date reads any fraction of a second here, but Rhino gives NaN. Write exactly three digits."
+    try:
+        date(int(year) or 2000, int(month), int(day))
+    except ValueError:
+        if 1 <= int(month) <= 12 and 1 <= int(day) <= 31:
+            return f"Date rolls {year}-{month}-{day} into the next month here, but Rhino gives NaN. Use a real date."
+    return None
+
+
+def _without_conversion(node: Node) -> Node:
+    """The x of `x + ''`, `String(x)` or `x.toString()`."""
+    if operator_of(node) == "+":
+        operands = [operand for operand in children(node) if literal_text(operand) != ""]
+        return unwrapped(operands[0]) if len(operands) == 1 else node
+    if node.type == "call_expression" and key_of(callee(node)) == "toString":
+        return unwrapped(part(callee(node), "object"))
+    if node.type == "call_expression" and text_of(callee(node)) == "String":
+        return (arguments(node) or [node])[0]
+    return node
+
+
+def _is_platform_date(values: Values, node: Node) -> bool:
+    if node.type == "call_expression":
+        target = callee(node)
+        if key_of(target) not in ("getValue", "getDisplayValue"):
+            return bool(_GS_DATE_TIME.fullmatch(values.tree.path(target)))
+        if not arguments(node):
+            return _holds_date(values, unwrapped(part(target, "object")))
+        field = literal_text(arguments(node)[0]) or ""
+        return values.kind(part(target, "object")) in RECORDS and bool(_DATE_FIELD.fullmatch(field))
+    return _holds_date(values, node)
+
+
+def _holds_date(values: Values, node: Node) -> bool:
+    kind = values.kind(node)
+    return kind == "GlideDateTime" or (kind == "GlideElement" and bool(_DATE_FIELD.fullmatch(key_of(node) or "")))
+
+
+def _ordering(values: Values) -> Iterator[_Difference]:
+    tree = values.tree
+    for node in tree.members.get("localeCompare", []):
+        call = tree.call_of(node)
+        if call and not _asks_if_equal(tree, call) and not _compares_one_case(call):
+            message = "localeCompare puts A B a b here, but a A b B on Rhino."
+            yield part(node, "property"), f"{message} Compare with < and >, after toLowerCase if case shouldn't count."
+    for node, comparison in _comparators(values):
+        if operator_of(comparison) in COMPARISONS:
+            yield node, "Each engine sorts its own way when a comparator returns true or false. Return a number."
+
+
+def _asks_if_equal(tree: Tree, call: Node) -> bool:
+    user = tree.user(call)
+    is_equality = operator_of(user) in ("==", "===", "!=", "!==") and "0" in map(text_of, children(user))
+    return is_equality or operator_of(user) == "!"
+
+
+def _compares_one_case(call: Node) -> bool:
+    sides = [unwrapped(part(callee(call), "object")), *arguments(call)[:1]]
+    return all(n.type == "call_expression" and key_of(callee(n)) in ("toLowerCase", "toUpperCase") for n in sides)
+
+
+def _comparators(values: Values) -> Iterator[tuple[Node, Node]]:
+    """Each `sort` whose comparator returns a single expression, with that expression."""
+    for node in values.tree.members.get("sort", []):
+        for given in arguments(values.tree.call_of(node))[:1]:
+            for function in values.origins(given, certain=True):
+                if function.type in FUNCTIONS and len(returned := values.returned(function)) == 1:
+                    yield part(node, "property"), unwrapped(returned[0])
+
+
+def _ties(values: Values) -> Iterator[_Difference]:
+    for node, comparison in _comparators(values):
+        left = unwrapped(part(comparison, "left"))
+        if operator_of(comparison) == "-" and left.type in MEMBERS and not _UNIQUE_KEY.fullmatch(key_of(left) or ""):
+            yield node, "Items that tie keep their order here, but not on Rhino. Break ties with a second key."
+
+
+def _key_order(values: Values) -> Iterator[_Difference]:
+    tree = values.tree
+    listed = [part(node, "right") for node in tree.find("for_in_statement") if operator_of(node) == "in"]
+    for path in ("Object.keys", "Object.values", "Object.entries", "JSON.stringify"):
+        listed += [given for call in tree.calls(path) for given in arguments(call)[:1] if not _is_sorted(tree, call)]
+    for node in listed:
+        for origin in values.origins(node, certain=True):
+            keys = list(entries(origin) or {})
+            numbers = sorted(filter(_INTEGER.fullmatch, keys), key=int)
+            if keys[: len(numbers)] != numbers:
+                message = "Keys that are whole numbers come first, ascending, here, but as written on Rhino."
+                yield node, f"{message} Write them in that order, or use an array."
+
+
+def _is_sorted(tree: Tree, call: Node) -> bool:
+    """Whether the order of what a call returns is at once thrown away."""
+    return key_of(tree.user(call)) in ("sort", "length")
+
+
+def _keys_of_text(values: Values) -> Iterator[_Difference]:
+    for path in ("Object.keys", "Object.getOwnPropertyNames"):
+        for call in values.tree.calls(path):
+            if any(values.kinds(given) <= {"string", "number", "boolean"} for given in arguments(call)[:1]):
+                yield call, f"{path} takes a string or a number here, but Rhino throws. Give it an object."
+
+
+def _radix(values: Values) -> Iterator[_Difference]:
+    for call in values.tree.calls("parseInt"):
+        if len(given := arguments(call)) != 1 or values.kinds(given[0]) == {"number"}:
+            continue
+        text = literal_text(given[0])
+        if text is None or re.match(r"\s*[-+]?0\d", text):
+            yield call, "parseInt('08') is 8 here, but Rhino reads a leading 0 as octal. Write parseInt(text, 10)."
+
+
+def _arrays_as_conditions(values: Values) -> Iterator[_Difference]:
+    """Only where the value is always an array: testing one that may be missing is sound on both engines."""
+    tree = values.tree
+    for node in conditions(tree.syntax):
+        if node.type == "unary_expression" and operator_of(node) == "!":
+            node = unwrapped(part(node, "argument"))
+        if node.type != "binary_expression" and values.kinds(node) == {"array"} and _always_has_value(tree, node):
+            yield node, "An empty array is true here, but is reported to be false on the platform. Test its length."
+
+
+def _always_has_value(tree: Tree, node: Node) -> bool:
+    binding = tree.binding(node)
+    return binding is None or tree.parent(binding.name).child_by_field_name("value") is not None

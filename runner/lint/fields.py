@@ -1,0 +1,38 @@
+"""A record's field used as if it were its value. `record.number` is a GlideElement: an object."""
+
+from collections.abc import Iterator
+
+from ..analysis.syntax import Node, children, key_of, operator_of, part, text_of, unwrapped
+from .finding import Problem
+from .tree import LOOPS, arguments
+from .values import RECORDS, Values
+
+
+def field_problems(values: Values) -> Iterator[Problem]:
+    """Every place where a field is compared, searched for or kept as an object."""
+    if RECORDS.isdisjoint(values.tree.globals):
+        return
+    for node, outcome in _needing_a_value(values):
+        if values.kinds(node) == {"GlideElement"}:
+            name = text_of(node) if node.type == "identifier" or key_of(node) else "This"
+            fix = f"Write String({name})" if name != "This" else "Pass it through String()"
+            yield Problem(
+                node.start_byte, "field-object", f"{name} is an object, so {outcome}. {fix}, or use getValue."
+            )
+
+
+def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:
+    tree = values.tree
+    for node in tree.find("binary_expression"):
+        if (operator := operator_of(node)) in ("===", "!=="):
+            sides = [unwrapped(side) for side in children(node)]
+            if any(values.kind(side) in ("string", "number", "boolean") for side in sides):
+                yield from ((side, f"{operator} is always {str(operator == '!==').lower()}") for side in sides)
+    for node in tree.find("switch_statement"):
+        yield unwrapped(part(node, "value")), "no case matches"
+    for node in (*tree.members.get("indexOf", []), *tree.members.get("includes", [])):
+        if values.kind(part(node, "object")) == "array":
+            yield from ((given, "it is never found") for given in arguments(tree.call_of(node))[:1])
+    for node in tree.members.get("push", []):
+        if any(scope.type in LOOPS for scope in tree.scopes(node)):
+            yield from ((given, "it changes as the record moves on") for given in arguments(tree.call_of(node)))

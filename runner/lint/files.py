@@ -1,0 +1,63 @@
+"""Lints files and folders, each script with its own settings."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from metricrig.parser.errors import FileError
+
+from ..analysis.forms import form_of
+from ..analysis.script import Script, read_script
+from ..analysis.silencing import is_silenced
+from ..analysis.syntax import Syntax, children, part, text_of
+from ..metrics.settings_file import settings_for
+from .finding import Finding, Mode
+from .linter import lint_script
+
+_METRIC_WORDS = re.compile(r"AgenticExecutionParserTool|indicatorResponse|currentInputs")
+
+
+def scripts_in(paths: Iterable[Path]) -> list[Path]:
+    """Each file once. A folder stands for the `.js` files below it, outside hidden folders and `node_modules`."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+        elif scripts := sorted(file for file in path.rglob("*.js") if file.is_file() and _is_own(file, path)):
+            found += scripts
+        else:
+            raise FileError(path, "holds no .js file")
+    return list(dict.fromkeys(found))
+
+
+def lint_file(path: Path, *, mode: Mode | None = None, scope: str | None = None) -> list[Finding]:
+    """The findings that neither a comment nor the settings' `allow` silences. The arguments win over the settings."""
+    script, settings = read_script(path), settings_for(path)
+    findings = lint_script(
+        script, mode=mode or settings.mode, scope=scope or settings.scope, is_include=is_include(script, path.stem)
+    )
+    return [f for f in findings if f.code not in settings.allow and not is_silenced(script, f.code, f.line)]
+
+
+def is_include(script: Script, name: str) -> bool:
+    """Whether a script is plainly the script include of that name, and no metric."""
+    if name not in script.text:
+        return False
+    syntax = Syntax(script.text)
+    declared = [
+        declaration
+        for statement in children(syntax.root)
+        for declaration in (statement, *children(statement))
+        if text_of(declaration.child_by_field_name("name")) == name
+    ]
+    form = form_of(syntax)
+    if not declared or form.returns:
+        return False
+    # A class may well read the parser's output, or build a result, for the metrics that use it.
+    is_class = declared[0].type == "class_declaration" or text_of(part(declared[0], "value")) == "Class.create()"
+    only_defines = form.last is None or text_of(part(form.last, "left")).startswith(f"{name}.")
+    return (is_class and only_defines) or not _METRIC_WORDS.search(script.text)
+
+
+def _is_own(file: Path, folder: Path) -> bool:
+    return not any(name == "node_modules" or name.startswith(".") for name in file.relative_to(folder).parts)

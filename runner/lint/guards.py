@@ -1,0 +1,87 @@
+"""Feature tests and polyfills: where a script has seen to it that a missing feature does no harm."""
+
+from functools import cached_property
+
+from ..analysis.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, text_of
+from .tree import MEMBERS, Tree, arguments
+from .values import literal_text
+
+_EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
+_TESTS = ("typeof", "!", "==", "===", "!=", "!==")
+
+
+class Guards:
+    """Tells whether a use of a global or a member is safe where the engine lacks it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._spans: dict[str, list[tuple[int, int]]] = {}
+
+    def protect(self, node: Node) -> bool:
+        """Whether this is a feature test, stands behind one, or uses what the script supplies itself."""
+        name = key_of(node) or text_of(node)
+        if name not in self._spans:
+            self._spans[name] = [self._guarded_by(test) for test in self._tests(name)]
+        return any(start <= node.start_byte < end for start, end in self._spans[name]) or self._is_supplied(node, name)
+
+    @cached_property
+    def own_methods(self) -> frozenset[str]:
+        """The names of the functions that the script puts on objects of its own."""
+        tree = self._tree
+        names = [part(node, "name") for node in tree.find("method_definition")]
+        names += [part(node, "property") for node in tree.find("field_definition")]
+        names += tree.find("shorthand_property_identifier")
+        names += [part(n, "key") for n in tree.find("pair") if part(n, "value").type in (*FUNCTIONS, "identifier")]
+        return frozenset({literal_text(name) or text_of(name) for name in names} | {key for _, key in self._supplied})
+
+    @cached_property
+    def _supplied(self) -> set[tuple[str, str]]:
+        """The owner, as written, and the key of each member that the script assigns or defines."""
+        targets = [part(node, "left") for node in self._tree.find("assignment_expression")]
+        targets += [part(n, "left") for n in self._tree.find("augmented_assignment_expression")]
+        supplied = {(self._owner(part(n, "object")), key_of(n) or "") for n in targets if n.type in MEMBERS}
+        for owner, key, *_ in (a for a in map(arguments, self._tree.calls("Object.defineProperty")) if len(a) > 1):
+            supplied.add((self._owner(owner), literal_text(key) or ""))
+        return supplied
+
+    def _owner(self, node: Node) -> str:
+        return "globalThis" if node.type == "this" else self._tree.path(node)
+
+    def _is_supplied(self, node: Node, name: str) -> bool:
+        if node.type not in MEMBERS:
+            return any((owner, name) in self._supplied for owner in ("globalThis", "global"))
+        owners = (self._tree.path(part(node, "object")), "Array.prototype", "String.prototype")
+        return any((owner, name) in self._supplied for owner in owners if owner)
+
+    def _tests(self, name: str) -> list[Node]:
+        tree = self._tree
+        # Reading a global that doesn't exist throws, so only `typeof` can test for one.
+        tests = [node for node in tree.globals.get(name, []) if operator_of(tree.user(node)) == "typeof"]
+        tests += [node for node in tree.members.get(name, []) if self._is_tested(node)]
+        return tests + [node for node in self._in_tests if literal_text(part(node, "left")) == name]
+
+    @cached_property
+    def _in_tests(self) -> list[Node]:
+        return [node for node in self._tree.find("binary_expression") if operator_of(node) == "in"]
+
+    def _is_tested(self, member: Node) -> bool:
+        user = self._tree.user(member)
+        if user.type == "binary_expression" and operator_of(user) in ("&&", "||", "??"):
+            return self._tree.is_part(member, "left") or self._tree.is_part(user, "condition", "left")
+        return operator_of(user) in _TESTS or self._tree.is_part(member, "condition")
+
+    def _guarded_by(self, test: Node) -> tuple[int, int]:
+        """The span of code that a test's answer can steer."""
+        tree = self._tree
+        while (user := tree.user(test)).type in ("unary_expression", "binary_expression"):
+            test = user
+        if user.type == "if_statement" and _may_leave(user):
+            return user.start_byte, tree.function(user).end_byte
+        if user.type in ("if_statement", "ternary_expression", "expression_statement"):
+            return user.start_byte, user.end_byte
+        return 0, tree.syntax.root.end_byte  # The answer is kept for later.
+
+
+def _may_leave(statement: Node) -> bool:
+    body = part(statement, "consequence")
+    return any(node.type in _EXITS for node in (body, *children(body)))

@@ -1,0 +1,220 @@
+"""Syntax that a JavaScript mode lacks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..analysis.syntax import FUNCTIONS, Node, children, operator_of, part, text_of
+from .support import Support, Use
+from .tree import Tree, contains, token
+from .values import Values, literal_text
+
+_NEWER_THAN_ES5 = {
+    "arrow_function": ("An arrow function", "Write function (x) { return ...; }."),
+    "class": ("A class", "Use a constructor function, or Class.create()."),
+    "class_declaration": ("A class", "Use a constructor function, or Class.create()."),
+    "template_string": ("A template literal", "Join strings with +."),
+    "spread_element": ("Spread syntax", "Use concat, apply or a loop."),
+    "shorthand_property_identifier": ("A shorthand property", "Write {name: name}."),
+    "computed_property_name": ("A computed key", "Make the object first, then set object[key]."),
+    "optional_chain": ("Optional chaining (?.)", "Write a && a.b."),
+}
+_NEWER_OPERATORS = {
+    "??": "Write a != null ? a : b.",
+    "**": "Use Math.pow.",
+    "**=": "Use Math.pow.",
+    "||=": "Write a = a || b.",
+    "&&=": "Write a = a && b.",
+    "??=": "Write if (a == null) a = b.",
+}
+_NEWER_PARAMETERS = {
+    "assignment_pattern": ("A default parameter", "Test for undefined in the function's body."),
+    "rest_pattern": ("A rest parameter", "Use arguments."),
+}
+_FINAL_CLASSES = re.compile(
+    r"(Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error|Map|Set|Boolean|Number|String|RegExp|Function|Promise"
+)
+_TEMPLATE_ESCAPE = re.compile(
+    rb"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{[\da-fA-F]+\}|0(?!\d)|(?P<invalid>[xu\d])|.)", re.DOTALL
+)
+_SYNCHRONOUS = "Use a plain function: the platform's APIs are synchronous."
+_FUNCTION_AS_VALUE = "Write var name = function () {...}."
+
+
+def language_uses(values: Values) -> Iterator[Use]:
+    """Every use of syntax that some mode lacks."""
+    tree = values.tree
+    for check in (_newer_syntax, _declarations, _functions, _classes, _catches, _literals, _escapes, _block_scope):
+        yield from check(tree)
+    yield from _generator_objects(values)
+
+
+def _newer_syntax(tree: Tree) -> Iterator[Use]:
+    for node in tree.find(*_NEWER_THAN_ES5):
+        yield Use(node.start_byte, Support.ES5_UNSUPPORTED, *_NEWER_THAN_ES5[node.type])
+    for node in tree.find("binary_expression", "augmented_assignment_expression"):
+        if (operator := operator_of(node)) in _NEWER_OPERATORS:
+            at = part(node, "operator").start_byte
+            yield Use(at, Support.ES5_UNSUPPORTED, f"The {operator} operator", _NEWER_OPERATORS[operator])
+    for node in tree.find("arguments", "formal_parameters"):
+        for comma in [child for child in node.children if not child.is_extra][-2:-1]:
+            if comma.type == ",":
+                yield Use(comma.start_byte, Support.ES5_UNSUPPORTED, "A trailing comma in brackets", "Remove it.")
+    for node in tree.find("hash_bang_line"):
+        yield Use(node.start_byte, Support.UNSUPPORTED, "A #! line", "Remove it.")
+    for node in tree.find("import"):
+        yield Use(node.start_byte, Support.UNSUPPORTED, "import()", "Put shared code in a script include.")
+
+
+def _declarations(tree: Tree) -> Iterator[Use]:
+    for node in tree.find("lexical_declaration", "using_declaration", "for_in_statement"):
+        kind = text_of(node.child_by_field_name("kind"))
+        heads_loop = node.type == "for_in_statement" or tree.parent(node).type == "for_statement"
+        if node.type == "for_in_statement" and token(node, "await"):
+            yield Use(node.start_byte, Support.DISALLOWED, "for await", "Use a plain loop.")
+        elif kind in ("using", "await"):
+            yield Use(node.start_byte, Support.UNSUPPORTED, "A using declaration", "Use try and finally.")
+        elif operator_of(node) == "of":
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "for...of", "Use forEach, or a loop over the indexes.")
+        elif kind == "let" or (kind == "const" and heads_loop):
+            feature = "let" if kind == "let" else "const in the head of a loop"
+            yield Use(part(node, "kind").start_byte, Support.ES5_UNSUPPORTED, feature, "Use var.")
+    for node in tree.find("object_pattern", "array_pattern"):
+        if not tree.parent(node).type.endswith("_pattern"):
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "Destructuring", "Read each value on its own.")
+    for node in tree.find(*_NEWER_PARAMETERS):
+        if tree.parent(node).type == "formal_parameters":
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, *_NEWER_PARAMETERS[node.type])
+
+
+def _functions(tree: Tree) -> Iterator[Use]:
+    for node in tree.find(*FUNCTIONS):
+        is_async, is_generator, place = token(node, "async"), token(node, "*"), tree.parent(node).type
+        if is_async and is_generator:
+            yield Use(node.start_byte, Support.DISALLOWED, "An async generator", "Return an array.")
+        elif is_async and place == "class_body":
+            yield Use(node.start_byte, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
+        elif is_async:
+            yield Use(node.start_byte, Support.ES5_DISALLOWED, "An async function", _SYNCHRONOUS)
+        elif is_generator:
+            yield Use(node.start_byte, Support.ES5_DISALLOWED, "A generator", "Return an array.")
+        elif node.type == "method_definition" and place == "object" and not (token(node, "get") or token(node, "set")):
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
+        if place == "labeled_statement":
+            yield Use(node.start_byte, Support.DISALLOWED, "A labelled function", "Remove the label.")
+        elif place in ("if_statement", "else_clause"):
+            yield Use(node.start_byte, Support.DISALLOWED, "A function as the bare body of an if", _FUNCTION_AS_VALUE)
+    for node in tree.find("meta_property"):
+        function = tree.function(node)
+        if function.type != "method_definition" or tree.parent(function).type != "class_body":
+            yield Use(node.start_byte, Support.UNSUPPORTED, "new.target outside a class", "Test this with instanceof.")
+
+
+def _classes(tree: Tree) -> Iterator[Use]:
+    for node in tree.find("class_heritage"):
+        for base in map(tree.path, children(node)):
+            fix = f"Keep a plain {base} in a property, or add your properties to one."
+            if _FINAL_CLASSES.fullmatch(base):
+                yield Use(node.start_byte, Support.DISALLOWED, f"Extending {base}", fix)
+            elif base == "Array":
+                yield Use(node.start_byte, Support.UNSUPPORTED, "Extending Array", fix)
+    for node in tree.find("private_property_identifier"):
+        holder, name = tree.parent(node), text_of(node)
+        fix = f"Use a plain property, such as _{name[1:]}."
+        if holder.type == "binary_expression":
+            yield Use(node.start_byte, Support.UNSUPPORTED, f"The test {name} in", "Use instanceof.")
+        elif holder.type in ("field_definition", "method_definition") and not token(holder, "static"):
+            yield Use(node.start_byte, Support.UNSUPPORTED, f"The private instance member {name}", fix)
+
+
+def _catches(tree: Tree) -> Iterator[Use]:
+    bare = {node for node in tree.find("catch_clause") if not node.child_by_field_name("parameter")}
+    for node in bare:
+        yield Use(node.start_byte, Support.ES5_DISALLOWED, "A catch with no binding", "Write catch (e).")
+    for node in tree.find("await_expression", "yield_expression"):
+        if not bare.isdisjoint(tree.scopes(node)):
+            feature = f"{node.type.removesuffix('_expression')} in a catch with no binding"
+            yield Use(node.start_byte, Support.DISALLOWED, feature, "Write catch (e).")
+
+
+def _literals(tree: Tree) -> Iterator[Use]:
+    for node in tree.find("number"):
+        text = text_of(node).lower()
+        if text.endswith("n"):
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A BigInt", "Use a number, or keep the digits as text.")
+        elif text.startswith(("0b", "0o")):
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
+        elif "_" in text:
+            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A numeric separator", "Remove the underscores.")
+    if b"__proto__" in tree.syntax.data:
+        for key in (part(node, "key") for node in tree.find("pair")):
+            if (literal_text(key) or text_of(key)) == "__proto__":
+                yield Use(key.start_byte, Support.ES5_DISALLOWED, "__proto__ as a key", "Use Object.create.")
+
+
+def _escapes(tree: Tree) -> Iterator[Use]:
+    data = tree.syntax.data
+    if b"\\u{" in data:
+        for node in tree.find("identifier", "property_identifier", "escape_sequence"):
+            if "\\u{" in text_of(node):
+                support = Support.ES5_UNSUPPORTED if node.type == "escape_sequence" else Support.UNSUPPORTED
+                yield Use(node.start_byte, support, "A \\u{...} escape", "Write the character itself.")
+    if not data.isascii():
+        for node in tree.find("string"):
+            for match in re.finditer(rb"\xe2\x80[\xa8\xa9]", node.text or b""):
+                digits = f"{ord(match[0].decode()):04X}"
+                feature = f"The invisible character U+{digits} in a string"
+                yield Use(node.start_byte + match.start(), Support.DISALLOWED, feature, f"Write it as \\u{digits}.")
+    for node in tree.find("template_string"):
+        if tree.is_part(node, "arguments"):
+            code = [child for child in children(node) if child.type == "template_substitution"]
+            for match in _TEMPLATE_ESCAPE.finditer(data, node.start_byte, node.end_byte):
+                if match["invalid"] and not any(n.start_byte <= match.start() < n.end_byte for n in code):
+                    feature = "An invalid escape in a tagged template"
+                    yield Use(match.start(), Support.DISALLOWED, feature, "Use a string, with the backslash doubled.")
+
+
+def _block_scope(tree: Tree) -> Iterator[Use]:
+    """ES5 mode has no block scope: a function's variables share one space, and a block hoists nothing."""
+    seen: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for binding in tree.bindings:
+        if binding.kind in ("var", "const", "parameter"):
+            name = text_of(binding.name)
+            kinds = seen[tree.function(binding.name).id, name]
+            if kinds and "const" in {*kinds, binding.kind}:
+                fix = "Rename one of the two: there, a const belongs to its whole function."
+                at = binding.name.start_byte
+                yield Use(at, Support.ES5_UNSUPPORTED, f"A second {name} in one function, with const,", fix)
+            kinds.add(binding.kind)
+    for node in tree.find("function_declaration"):
+        block = next(tree.scopes(node))
+        function = tree.function(node)
+        if block in (function, function.child_by_field_name("body")):
+            continue
+        declared = tree.binding(part(node, "name"))
+        for use in declared.references if declared and len(declared.writes) == 1 else ():
+            if not contains(block, use) or (use.start_byte < node.start_byte and tree.function(use) == function):
+                feature = f"Using {text_of(use)} before or outside the block that declares it"
+                fix = "Move the declaration out of the block."
+                yield Use(use.start_byte, Support.ES5_DISALLOWED, feature, fix)
+
+
+def _generator_objects(values: Values) -> Iterator[Use]:
+    tree = values.tree
+    if not tree.find("generator_function", "generator_function_declaration"):
+        return
+    iterated: list[Node] = [
+        value for node in tree.find("spread_element") if tree.parent(node).type != "object" for value in children(node)
+    ]
+    iterated += [part(node, "right") for node in tree.find("for_in_statement") if operator_of(node) == "of"]
+    for holder in map(tree.parent, tree.find("array_pattern")):
+        if holder.type in ("variable_declarator", "assignment_expression"):
+            iterated.append(part(holder, "value" if holder.type == "variable_declarator" else "right"))
+    for node in iterated:
+        if values.kind(node) == "generator":
+            feature = "A generator in for...of, spread or destructuring"
+            yield Use(node.start_byte, Support.DISALLOWED, feature, "Pass it through Array.from first.")
+    for method in ("throw", "return"):
+        for node in tree.members.get(method, []):
+            if values.kind(part(node, "object")) == "generator":
+                yield Use(node.start_byte, Support.DISALLOWED, f"A generator's {method}()", "Just stop calling next().")

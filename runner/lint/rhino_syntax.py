@@ -1,0 +1,43 @@
+"""Syntax that only Rhino has. No tree can hold it, so it is looked for in the code around a syntax error."""
+
+import re
+
+from ..analysis.syntax import Syntax
+from .finding import Problem
+
+_E4X = ("XML in the code (E4X)", "Keep the XML in a string, and read it with gs.xmlToJSON.")
+_EXTENSIONS = {
+    rb"\bfor\s+each\s*\(": ("for each", "Write list.forEach(function (x) {...}), or loop over Object.keys(object)."),
+    rb"\bcatch\s*\(\s*[\w$]+\s+if\b": ("catch (e if test)", "Write catch (e) { if (!test) throw e; ... }."),
+    rb"\bfunction\b[\s\w$]*\([\s\w$,]*\)(?=[ \t]*(?!return\b|var\b|if\b)[\w$(!\[])": (
+        "A function with no braces",
+        "Write function (x) { return ...; }.",
+    ),
+    rb"\[[^\[\]{};]*[\w$)]\s+for\s*(?:each\s*)?\(": ("An array comprehension", "Use filter and map."),
+    rb"\blet\s*\(\s*[\w$]+\s*=": ("A let block", "Declare the variables with var."),
+    rb"(?:(?<=[=(,:])|(?<=return))\s*<(?:[A-Za-z][\w:.-]*[\s/>]|>)": _E4X,
+    rb"(?<=[\w$)\]])(?:\.@[\w*]|(?<!\d)\.\.[A-Za-z_*@]|\.\(\s*@)|\bdefault\s+xml\s+namespace\b": _E4X,
+}
+
+
+def rhino_problems(syntax: Syntax, error_line: int) -> list[Problem]:
+    """Every use of Rhino's own syntax, if one is what stopped the engine on that line; otherwise none."""
+    code = _without_text(syntax)
+    problems = []
+    is_the_cause = False
+    for pattern, (feature, fix) in _EXTENSIONS.items():
+        for match in re.finditer(pattern, code):
+            start = match.end() - len(match[0].lstrip())
+            is_the_cause |= syntax.position(start)[0] <= error_line <= syntax.position(match.end())[0]
+            problems.append(
+                Problem(start, "rhino-syntax", f"{feature} is Rhino's own syntax, and can't run here. {fix}")
+            )
+    return problems if is_the_cause else []
+
+
+def _without_text(syntax: Syntax) -> bytes:
+    """The source with its comments and what its strings hold blanked out."""
+    code = bytearray(syntax.data)
+    for node in syntax.find("comment", "string_fragment", "regex_pattern"):
+        code[node.start_byte : node.end_byte] = b" " * (node.end_byte - node.start_byte)
+    return bytes(code)

@@ -1,0 +1,127 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from ruamel.yaml import YAML
+from support import ROOT, cli, script, write
+
+from metricrig.cli import cli as group
+
+ERROR = script("Reflect.ownKeys(payload);")
+WARNING = script("payload.executionMessages.toSorted();")
+CLASS = "var Scorer = Class.create();\nScorer.prototype = {read: function (c) { return c[%r]; }, type: 'Scorer'};"
+
+
+def lint(*arguments, status=0):
+    done = CliRunner().invoke(group, ["lint", *map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
+def found(*arguments, status=0):
+    return [(item["file"], item["code"]) for item in json.loads(lint(*arguments, "--json", status=status).stdout)]
+
+
+def test_text():
+    done = cli("lint", write("a.js", ERROR), write("b.js", WARNING), write("c.js", script()), status=1)
+    assert done.stdout.splitlines() == [
+        "a.js:4:1: error mode-disallowed Reflect is disallowed in ES2021 mode. "
+        "Use Object.keys, the in operator or plain property access.",
+        "b.js:4:27: warning mode-unsupported The array method toSorted isn't supported in ES2021 mode. "
+        "Write slice().sort().",
+    ]
+    assert done.stderr == "1 error and 1 warning in 3 scripts.\n"
+
+
+def test_clean_script():
+    done = lint(write("a.js", script()), "--strict")
+    assert (done.stdout, done.stderr) == ("", "Nothing found in 1 script.\n")
+
+
+def test_json():
+    (finding,) = json.loads(lint(write("a.js", ERROR), "--json", status=1).stdout)
+    assert list(finding) == ["file", "line", "column", "severity", "code", "message"]
+    assert list(finding.values())[:5] == ["a.js", 4, 1, "error", "mode-disallowed"]
+
+
+def test_warning_fails_only_with_strict():
+    write("a.js", WARNING)
+    assert lint("a.js").stdout == lint("a.js", "--strict", status=1).stdout != ""
+
+
+def test_folder_stands_for_its_own_scripts():
+    for name in ("m/b.js", "m/deep/a.js", "m/node_modules/x/c.js", "m/.cache/d.js", "m/e.txt"):
+        write(name, WARNING)
+    assert [file for file, _ in found("m", "m/b.js")] == ["m/b.js", "m/deep/a.js"]
+
+
+def test_settings_are_picked_up_and_flags_win():
+    write("a.js", script("let a; gs.log(a);"))
+    write("a.metric.yaml", "mode: es5\nscope: x_acme\n")
+    assert found("a.js", status=1) == [("a.js", "mode-unsupported"), ("a.js", "scope-disallowed")]
+    assert found("a.js", "--mode", "es2021", "--scope", "global") == []
+
+
+def test_silenced_by_a_comment_or_by_the_settings():
+    write("a.js", script("Reflect.get(a); // metricrig-ignore mode-disallowed\na = RegExp.$1;"))
+    assert found("a.js") == [("a.js", "engine-differs")]
+    write("a.metric.yaml", "allow: [engine-differs]\n")
+    assert found("a.js", "--strict") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "codes"),
+    [
+        ("Scorer.js", CLASS % "AgenticExecutionParserTool.output", []),
+        ("Scorer.js", CLASS % "a" + "\nReflect.get(a);// ", ["mode-disallowed"]),
+        ("twice.js", "function twice(n) { return n * 2; }", []),
+        ("other.js", "function twice(n) { return n * 2; }", ["never-called", "off-template"]),
+        ("score.js", "function score(currentInputs) { return a; }", ["never-called"]),
+        ("Scorer.js", CLASS % "AgenticExecutionParserTool.output" + "\n({score: 1});", ["off-template"]),
+    ],
+)
+def test_script_include_has_no_result_to_check(name, text, codes):
+    status = int("mode-disallowed" in codes)
+    assert [code for _, code in found(write(name, text), status=status)] == codes
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_file_as_windows_saves_it(encoding):
+    write("a.js", script("var a = 'café'; Reflect.get(a);").replace("\n", "\r\n").encode(encoding))
+    assert lint("a.js", status=1).stdout.startswith("a.js:4:17: error")
+
+
+def test_annotations(monkeypatch):
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    write("a.js", WARNING)
+    opening = "::warning file=a.js,line=4,col=27,title=metricrig mode-unsupported::The array method"
+    assert opening not in lint("a.js").output
+    assert opening in lint("a.js", "--github").stdout
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    assert opening in lint("a.js").stdout
+    done = lint("a.js", "--json")
+    assert len(json.loads(done.stdout)) == 1
+    assert opening in done.stderr
+
+
+def test_unreadable_files_are_all_named_and_the_rest_are_linted():
+    write("bad.js", script())
+    write("bad.metric.yaml", "mode: es6\n")
+    done = lint("missing.js", "bad.js", write("a.js", ERROR), status=2)
+    assert done.stdout.startswith("a.js:4:1: error")
+    assert "missing.js" in done.stderr
+    assert "bad.metric.yaml:1" in done.stderr
+
+
+def test_folder_with_nothing_to_lint():
+    Path("empty").mkdir()
+    assert "empty: holds no .js file" in lint("empty", status=2).stderr
+
+
+def test_pre_commit_hook_runs_the_command():
+    (hook,) = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    program, *arguments = shlex.split(hook["entry"])
+    assert program == "metricrig"
+    assert "mode-disallowed" in cli(*arguments, write("a.js", ERROR), status=1).stdout

@@ -1,0 +1,58 @@
+import pytest
+from linting import codes, lint
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "words"),
+    [
+        ("for each (var x in list) { f(x); }", 1, "forEach"),
+        ("try { f(); } catch (e if e instanceof TypeError) {}", 14, "throw e"),
+        ("var order = <order><id>1</id></order>;", 13, "E4X"),
+        ("var id = order.@id;", 15, "E4X"),
+        ("var ids = order..id;", 16, "E4X"),
+        ("var twice = function (x) x * 2;", 13, "return"),
+        ("var all = [x * 2 for (x in list)];", 11, "filter and map"),
+    ],
+)
+def test_rhino_syntax_says_what_to_write(text, column, words):
+    (finding,) = lint(f"// for each (a in b)\n{text}\nvar a = 'catch (e if b)';")
+    assert (finding.code, finding.severity, finding.line, finding.column) == ("rhino-syntax", "error", 2, column)
+    assert words in finding.message
+
+
+def test_every_use_of_rhino_syntax_is_listed():
+    assert [finding.line for finding in lint("for each (a in b) {}\nf();\nfor each (c in d) {}")] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("var a = 1;\nvar b = ;", 2),
+        ("var a = ; // for each (a in b)", 1),
+        ("var a = 'for each (x in y);", 1),
+        ("var a = ;\nfor each (a in b) {}", 1),
+        ("let a;\nlet a;", 2),
+        ("function f() {\nnew Promise();\n", 2),
+        ("import a from 'b';", 1),
+        ("f(a < b, [...c], 1..toFixed(), d e);", 1),
+    ],
+)
+def test_plain_syntax_error_stands_alone(text, line):
+    (finding,) = lint(text, "es5")
+    assert (finding.code, finding.severity, finding.line) == ("syntax", "error", line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "// Only a comment",
+        "var text = a" + " + a" * 5000 + ";",
+        "var a = [];\na" + ".slice()" * 3000 + ".includes(1);",
+        "var a0 = [];" + "".join(f"var a{n + 1} = a{n}.concat(a{n});" for n in range(2000)) + "a2000.includes(1);",
+        "function f() { return g(); } function g() { return f(); } var a = b, b = a; a.includes(f().includes(1));",
+    ],
+    ids=["empty", "comment", "long sum", "long chain", "many variables", "cycles"],
+)
+def test_extreme_script(text):
+    assert set(codes(text, "es5", "x_acme", is_include=False)) <= {"off-template"}
