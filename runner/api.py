@@ -71,5 +71,5 @@ def shared_scorer() -> Scorer:
 def _scorer_of(process: int) -> Scorer:
     """A forked child must neither use nor end its parent's worker."""
     scorer = Scorer(1)
-    atexit.register(lambda: os.getpid() == process and scorer.close())
+    atexit.register(lambda: scorer.close() if os.getpid() == process else None)
     return scorer

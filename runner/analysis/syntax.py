@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
@@ -35,6 +36,7 @@ class Syntax:
 
     def __init__(self, text: str) -> None:
         self.data = text.encode("utf-8", "replace")
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
         self.root = Parser(_JAVASCRIPT).parse(self.data).root_node
         self._by_type: dict[str, list[Node]] = defaultdict(list)
         for node in walk(self.root):
@@ -51,18 +53,9 @@ class Syntax:
         kinds = ("identifier", "property_identifier", "shorthand_property_identifier", "this")
         return frozenset(map(text_of, self.find(*kinds, "shorthand_property_identifier_pattern")))
 
-    @cached_property
-    def line_starts(self) -> list[int]:
-        """The offset at which each line begins."""
-        starts = [0]
-        for line in self.data.split(b"\n")[:-1]:
-            starts.append(starts[-1] + len(line) + 1)
-        return starts
-
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset."""
-        line = bisect_right(self.line_starts, offset)
-        return line, len(self.data[self.line_starts[line - 1] : offset].decode("utf-8", "ignore")) + 1
+        return _position(self.data, self.line_starts, offset)
 
     def line(self, node: Node) -> int:
         """The line on which a node begins."""
@@ -144,23 +137,29 @@ class Rewritten:
     """Source text with insertions, and the way back to the original."""
 
     text: str
-    syntax: Syntax
+    original: bytes
+    line_starts: list[int]
     insertions: list[tuple[int, int]]
     """The original offset and the length of each, in order."""
 
     def original_position(self, line: int, column: int) -> tuple[int, int]:
         """Where a line and byte column of the rewritten text stand in the original."""
-        starts = self.syntax.line_starts
+        starts = self.line_starts
         if line > len(starts):
-            return self.syntax.position(len(self.syntax.data.rstrip()))
-        start = starts[line - 1]
-        offset = start + column - 1
-        for at, length in self.insertions[bisect_right(self.insertions, (start, -1)) :]:
+            return _position(self.original, starts, len(self.original.rstrip()))
+        offset = starts[line - 1] + column - 1
+        for index in range(bisect_right(self.insertions, (starts[line - 1], -1)), len(self.insertions)):
+            at, length = self.insertions[index]
             if at > offset:
                 break
             offset = max(at, offset - length)
-        end = starts[line] - 1 if line < len(starts) else len(self.syntax.data)
-        return self.syntax.position(min(offset, end))
+        end = starts[line] - 1 if line < len(starts) else len(self.original)
+        return _position(self.original, starts, min(offset, end))
+
+
+def _position(data: bytes, line_starts: list[int], offset: int) -> tuple[int, int]:
+    line = bisect_right(line_starts, offset)
+    return line, len(data[line_starts[line - 1] : offset].decode("utf-8", "ignore")) + 1
 
 
 class Edits:
@@ -193,4 +192,5 @@ class Edits:
             pieces += [self.syntax.data[done:offset], inserted]
             insertions.append((offset, len(inserted)))
             done = offset
-        return Rewritten(b"".join([*pieces, self.syntax.data[done:]]).decode(), self.syntax, insertions)
+        edited = b"".join([*pieces, self.syntax.data[done:]]).decode()
+        return Rewritten(edited, self.syntax.data, self.syntax.line_starts, insertions)

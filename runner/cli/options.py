@@ -15,6 +15,7 @@ from ..metrics.scorer import Scorer
 from ..sandbox.jobs import Form
 
 PATH = click.Path(path_type=Path)
+PERCENT = click.FloatRange(0, 100)
 JOBS = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes. Default: one a core.")
 
 _SHARED = [

@@ -160,7 +160,7 @@ def _check(options: Options) -> None:
         if key not in Options.__annotations__:
             raise TypeError(f"unknown option '{key}'; the options are {', '.join(Options.__annotations__)}")
         if problem := problem_with(key, value):
-            raise MetricrigError(f"--{key} {problem}.")
+            raise MetricrigError(f"--{key.replace('_', '-')} {problem}.")
     if options.get("form", "object") not in get_args(Form):
         raise MetricrigError(f"The form must be one of: {', '.join(get_args(Form))}.")
 

@@ -3,6 +3,7 @@
 These are plain dataclasses, so that a metric with no settings file never imports pydantic.
 """
 
+import math
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -102,6 +103,8 @@ def problem_with(key: str, value: Any) -> str | None:
         return f"must be more than 0 seconds, and at most {MAX_TIMEOUT}"
     if key == "memory" and not MIN_MEMORY <= value <= MAX_MEMORY:
         return f"must be from {MIN_MEMORY} to {MAX_MEMORY} MB"
+    if key == "pass_at" and value is not None and not math.isfinite(value):
+        return "must be a finite number"
     if key == "scope" and not re.fullmatch(r"[A-Za-z_]\w*", value, re.ASCII):
         return "must be 'global' or a scope's name, such as x_acme_eval"
     if key == "now" and value is not None:

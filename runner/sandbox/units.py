@@ -42,7 +42,7 @@ class Unit:
         return _failure(self.script, self.rewritten, kind, message, line, column)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=1024)
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
     """The metric's own script."""
     syntax = Syntax(script.text)

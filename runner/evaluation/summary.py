@@ -1,0 +1,162 @@
+"""What an evaluation run found, metric by metric. Errors leave the denominator, and are counted beside it."""
+
+import json
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..metrics.metric import Metric
+from ..metrics.settings import Bands
+from ..results.result import Failure, Notice, Result, mean
+from .baseline import Change
+from .statistics import Bin, histogram, pass_k, quartiles, wilson_interval
+
+FORMAT = 1
+MAX_EXAMPLES = 20
+
+
+@dataclass(kw_only=True)
+class IndicatorSummary:
+    """One indicator, over the records where it was completed."""
+
+    name: str
+    completed: int
+    mean: float | None
+
+
+@dataclass(kw_only=True)
+class ErrorGroup:
+    """Records that failed in the same way at the same line."""
+
+    count: int
+    execution: str
+    """The first of them."""
+    error: Failure
+
+
+@dataclass(kw_only=True)
+class WarningGroup:
+    """Records that drew the same code of warning at the same line."""
+
+    count: int
+    warning: Notice
+
+
+@dataclass(kw_only=True)
+class MetricSummary:
+    """One metric's part of `summary.json`."""
+
+    metric: str
+    description: str
+    scored: int
+    unscored: int
+    failed: int
+    mean: float | None
+    distribution: dict[str, float] | None
+    """`min`, `p25`, `median`, `p75` and `max`."""
+    histogram: list[Bin]
+    pass_at: float | None
+    passed: int | None
+    pass_rate: float | None
+    """The percentage of scored records that pass."""
+    pass_rate_interval: tuple[float, float] | None
+    """Its 95% Wilson interval."""
+    band: str | None
+    pass_k: list[float] | None
+    indicators: list[IndicatorSummary]
+    errors: list[ErrorGroup]
+    warnings: list[WarningGroup]
+    diagnosis: list[Notice] | None = None
+    """Where every record scored 0: what a closer look at the first one found."""
+
+    @property
+    def total(self) -> int:
+        """How many records there were."""
+        return self.scored + self.unscored + self.failed
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """`summary.json`."""
+
+    format: int = FORMAT
+    complete: bool
+    """False where the run was interrupted."""
+    records: int
+    records_with_gaps: int
+    metrics: list[MetricSummary]
+    changes: list[Change] | None
+    """Against the baseline, if there is one."""
+    problems: list[str] = field(default_factory=list)
+    """Why the run exits 1."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON holds it."""
+        return asdict(self)
+
+
+class Tally:
+    """Gathers one metric's results without keeping them."""
+
+    def __init__(self, metric: Metric) -> None:
+        self._metric = metric
+        self._outcomes: Counter[str] = Counter()
+        self._scores = array("d")
+        self._indicators: dict[int, array[float]] = defaultdict(lambda: array("d"))
+        self._passed = 0
+        self._groups: dict[str, list[bool]] = defaultdict(list)
+        self._errors: dict[object, ErrorGroup] = {}
+        self._warnings: dict[object, WarningGroup] = {}
+
+    def add(self, result: Result, passed: bool | None, group: Any) -> None:
+        """Counts one result. `group` is its value for `--group-by`, or None."""
+        self._outcomes[result.outcome] += 1
+        if (score := result.score) is not None:
+            self._scores.append(score)
+            self._passed += bool(passed)
+            if group is not None:
+                self._groups[json.dumps(group, sort_keys=True)].append(bool(passed))
+        for index, indicator in enumerate(result.indicators):
+            if indicator.status == "completed" and indicator.score is not None:
+                self._indicators[index].append(indicator.score)
+        if error := result.error:
+            first = ErrorGroup(count=0, execution=result.execution, error=error)
+            self._errors.setdefault((error.kind, error.file, error.line), first).count += 1
+        for key, warning in {(one.code, one.file, one.line): one for one in result.warnings}.items():
+            self._warnings.setdefault(key, WarningGroup(count=0, warning=warning)).count += 1
+
+    def summary(self) -> MetricSummary:
+        """The metric's figures."""
+        metric, scores = self._metric, sorted(self._scores)
+        has_rate = metric.has_pass_mark and bool(scores)
+        rate = 100 * self._passed / len(scores) if has_rate else None
+        names = dict(enumerate(indicator.name for indicator in metric.settings.indicators))
+        return MetricSummary(
+            metric=metric.name,
+            description=metric.settings.description,
+            scored=len(scores),
+            unscored=self._outcomes["unscored"],
+            failed=self._outcomes["failed"],
+            mean=mean(scores),
+            distribution=quartiles(scores) if scores else None,
+            histogram=histogram(scores),
+            pass_at=metric.pass_at,
+            passed=self._passed if metric.has_pass_mark else None,
+            pass_rate=rate,
+            pass_rate_interval=wilson_interval(self._passed, len(scores)) if has_rate else None,
+            band=None if rate is None else band_of(rate, metric.settings.bands),
+            pass_k=pass_k(list(self._groups.values())) if has_rate and self._groups else None,
+            indicators=[
+                IndicatorSummary(name=names.get(index, f"Indicator {index + 1}"), completed=len(its), mean=mean(its))
+                for index, its in sorted(self._indicators.items())[:MAX_EXAMPLES]
+            ],
+            errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
+            warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
+        )
+
+
+def band_of(pass_rate: float, bands: Bands) -> str:
+    """The platform's word for a pass rate."""
+    starts = {"Excellent": bands.excellent, "Good": bands.good, "Moderate": bands.moderate}
+    return next((name for name, start in starts.items() if pass_rate >= start), "Poor")

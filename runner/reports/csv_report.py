@@ -1,0 +1,43 @@
+"""`report.csv`: a row for each execution, as in the platform's export, that Excel opens correctly."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from ..evaluation.run import Record
+from ..metrics.metric import Metric
+from .terminal import safe
+
+MAX_CELL = 16000
+"""Characters. Excel's limit is 32,767, and it counts an emoji as two."""
+
+
+def csv_header(metrics: Sequence[Metric]) -> bytes:
+    """The first row, after the byte order mark without which Excel doesn't read UTF-8."""
+    columns = [f"{metric.name} {column}" for metric in metrics for column in ("score", "outcome", "passed", "reason")]
+    return codecs.BOM_UTF8 + _line(["execution", *columns])
+
+
+def csv_row(record: Record) -> bytes:
+    """One execution's row."""
+    cells: list[str | float | None] = [record.execution.id]
+    for result, passed in zip(record.results, record.passed, strict=True):
+        reasons = [indicator.value for indicator in result.indicators]
+        reason = f"{result.error.kind}: {result.error.message}" if result.error else "\n".join(reasons)
+        cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[passed], reason]
+    return _line(cells)
+
+
+def _line(cells: Iterable[str | float | None]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(
+        _inert(cell) if isinstance(cell, str) else cell for cell in cells
+    )
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    text = safe(text[:MAX_CELL]) + "..." * (len(text) > MAX_CELL)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t") else text

@@ -1,0 +1,91 @@
+"""An evaluation run's summary in the terminal."""
+
+from collections.abc import Iterator
+
+from ..evaluation.baseline import Change, Scores
+from ..evaluation.statistics import Bin
+from ..evaluation.summary import MetricSummary, Summary
+from .results import error_lines, heading, number, warning_lines
+from .terminal import Tone, count, paint, safe, wrap
+
+BAR_WIDTH = 30
+MAX_GROUPS = 5
+
+_BANDS: dict[str, tuple[Tone, str]] = {
+    "Excellent": ("good", "proceed"),
+    "Good": ("good", "deploy with caution"),
+    "Moderate": ("warn", "investigate"),
+    "Poor": ("bad", "do not deploy"),
+}
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    """Each metric's figures, the changes from the baseline, and the verdict."""
+    yield paint(count(summary.records, "record") + ("" if summary.complete else ", until interrupted"), "strong")
+    if summary.records_with_gaps:
+        gaps = f"{summary.records_with_gaps:,} with gaps from a partial export: `metricrig run` says if a metric reads one."
+        yield wrap(gaps)
+    for metric in summary.metrics:
+        yield from _metric_lines(metric)
+    if summary.changes is not None:
+        yield heading("Changes from the baseline")
+        yield from map(_change_line, summary.changes) if summary.changes else ["  None."]
+    if summary.problems:
+        yield ""
+        yield from (paint(problem, "bad") for problem in summary.problems)
+
+
+def _metric_lines(metric: MetricSummary) -> Iterator[str]:
+    yield heading(metric.metric)
+    yield f"  Records    {metric.scored:,} scored, {metric.unscored:,} unscored, {metric.failed:,} failed"
+    if spread := metric.distribution:
+        low, median, high = (number(spread[key]) for key in ("min", "median", "max"))
+        yield f"  Mean       {number(metric.mean)} (median {median}, from {low} to {high})"
+    if len(metric.indicators) > 1:
+        for indicator in metric.indicators:
+            yield f"             {safe(indicator.name)}: {number(indicator.mean)} over {indicator.completed:,}"
+    if metric.pass_rate is not None and metric.pass_rate_interval and metric.band:
+        tone, advice = _BANDS[metric.band]
+        interval = "95% interval {:.1f}% to {:.1f}%".format(*metric.pass_rate_interval)
+        yield f"  Pass rate  {metric.pass_rate:.1f}% ({metric.passed:,} of {metric.scored:,}; {interval})"
+        yield f"  Band       {paint(metric.band, tone)}: {advice}"
+    if metric.pass_k:
+        yield "  pass^k     " + "  ".join(f"{k}: {chance:.3f}" for k, chance in enumerate(metric.pass_k[:6], 1))
+    yield from _histogram_lines(metric.histogram)
+    for errors in metric.errors[:MAX_GROUPS]:
+        yield f"\n  {count(errors.count, 'record')} failed like {safe(errors.execution)}:"
+        yield from error_lines(errors.error, "  ")
+    for group in metric.warnings[:MAX_GROUPS]:
+        yield ""
+        yield from warning_lines(group.warning, "  ", f" ({count(group.count, 'record')})")
+    if metric.diagnosis is not None:
+        found = (
+            "A closer look at the first found:" if metric.diagnosis else "`metricrig run --explain` shows what it read."
+        )
+        yield "\n" + wrap(f"Every record scored 0. {found}", "  ")
+        for warning in metric.diagnosis:
+            yield from warning_lines(warning, "  ")
+
+
+def _histogram_lines(bins: list[Bin]) -> Iterator[str]:
+    labels = [f"{one.low:.4g}" if one.low == one.high else f"{one.low:.4g} to {one.high:.4g}" for one in bins]
+    for index, (label, one) in enumerate(zip(labels, bins, strict=True)):
+        bar = "\u2588" * -(-one.count * BAR_WIDTH // max(other.count for other in bins))
+        title = "Scores" if index == 0 else ""
+        yield f"  {title:<9}  {label:<{max(map(len, labels))}}  {paint(bar, 'faint')}{' ' * bool(bar)}{one.count:,}"
+
+
+def _change_line(change: Change) -> str:
+    what = {
+        "changed": f"{_scores(change.before)} -> {_scores(change.after)}",
+        "appeared": f"appeared: {_scores(change.after)}",
+        "missing": f"went missing: was {_scores(change.before)}",
+    }[change.kind]
+    return f"  {safe(change.execution)}  {safe(change.metric)}  {paint(what, 'bad' if change.is_drop else 'warn')}"
+
+
+def _scores(result: Scores | None) -> str:
+    if not result or result.get("score") is None:
+        return " ".join(str(result[key]) for key in ("outcome", "error") if key in result) if result else ""
+    each = [number(one["score"]) if one["status"] == "completed" else "error" for one in result["indicators"]]
+    return f"{result['score']:.10g}" + (f" [{', '.join(each)}]" if len(each) > 1 else "")
