@@ -6,8 +6,9 @@ import click
 
 from metricrig.parser.errors import MetricrigError, SeveralErrors
 
-from ..lint import Finding, Mode
+from ..lint import Finding
 from ..lint.files import lint_file, scripts_in
+from ..metrics.settings import Mode
 from ..reports.findings import as_annotation, as_json, as_text, tally
 from ..reports.github import on_github
 from ..reports.terminal import note
@@ -15,8 +16,8 @@ from ..reports.terminal import note
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="METRIC.js...")
-@click.option("--mode", type=click.Choice(["es5", "es2021"]), help="The JavaScript mode.  [default: es2021]")
-@click.option("--scope", metavar="NAME", help="The application scope.  [default: global]")
+@click.option("--mode", type=click.Choice(["es5", "es2021"]), help="The JavaScript mode. Default: es2021.")
+@click.option("--scope", metavar="NAME", help="The application scope. Default: global.")
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too.")
 @click.option("--json", "wants_json", is_flag=True, help="Print the findings as a JSON list.")
 @click.option("--github", is_flag=True, help="Add GitHub annotations. On by itself in GitHub Actions.")

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from ..analysis.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
-from .finding import Mode, Problem
+from ..metrics.settings import Mode
+from .finding import Problem
 from .tree import LOOPS, MEMBERS, Tree, arguments, callee
 from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
@@ -20,7 +21,7 @@ _RHINO_ERROR_KEYS = ("lineNumber", "fileName", "rhinoException", "javaException"
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:([T ])\d\d:\d\d(?::\d\d(?:\.(\d+))?)?.*)?", re.ASCII)
 _DATE_FIELD = re.compile(r"\w+_(on|at|time)")
 _GS_DATE_TIME = re.compile(r"gs\.(nowDateTime|nowNoTZ|yesterday|\w+Ago(Start|End)?|(beginning|end)Of\w+)")
-_UNIQUE_KEY = re.compile(r"order|index|idx|position|sequence|number|key|id|i|\w+(_id|Id)")
+_TIES_ARE_HARMLESS = re.compile(r"length|order|index|idx|position|sequence|number|key|id|i|\w+(_id|Id)")
 _INTEGER = re.compile(r"0|[1-9]\d{0,8}", re.ASCII)
 _PLATFORM_DATE = (
     "Date reads the platform's format, yyyy-MM-dd HH:mm:ss, here, but Rhino gives NaN. "
@@ -163,7 +164,11 @@ def _comparators(values: Values) -> Iterator[tuple[Node, Node]]:
 def _ties(values: Values) -> Iterator[_Difference]:
     for node, comparison in _comparators(values):
         left = unwrapped(part(comparison, "left"))
-        if operator_of(comparison) == "-" and left.type in MEMBERS and not _UNIQUE_KEY.fullmatch(key_of(left) or ""):
+        if (
+            operator_of(comparison) == "-"
+            and left.type in MEMBERS
+            and not _TIES_ARE_HARMLESS.fullmatch(key_of(left) or "")
+        ):
             yield node, "Items that tie keep their order here, but not on Rhino. Break ties with a second key."
 
 

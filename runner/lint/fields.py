@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..analysis.syntax import Node, children, key_of, operator_of, part, text_of, unwrapped
+from ..analysis.syntax import Node, children, operator_of, part, text_of, unwrapped
 from .finding import Problem
-from .tree import LOOPS, arguments
+from .tree import LOOPS, MEMBERS, arguments
 from .values import RECORDS, Values
+
+_MAY_BE_A_FIELD = ("identifier", *MEMBERS)
+_PLAIN = ("string", "number", "boolean")
 
 
 def field_problems(values: Values) -> Iterator[Problem]:
@@ -13,12 +16,10 @@ def field_problems(values: Values) -> Iterator[Problem]:
     if RECORDS.isdisjoint(values.tree.globals):
         return
     for node, outcome in _needing_a_value(values):
-        if values.kinds(node) == {"GlideElement"}:
-            name = text_of(node) if node.type == "identifier" or key_of(node) else "This"
-            fix = f"Write String({name})" if name != "This" else "Pass it through String()"
-            yield Problem(
-                node.start_byte, "field-object", f"{name} is an object, so {outcome}. {fix}, or use getValue."
-            )
+        if node.type in _MAY_BE_A_FIELD and values.kinds(node) == {"GlideElement"}:
+            name = " ".join(text_of(node).split())
+            message = f"{name} is an object, so {outcome}. Write String({name}), or use getValue."
+            yield Problem(node.start_byte, "field-object", message)
 
 
 def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:
@@ -26,7 +27,7 @@ def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:
     for node in tree.find("binary_expression"):
         if (operator := operator_of(node)) in ("===", "!=="):
             sides = [unwrapped(side) for side in children(node)]
-            if any(values.kind(side) in ("string", "number", "boolean") for side in sides):
+            if any(side.type in _MAY_BE_A_FIELD for side in sides) and any(values.kind(s) in _PLAIN for s in sides):
                 yield from ((side, f"{operator} is always {str(operator == '!==').lower()}") for side in sides)
     for node in tree.find("switch_statement"):
         yield unwrapped(part(node, "value")), "no case matches"

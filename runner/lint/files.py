@@ -10,8 +10,9 @@ from ..analysis.forms import form_of
 from ..analysis.script import Script, read_script
 from ..analysis.silencing import is_silenced
 from ..analysis.syntax import Syntax, children, part, text_of
-from ..metrics.settings_file import settings_for
-from .finding import Finding, Mode
+from ..metrics.settings import Mode, listed
+from ..metrics.settings_file import SUFFIX, read_settings, settings_for
+from .finding import Finding
 from .linter import lint_script
 
 _METRIC_WORDS = re.compile(r"AgenticExecutionParserTool|indicatorResponse|currentInputs")
@@ -21,7 +22,9 @@ def scripts_in(paths: Iterable[Path]) -> list[Path]:
     """Each file once. A folder stands for the `.js` files below it, outside hidden folders and `node_modules`."""
     found: list[Path] = []
     for path in paths:
-        if not path.is_dir():
+        if path.name.endswith(SUFFIX):  # As from `metrics/*`.
+            found.append(read_settings(path).script_path)
+        elif not path.is_dir():
             found.append(path)
         elif scripts := sorted(file for file in path.rglob("*.js") if file.is_file() and _is_own(file, path)):
             found += scripts
@@ -36,7 +39,7 @@ def lint_file(path: Path, *, mode: Mode | None = None, scope: str | None = None)
     findings = lint_script(
         script, mode=mode or settings.mode, scope=scope or settings.scope, is_include=is_include(script, path.stem)
     )
-    return [f for f in findings if f.code not in settings.allow and not is_silenced(script, f.code, f.line)]
+    return [f for f in findings if f.code not in listed(settings.allow) and not is_silenced(script, f.code, f.line)]
 
 
 def is_include(script: Script, name: str) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Mode = Literal["es5", "es2021"]
 Severity = Literal["error", "warning"]
 
 SEVERITIES: dict[str, Severity] = {

@@ -13,6 +13,8 @@ from .values import UNKNOWN, Values, entries, literal_text
 _METHODS = ARRAY_METHODS | STRING_METHODS | OTHER_METHODS
 _METHODS_BY_KIND = {"array": ARRAY_METHODS, "string": STRING_METHODS, "DataView": OTHER_METHODS}
 _PROTOTYPES = {"Array.prototype": "array", "String.prototype": "string"}
+_LIBRARY = re.compile(r"[A-Z_$]|(global|gs)\b|(sn|x)_")
+"""How the name of a script include, a library or a scope begins."""
 _TAKE_A_FUNCTION = ("find", "findIndex", "findLast", "findLastIndex", "flatMap")
 
 
@@ -60,8 +62,8 @@ def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> 
     call, receiver = tree.call_of(member), unwrapped(part(member, "object"))
     if call is None or name in AMBIGUOUS_METHODS or name in guards.own_methods or receiver.type == "this":
         return False
-    if (path := tree.path(receiver)) and path.partition(".")[0] not in ("context", "currentInputs"):
-        return False  # A script include's own.
+    if _LIBRARY.match(tree.path(receiver)):
+        return False
     given = arguments(call)
     if name in _TAKE_A_FUNCTION:
         return bool(given) and values.kind(given[0]) in (("function", UNKNOWN) if len(given) == 1 else ("function",))

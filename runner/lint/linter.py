@@ -5,10 +5,11 @@ from itertools import chain
 
 from ..analysis.script import Script
 from ..analysis.syntax import Syntax
+from ..metrics.settings import Mode
 from ..sandbox.units import syntax_failure
 from .differences import differences
 from .fields import field_problems
-from .finding import SEVERITIES, Finding, Mode, Problem
+from .finding import SEVERITIES, Finding, Problem
 from .guards import Guards
 from .language import language_uses
 from .library import library_uses

@@ -1,6 +1,7 @@
 """Whether a metric hands the platform a result, and one in the shape that it reads."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ..analysis.forms import Form, form_of
 from ..analysis.syntax import Node, children, key_of, part, text_of, unwrapped
@@ -48,6 +49,7 @@ class _Contract:
         self._values = values
         self._tree = tree = values.tree
         targets = [part(node, "left") for node in tree.find("assignment_expression")]
+        self._seen: set[int] = set()
         self._assigned = {key_of(node): node for node in targets if node.child_by_field_name("object")}
 
     def departures(self, form: Form, main: Node | None) -> Iterator[_Departure]:
@@ -106,7 +108,7 @@ class _Contract:
                 yield literal, f"The response has no indicatorResponse. {_TEMPLATE}"
 
     def _indicators(self, indicators: Node) -> Iterator[_Departure]:
-        if self._values.kinds(indicators) == {"object"} and any(self._objects(indicators)):
+        if all(origin.type == "object" for origin in self._values.origins(indicators)):
             yield indicators, "indicatorResponse must be a list. Put the indicator in [ ]."
         lists = [origin for origin in self._values.origins(indicators, certain=True) if origin.type == "array"]
         items = [item for literal in lists for item in children(literal)]
@@ -129,12 +131,18 @@ class _Contract:
             yield keys["score"], "The score is a boolean, but the platform needs a number. Add ? 1 : 0."
 
     def _objects(self, node: Node) -> Iterator[tuple[Node, dict[str, Node]]]:
+        """The object literals that a value may be, each only once: many results share one helper."""
         for origin in self._values.origins(node, certain=True):
-            if (keys := entries(origin)) is not None:
+            if origin.id not in self._seen and (keys := entries(origin)) is not None:
+                self._seen.add(origin.id)
                 yield origin, keys
 
     def _is_never_added(self, key: str) -> bool:
         """Whether a key that a literal lacks can't be put on it later, by name or in bulk."""
         is_copied = any(name in self._tree.members for name in ("assign", "extend", "defineProperty"))
-        is_named = any(literal_text(node) == key for node in self._tree.find("string"))
-        return not (key in self._assigned or is_copied or is_named)
+        return not (key in self._assigned or is_copied or key in self._strings)
+
+    @cached_property
+    def _strings(self) -> set[str | None]:
+        """The text of each string that isn't itself a key in a literal."""
+        return {literal_text(node) for node in self._tree.find("string") if not self._tree.is_part(node, "key")}

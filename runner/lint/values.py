@@ -55,7 +55,11 @@ class Values:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self._has_records = not RECORDS.isdisjoint(tree.globals)
+        self._has_queries = b"GlideQuery" in tree.syntax.data
         self._kinds: dict[int, frozenset[str]] = {}
+        self._origins: dict[tuple[int, bool], list[Node]] = {}
+        self._steps: dict[tuple[int, bool], list[Node]] = {}
         self._returns: dict[int, list[Node]] = defaultdict(list)
         for node in tree.find("return_statement"):
             self._returns[tree.function(node).id].append((children(node) or [node])[0])
@@ -82,21 +86,9 @@ class Values:
 
         With `certain`, a variable that is given several values isn't followed, as some may never get this far.
         """
-        found: list[Node] = []
-        seen: set[int] = set()
-        pending = [node]
-        while pending:
-            current = unwrapped(pending.pop())
-            if current.id in seen:
-                continue
-            seen.add(current.id)
-            sources = self._sources(current, certain)
-            if len(seen) + len(sources) > _MAX_STEPS:
-                return [node]
-            pending += sources
-            if not sources:
-                found.append(current)
-        return found or [node]
+        if (node.id, certain) not in self._origins:
+            self._origins[node.id, certain] = self._trace(node, certain)
+        return self._origins[node.id, certain]
 
     def kinds(self, node: Node, chain: int = 0) -> frozenset[str]:
         """The types that a value may have: `string`, `array` and so on, a class's name, or UNKNOWN.
@@ -115,7 +107,27 @@ class Values:
         shown = {kind.removesuffix("?") for kind in self.kinds(node, chain)} - {UNKNOWN, "nothing"}
         return shown.pop() if len(shown) == 1 else UNKNOWN
 
+    def _trace(self, node: Node, certain: bool) -> list[Node]:
+        found: list[Node] = []
+        seen: set[int] = set()
+        pending = [node]
+        while pending:
+            current = unwrapped(pending.pop())
+            if current.id in seen:
+                continue
+            seen.add(current.id)
+            if (sources := self._steps.get((current.id, certain))) is None:
+                sources = self._steps[current.id, certain] = self._sources(current, certain)
+            if len(seen) + len(sources) > _MAX_STEPS:
+                return [node]
+            pending += sources
+            if not sources:
+                found.append(current)
+        return found or [node]
+
     def _sources(self, node: Node, certain: bool) -> list[Node]:
+        if node.type in _LITERALS:
+            return []
         if binding := self.tree.binding(node):
             return self._values_of(binding, node, certain)
         if node.type == "ternary_expression":
@@ -164,7 +176,8 @@ class Values:
         if node.type == "call_expression":
             return self._kind_of_call(node, chain)
         if node.type in MEMBERS:
-            if self.kind(part(node, "object"), chain) in RECORDS:
+            owner = part(node, "object")
+            if self._has_records and owner.type not in MEMBERS and self.kind(owner, chain) in RECORDS:
                 return "GlideElement"
             return _PROPERTIES.get(key_of(node) or "", UNKNOWN)
         return UNKNOWN
@@ -178,6 +191,9 @@ class Values:
             return _GLOBAL_CALLS.get(path, UNKNOWN)
         if path.startswith("Math."):
             return "number"
+        may_be_known = method in _METHODS or method in ("slice", "concat") or self._has_queries
+        if not may_be_known or part(target, "object").type == "this":
+            return UNKNOWN
         receiver = self.kind(part(target, "object"), chain)
         if (
             receiver == "GlideQuery" and method != "toArray"

@@ -75,7 +75,7 @@ def test_silenced_by_a_comment_or_by_the_settings():
     ("name", "text", "codes"),
     [
         ("Scorer.js", CLASS % "AgenticExecutionParserTool.output", []),
-        ("Scorer.js", CLASS % "a" + "\nReflect.get(a);// ", ["mode-disallowed"]),
+        ("Scorer.js", CLASS % "a" + "\nReflect.get(a);", ["mode-disallowed"]),
         ("twice.js", "function twice(n) { return n * 2; }", []),
         ("other.js", "function twice(n) { return n * 2; }", ["never-called", "off-template"]),
         ("score.js", "function score(currentInputs) { return a; }", ["never-called"]),
@@ -125,3 +125,9 @@ def test_pre_commit_hook_runs_the_command():
     program, *arguments = shlex.split(hook["entry"])
     assert program == "metricrig"
     assert "mode-disallowed" in cli(*arguments, write("a.js", ERROR), status=1).stdout
+
+
+def test_settings_file_stands_for_its_script():
+    write("a.js", WARNING)
+    write("a.metric.yaml", "allow: never-called\n")
+    assert found("a.js", "a.metric.yaml") == [("a.js", "mode-unsupported")]

@@ -63,7 +63,7 @@ UNSUPPORTED = [
     ("calls.findLast(function (call) { return call; });", "filter(test).pop()"),
     ("calls.toSorted();", "slice().sort()"),
     ("calls.toReversed();", "toReversed"),
-    ("calls2 = f().toSpliced(0, 1);", "toSpliced"),
+    ("f().toSpliced(0, 1);", "toSpliced"),
     ("calls.with(0, a);", "with"),
     ("Object.groupBy(a, f);", "Object.groupBy"),
     ("btoa(a);", "gs.base64Encode"),
@@ -207,7 +207,6 @@ def test_disallowed_in_both_modes(text, words):
 
 @pytest.mark.parametrize(("text", "words"), UNSUPPORTED)
 def test_unsupported_in_both_modes(text, words):
-    text += "\nvar calls;"
     (finding,) = lint(text)
     assert (finding.code, finding.severity) == ("mode-unsupported", "warning")
     assert words in finding.message
@@ -222,14 +221,14 @@ def test_disallowed_in_es5_alone(text):
 
 @pytest.mark.parametrize("text", ES5_UNSUPPORTED)
 def test_unsupported_in_es5_alone(text):
-    assert codes(f"var calls; {text}", "es5") == ["mode-unsupported"]
-    assert codes(f"var calls; {text}") == []
+    assert codes(text, "es5") == ["mode-unsupported"]
+    assert codes(text) == []
 
 
 @pytest.mark.parametrize("mode", ["es5", "es2021"])
 @pytest.mark.parametrize("text", FINE)
 def test_no_false_alarm(text, mode):
-    assert lint(f"{text}\nvar calls;", mode) == []
+    assert lint(text, mode) == []
 
 
 @pytest.mark.parametrize(
