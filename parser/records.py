@@ -42,15 +42,26 @@ def _read(
             for index in range(len(items.value)):
                 item_id = f"{default_id}#{index + 1}" if several else default_id
                 yield from _read(items[index], entry, item_id, f"record {index + 1} " if several else "", lists - 1)
-        elif (rows := rows_in(node.value, entry, strict=True)) is not None:
+        elif (rows := rows_in(node.value, entry)) is not None and _is_export(rows, node.value, entry, place):
             yield rows
         else:
             cause = f"{place}isn't {EXPECTED}"
             yield Unreadable(id=_id_of(node) or default_id, error=UnrelatedFile(entry.file, cause, entry.line))
+    except FileError as error:
+        yield Unreadable(id=_id_of(node) or default_id, error=error)
     except RecordError as error:
         inner = " holds JSON text that" if isinstance(error, BadJson) and error is not node.value else ""
         cause = f"{place.strip()}{inner} {error}".strip()
         yield Unreadable(id=_id_of(node) or default_id, error=FileError(entry.file, cause, entry.line))
+
+
+def _is_export(rows: list[Row], value: Any, entry: Entry, place: str) -> bool:
+    """Almost any JSON could be read as rows. These have a sys_id or a known table, or are plainly an empty export."""
+    if rows:
+        return any("sys_id" in row.values or row.table.startswith("sn_aia_") for row in rows)
+    if isinstance(value, dict):
+        return any(key in ("records", "result") or key.startswith("sn_aia_") for key in value)
+    return not entry.several and not place
 
 
 def _from_transcript(node: Node, default_id: str, source: str) -> Execution | None:

@@ -75,7 +75,7 @@ def nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
 
 
 def _read_all(sources: Sequence[str | Path], note: Note) -> Iterator[Execution | Unreadable]:
-    logs = Logs()
+    logs = Logs(note)
     skipped: list[str] = []
     for file in _files(sources):
         try:
@@ -140,6 +140,8 @@ def _read_stream(
     has_logs = logs.add(rows)
     if has_execution or has_logs:
         yield from held
+        for row in () if has_logs else rows:
+            yield Unreadable(id=f"{label}#{row.position}", error=row.error(f"isn't {EXPECTED}"))
     elif held:
         raise next((bad.error for bad in held if not isinstance(bad.error, UnrelatedFile)), held[0].error)
     elif rows and not any("sys_id" in row.values for row in rows):

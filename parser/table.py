@@ -66,7 +66,7 @@ def csv_table(text: str, name: str, key_columns: Collection[str]) -> Table:
     separator, padded = _dialect(text[:_SAMPLE_LENGTH], declared[1] if declared else _SEPARATORS, keys)
     lines = list(_split(text, name, separator, padded=padded))
     table = _table(lines, name, keys)
-    if table is None:
+    if table is None or not text.strip(f"{_SEPARATORS} \r\n"):
         raise UnrelatedFile(name, "is empty")
     if table.rows and not text.endswith(("\n", "\r")):
         number, cells = lines[-1]

@@ -6,6 +6,7 @@ It takes OpenAI's chat messages, and the other common ways to write a call, so t
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from . import jsontext
@@ -70,6 +71,8 @@ class _Chat:
         self.calls: list[Call] = []
         self._waiting: dict[str, deque[Call]] = {}
         """Calls without a reply, by id. An id can come again within a run, and even within a turn."""
+        self._latest_ids: deque[str] = deque()
+        """The ids in the last turn that made calls, for replies that name none."""
 
     def add(self, message: Any) -> None:
         if not isinstance(message, dict):
@@ -111,20 +114,20 @@ class _Chat:
             waiting.setdefault(as_text(request.get("call_id") or request.get("id")), deque()).append(call)
         # A call that an earlier turn left unanswered must not take the reply to a later call with the same id.
         self._waiting.update(waiting)
+        self._latest_ids = deque(waiting) or self._latest_ids
 
     def _reply(self, reply: _Item, content: Any) -> None:
+        while self._latest_ids and not self._waiting[self._latest_ids[0]]:
+            self._latest_ids.popleft()
         call_id = as_text(reply.get("tool_call_id") or reply.get("call_id") or reply.get("tool_use_id"))
-        if not call_id:
-            call_id = next(iter(self._waiting), "")
-        elif call_id not in self._waiting and "" in self._waiting:
-            call_id = ""
-        calls = self._waiting.get(call_id)
+        if not call_id and self._latest_ids:
+            call_id = self._latest_ids[0]
+        calls = self._waiting.get(call_id) or self._waiting.get("")
         if not calls:
             raise RecordError("is a tool's reply, but no call before it is waiting for one")
-        call = next((call for call in calls if call.name == reply.get("name")), calls[0])
-        del calls[next(index for index, other in enumerate(calls) if other is call)]
-        if not calls:
-            del self._waiting[call_id]
+        index = next((index for index, call in enumerate(islice(calls, 100)) if call.name == reply.get("name")), 0)
+        call = calls[index]
+        del calls[index]
         call.output = jsontext.embedded(_text(content) if content is None or _blocks(content, "text") else content)
 
 

@@ -53,7 +53,7 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
 def _gap_note(table: str, count: int, paths: list[str]) -> str:
     listed = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     subject = "1 execution has" if count == 1 else f"{count:,} executions have"
-    return f"{subject} gaps at {listed}. To fill them, export {table} with all of its columns."
+    return f"{subject} gaps at {listed}. To fill them, export the rows of {table}, with all columns."
 
 
 def _execution(run: Run) -> Execution:

@@ -43,6 +43,14 @@ def data(row: Row, column: str) -> Any:
         raise row.error(f"the {column} column {error}. {export_advice(row.table)}") from None
 
 
+def metadata(task: Row) -> dict[str, Any]:
+    """A task's metadata, which is a JSON object or empty."""
+    value = data(task, "metadata")
+    if value and not isinstance(jsontext.embedded(value), dict):
+        raise task.error(f"the metadata column isn't a JSON object. {export_advice(task.table)}")
+    return mapping(value)
+
+
 def mapping(value: Any) -> dict[str, Any]:
     """An object, or the object in JSON text; empty for anything else."""
     value = jsontext.embedded(value)

@@ -32,8 +32,7 @@ def share_answers(activities: list[Activity]) -> None:
 def _repeats(step: Step, originals: deque[Step]) -> bool:
     if not originals:
         return False
-    original = originals.popleft()
-    original.answer = original.answer or step.answer
+    originals.popleft().confirm(step, "communicator")
     return True
 
 

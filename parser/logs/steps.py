@@ -29,6 +29,8 @@ class Step:
     inputs: dict[str, Any]
     output: Any = field(default_factory=dict)
     tool_id: str = ""
+    is_bare: bool = False
+    """Whether its row has no metadata, so that its inputs aren't known."""
     answer: str = ""
     seen_in: set[str] = field(default_factory=set)
     """The types of the rows that tell of it."""
@@ -50,12 +52,18 @@ class Step:
         """What two accounts of one step have in common."""
         return self.name.casefold(), " ".join(self.prompt.split()) if self.is_talk else ""
 
+    def confirm(self, account: "Step", kind: str) -> None:
+        """Takes in another row's account of the same talk."""
+        self.seen_in.add(kind)
+        if not self.answer and self.inputs["mode"] != SHOW:
+            self.answer = account.answer
+
     def call(self) -> Call:
         return Call(name=self.name, inputs=self.inputs, output=self.answer or self.output)
 
 
 def read_steps(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[list[Step], bool]:
-    """The steps in an agent's tasks and scratchpad, and whether they name tool calls that have no row."""
+    """The steps in an agent's tasks and scratchpad, and whether any tool call is missing or lacks its metadata."""
     steps: list[Step] = []
     chosen: list[Step] = []
     for task in tasks:
@@ -66,14 +74,14 @@ def read_steps(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[list
         if kind == "gen_ai" and not step.is_talk:
             chosen.append(step)
         elif step.is_talk and kind != "gen_ai" and steps and steps[-1].is_talk and kind not in steps[-1].seen_in:
-            steps[-1].seen_in.add(kind)
-            steps[-1].answer = steps[-1].answer or step.answer
+            steps[-1].confirm(step, kind)
         else:
             step.seen_in.add(kind)
             steps.append(step)
     noted = [step for step in map(_action, scratchpad) if step]
     named = max(len(chosen), sum(not step.is_talk for step in noted))
-    return _with_scratchpad(steps, noted), named > sum(not step.is_talk for step in steps)
+    calls = [step for step in steps if not step.is_talk]
+    return _with_scratchpad(steps, noted), named > len(calls) or any(call.is_bare for call in calls)
 
 
 def _with_scratchpad(steps: list[Step], noted: list[Step]) -> list[Step]:
@@ -85,25 +93,20 @@ def _with_scratchpad(steps: list[Step], noted: list[Step]) -> list[Step]:
     reached = 0
     for note in noted:
         candidates = places[note.key]
-        while candidates and candidates[0] < reached:
-            candidates.popleft()
+        if not candidates and note.is_talk and reached < len(steps) and steps[reached].seen_in == {"communicator"}:
+            candidates.append(reached)  # A communicator row can word the question differently.
         if candidates:
-            reached = candidates.popleft() + 1
-        elif not note.is_talk:
-            continue
-        elif reached < len(steps) and steps[reached].seen_in == {"communicator"}:
-            reached += 1  # A communicator row can word the question differently.
-        else:
+            index = candidates.popleft()
+            reached = max(reached, index + 1)
+            if note.is_talk:
+                steps[index].inputs, steps[index].answer = note.inputs, note.answer or steps[index].answer
+        elif note.is_talk:
             inserted[reached].append(note)
-            continue
-        step = steps[reached - 1]
-        if step.is_talk:
-            step.inputs, step.answer = note.inputs, step.answer or note.answer
     return [step for index in range(len(steps) + 1) for step in inserted.get(index, []) + steps[index : index + 1]]
 
 
 def _tool_call(task: Row) -> Step:
-    metadata = fields.mapping(fields.data(task, "metadata"))
+    metadata = fields.metadata(task)
     name = as_text(metadata.get("name")) or fields.text(task, "description")
     inputs, result = call_inputs(metadata.get("inputs")), _result(task)
     if name == FALLBACK:
@@ -112,7 +115,7 @@ def _tool_call(task: Row) -> Step:
         result = jsontext.embedded(result)
     if isinstance(result, dict) and result.get("Output Fields") is not None:
         result = result["Output Fields"]
-    return Step(name=name, inputs=inputs, output=result, tool_id=as_text(metadata.get("id")))
+    return Step(name=name, inputs=inputs, output=result, tool_id=as_text(metadata.get("id")), is_bare=not metadata)
 
 
 def _reasoning(task: Row) -> Step | None:
@@ -120,7 +123,7 @@ def _reasoning(task: Row) -> Step | None:
 
 
 def _communication(task: Row) -> Step | None:
-    metadata = fields.mapping(fields.data(task, "metadata"))
+    metadata = fields.metadata(task)
     prompt = spoken(metadata.get("message") or metadata.get("task"))
     answer = as_text(_result(task) or None).removeprefix(_ANSWER_LEAD).strip()
     if not prompt and not answer:

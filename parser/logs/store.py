@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -13,6 +13,7 @@ from .schema import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, 
 
 _OWNERS = {TASK: "execution_plan", MESSAGE: "execution_plan", MEMBER: "team", LINK: "agent"}
 """The column by which each table's rows are looked up, where it isn't their sys_id."""
+_EXPORT_LIMIT = 10_000
 _JOINS = ("sys_id", "execution_plan", "parent", "usecase", "team", "agent", "tool")
 _CHOICES = ("type", "status", "state", "run_type", "role", "active", "execution_mode")
 _MODES = {"autonomous": "autopilot", "supervised": "copilot"}
@@ -24,7 +25,8 @@ _TABLE_IN_NAME = re.compile(rf"({'|'.join(COLUMNS)})(?:_list)?(?!_?[a-z])")
 class Logs:
     """The rows of the log tables. A row that several files hold counts once, in its newest version."""
 
-    def __init__(self) -> None:
+    def __init__(self, note: Callable[[str], None]) -> None:
+        self._note = note
         self._copies: dict[str, dict[str, list[Row]]] = {table: {} for table in COLUMNS}
         self._owned: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._plan_ids: set[str] = set()
@@ -41,6 +43,7 @@ class Logs:
             for row in members:
                 _normalise(row)
         for table, members in tables.items():
+            self._note_losses(table, members)
             for row in members:
                 self._keep(table, row)
         return bool(tables)
@@ -71,6 +74,16 @@ class Logs:
             row = self.get(table, sys_id)
             if row and row.values[_OWNERS[table]] == owner:
                 yield row
+
+    def _note_losses(self, table: str, rows: list[Row]) -> None:
+        if len(rows) == _EXPORT_LIMIT:
+            self._note(
+                f"{rows[0].file} has exactly {_EXPORT_LIMIT:,} rows, which is where the instance stops an export, so "
+                f"rows of {table} may be missing. Filter the list, and export it in parts into one folder."
+            )
+        if table in (TASK, MESSAGE) and (loose := [row for row in rows if not row.values["execution_plan"]]):
+            more = f", like {len(loose) - 1:,} more" if len(loose) > 1 else ""
+            self._note(str(loose[0].error(f"was left out, as its execution_plan is empty{more}.")))
 
     def _keep(self, table: str, row: Row) -> None:
         key = row.values.get("sys_id") or f"{row.file}:{row.position:012}"
@@ -110,9 +123,10 @@ def _normalise(row: Row) -> None:
         if values.get(column) and column in used:
             stored = fields.choice(row, column)
             values[column] = _MODES.get(stored, stored)
-    for column in ("sys_id", "execution_plan"):
-        if column in REQUIRED[row.table] and row.table != MESSAGE and not values[column]:
-            raise row.error(f"its {column} is empty. Remove the row if it isn't a record. {export_advice(row.table)}")
+    if "sys_id" in used and not values["sys_id"]:
+        raise row.error("has no sys_id. Remove the row if it isn't a record")
+    if row.table == PLAN and len(values["sys_id"]) != 32 and not any(values.get(column) for column in used[1:]):
+        raise row.error(f"has nothing but {values['sys_id'][:40]!r}. Remove the row if it isn't a record")
 
 
 def _sys_id(row: Row, column: str) -> str:

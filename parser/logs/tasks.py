@@ -30,7 +30,7 @@ class Activity:
     children: list[Row] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     lacks_calls: bool = False
-    """Whether the agent's reasoning names more calls than have rows."""
+    """Whether its calls are known to be incomplete."""
 
 
 def read_activities(run: Run) -> list[Activity]:
@@ -92,7 +92,7 @@ def _check_type(task: Row, run: Run) -> None:
 
 
 def _activity(task: Row) -> Activity:
-    metadata, output = fields.mapping(fields.data(task, "metadata")), fields.data(task, "output")
+    metadata, output = fields.metadata(task), fields.data(task, "output")
     details = fields.mapping(metadata.get("agentDetails"))
     name = as_text(details.get("name")) or fields.text(task, "description")
     if name == "Orchestrator" or details.get("sys_id") == "orchestrator_team_id":

@@ -18,7 +18,8 @@ from .json_values import Entry
 
 __all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows"]
 
-_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))')
+# A comment or a Markdown fence above JSON isn't accepted, but it is the JSON reader that can say so.
+_JSON_START = re.compile(r'\s*((//|/\*|```)[^\n]*+\s*+)?(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))')
 _XML_START = re.compile(r"\s*<[?!A-Za-z_]")
 
 
@@ -99,7 +100,7 @@ def _rows_of(entry: Entry) -> list[Row]:
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, RecordError):
             raise FileError(entry.file, str(item), entry.line)
-    rows = rows_in(value, entry, strict=False)
+    rows = rows_in(value, entry)
     if rows is None:
         forms = '{"records": [...]}, {"result": [...]}, {"table_name": [...]} or a list of rows'
         raise UnrelatedFile(entry.file, f"holds no table rows. They are written as {forms}", entry.line)

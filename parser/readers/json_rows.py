@@ -16,15 +16,10 @@ _FIELD_KEYS = frozenset({"value", "display_value", "link"})
 _TABLE_NAME = re.compile(r"\w+")
 
 
-def rows_in(value: Any, entry: Entry, *, strict: bool) -> list[Row] | None:
-    """The rows that a JSON value holds; None if it is something else.
-
-    Almost any object could be a row. With `strict`, those outside an export's wrapper must have a sys_id or be of a
-    known table.
-    """
+def rows_in(value: Any, entry: Entry) -> list[Row] | None:
+    """The rows that a JSON value holds; None if it can't be read as rows."""
     _refuse_api_error(value, entry)
-    wrapped = _wrapped_tables(value)
-    tables = wrapped or {"": value if isinstance(value, list) else [value]}
+    tables = _wrapped_tables(value) or {"": value if isinstance(value, list) else [value]}
     rows: list[Row] = []
     for table, records in tables.items():
         if records and not any(isinstance(record, dict) for record in records):
@@ -32,8 +27,6 @@ def rows_in(value: Any, entry: Entry, *, strict: bool) -> list[Row] | None:
         for number, record in enumerate(records, 1):
             position = entry.number if record is value else number
             rows.append(_row(record, table, entry.file, position))
-    if strict and rows and not any("sys_id" in row.values or row.table.startswith("sn_aia_") for row in rows):
-        return None
     return rows
 
 

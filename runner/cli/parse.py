@@ -96,7 +96,7 @@ def _note_shape(execution: Execution, told: set[str]) -> None:
 
 def _print_tree(execution: Execution, *, first: bool) -> None:
     own = {"inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
-    shown = {key: value for key, value in own.items() if value} | json.loads(execution.envelope)
+    shown = json.loads(execution.envelope) | {key: value for key, value in own.items() if value}
     click.echo(("" if first else "\n") + terminal.paint(f"Execution {execution.id}", "strong"))
     click.echo("\n".join(map(terminal.safe, tree_lines(shown, width=terminal.width()))))
 

@@ -1,0 +1,49 @@
+"""`metricrig parse`, as a user meets it."""
+
+import json
+from pathlib import Path
+
+from log_rows import PLAN, export, small_log
+from support import cli, record, write
+
+from metricrig.parser.sources import load_executions
+
+
+def test_what_it_prints_and_writes_reads_back_the_same():
+    log = small_log()
+    del log.tables[PLAN]
+    export(log.tables)
+    write("logs/chat.json", {"id": "../Up", "reward": 1, "messages": [{"role": "user", "content": "Half \ud83d"}]})
+
+    printed = cli("parse", "logs")
+    cli("parse", "-", "--out", "saved", input=printed.stdout)
+
+    assert PLAN in printed.stderr
+    assert len(list(Path("saved").iterdir())) == 2
+    expected = {execution.id: execution for execution in load_executions(["logs"])}
+    for source in (write("all.jsonl", printed.stdout), "saved"):
+        assert {execution.id: execution for execution in load_executions([source])} == expected
+
+
+def test_good_records_are_printed_beside_a_bad_one_and_an_odd_shape_is_told_once():
+    odd = [json.dumps(record(id)).replace('"tools"', '"tool"') for id in "ab"]
+    done = cli("parse", write("runs.jsonl", "\n".join([odd[0], "{", odd[1]])), status=2)
+    assert [json.loads(line)["id"] for line in done.stdout.splitlines()] == ["a", "b"]
+    assert "runs.jsonl:2: isn't valid JSON" in done.stderr
+    assert done.stderr.count("payload.executionOutputs.agents.0.tool ") == 1
+
+
+def test_control_characters_never_reach_the_terminal():
+    path = write("runs.json", json.dumps([record("a"), record("b\x1b", "Red \x9b31m")], ensure_ascii=False))
+    tree = cli("parse", path, "--tree", "--plan", "b\x1b").stdout
+    assert tree.startswith("Execution b\\x1b\n")
+    assert 'utterance: "Red \\x9b31m"' in tree
+    assert "Red \\u009b31m" in cli("parse", path).stdout
+
+
+def test_a_pattern_implies_redaction():
+    path = write("run.json", record(utterance="Order RITM0012345 for a@corp.example.org"))
+    printed = cli("parse", path, "--redact-pattern", r"RITM\d+").stdout
+    assert "RITM0012345" not in printed
+    assert "a@corp" not in printed
+    assert json.loads(printed)["id"] == "run-1"
