@@ -12,9 +12,8 @@ from functools import cached_property
 from itertools import accumulate
 
 import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
-
-__all__ = ["FUNCTIONS", "HOOKS", "Edits", "Node", "Rewritten", "Syntax"]
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Node
 
 HOOKS = "__metricrig"
 """The global through which rewritten code reaches the sandbox."""
@@ -27,6 +26,9 @@ FUNCTIONS = (
     "arrow_function",
     "method_definition",
 )
+EQUALITIES = ("==", "!=", "===", "!==")
+SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
+"""The methods that look for their argument."""
 
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
 

@@ -1,9 +1,18 @@
 """Lets the watch probe see both sides of whatever a script compares or looks up."""
 
-from .syntax import Edits, Node, ancestors, children, key_of, operator_of, part, string_value, text_of
-
-_EQUALITIES = ("==", "===", "!=", "!==")
-_SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
+from .syntax import (
+    EQUALITIES,
+    SEARCHES,
+    Edits,
+    Node,
+    ancestors,
+    children,
+    key_of,
+    operator_of,
+    part,
+    string_value,
+    text_of,
+)
 
 
 def watch_comparisons(edits: Edits) -> None:
@@ -16,7 +25,7 @@ def watch_comparisons(edits: Edits) -> None:
             edits.hook(second, hook, str(first.end_byte))
 
     for node in syntax.find("binary_expression"):
-        if operator_of(node) in _EQUALITIES:
+        if operator_of(node) in EQUALITIES:
             pair(part(node, "left"), [part(node, "right")], "compare")
     for node in syntax.find("switch_statement"):
         cases = [part(case, "value") for case in children(part(node, "body")) if case.type == "switch_case"]
@@ -24,7 +33,7 @@ def watch_comparisons(edits: Edits) -> None:
             pair(subject, cases, "compare")
     for node in syntax.find("call_expression"):
         method, arguments = part(node, "function"), children(part(node, "arguments"))[:1]
-        is_search = key_of(method) in _SEARCHES and part(node, "arguments").type == "arguments"
+        is_search = key_of(method) in SEARCHES and part(node, "arguments").type == "arguments"
         if is_search and arguments and arguments[0].type != "spread_element" and _can_wrap(part(method, "object")):
             pair(part(method, "object"), arguments, "search")
     for node in syntax.find("subscript_expression"):

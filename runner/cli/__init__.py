@@ -11,7 +11,7 @@ from metricrig.parser.errors import MetricrigError
 
 from ..reports.terminal import paint, safe
 
-COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract")
+COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract", "schema")
 
 
 class _LazyGroup(click.Group):

@@ -97,6 +97,7 @@ def command(
                 click.echo("\n".join(summary_lines(summary)))
     if not summary.complete:
         raise KeyboardInterrupt
+    run.check_paths()
     raise click.exceptions.Exit(1 if summary.problems else 0)
 
 

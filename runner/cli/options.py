@@ -62,6 +62,17 @@ class Shared:
         named = [*self.given.get("tables", ()), *self.given.get("includes", ()), self.given.get("inputs_file")]
         return [*filter(None, named), *(Path(value[1:]) for value in values if _names_a_file(value))]
 
+    @property
+    def flags(self) -> list[str]:
+        """The options that bear on a result, as they would be typed again."""
+        names = {"inputs": "input", "inputs_file": "inputs", "form": "as", "includes": "include"}
+        given = [
+            (key, one) for key, value in self.given.items() for one in (value if isinstance(value, tuple) else [value])
+        ]
+        return [word for key, one in given for word in (f"--{names.get(key, key)}", str(one))] + [
+            "--strict"
+        ] * self.strict
+
     def scorer(self, jobs: int | None) -> Scorer:
         """Starts the workers."""
         if not self.record:
@@ -80,7 +91,10 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
         rest = {key: values.pop(key) for key in ("strict", "record", "judge_url", "judge_model")}
         command(shared=Shared(given={k: v for k, v in given.items() if v not in (None, ())}, **rest), **values)
 
-    return functools.reduce(lambda inner, option: option(inner), reversed(_SHARED), cast(Any, with_shared))  # type: ignore[no-any-return]
+    decorated: Callable[..., None] = with_shared
+    for option in reversed(_SHARED):
+        decorated = option(decorated)
+    return decorated
 
 
 def pairs(given: tuple[str, ...], option: str) -> dict[str, str]:

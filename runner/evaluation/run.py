@@ -64,7 +64,8 @@ class EvaluationRun:
             if not self._records:
                 raise
             return self._summary(complete=False)
-        self._check_paths()
+        if not self._records:
+            raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
         summary = self._summary(complete=True)
         for metric in summary.metrics:
             if metric.distribution and metric.distribution["min"] == metric.distribution["max"] == 0:
@@ -78,11 +79,20 @@ class EvaluationRun:
     def notes(self) -> Iterator[str]:
         """What the user should know about inputs that didn't line up with the records."""
         for path, absences in self._absences.items():
-            if absences:
+            if 0 < absences < self._readable:
                 yield f"{absences:,} of {self._readable:,} records have no '{path}' among their own inputs."
-        yield from dict.fromkeys(
-            filter(None, (one.inputs_file and one.inputs_file.unmatched() for one in self._metrics))
-        )
+        files = [metric.inputs_file for metric in self._metrics if metric.inputs_file]
+        yield from dict.fromkeys(text for file in files if (text := file.unmatched()))
+
+    def check_paths(self) -> None:
+        """Refuses a path of `--map` or `--group-by` that no record had: it is a slip, and must not pass a gate."""
+        for path, absences in self._absences.items():
+            if absences and absences == self._readable:
+                names = ", ".join(sorted(self._input_names)[:20])
+                hint = did_you_mean(path, self._input_names) or (
+                    f" They have: {names}." if names else " They have none."
+                )
+                raise MetricrigError(f"No record has '{path}' among its own inputs.{hint}")
 
     def _trials(self, record: Execution | Unreadable) -> Iterator[Trial]:
         own = record.inputs if isinstance(record, Execution) else {}
@@ -109,18 +119,6 @@ class EvaluationRun:
             if self._baseline and (change := self._baseline.compare(result)):
                 self._changes.append(change)
         return Record(execution, results, passed)
-
-    def _check_paths(self) -> None:
-        """A path that no record has is a slip, and scores made without it would mislead."""
-        if not self._records:
-            raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
-        for path, absences in self._absences.items():
-            if absences and absences == self._readable:
-                names = ", ".join(sorted(self._input_names)[:20])
-                hint = did_you_mean(path, self._input_names) or (
-                    f" They have: {names}." if names else " They have none."
-                )
-                raise MetricrigError(f"No record has '{path}' among its own inputs.{hint}")
 
     def _summary(self, *, complete: bool) -> Summary:
         missing = self._baseline.missing(one.name for one in self._metrics) if self._baseline and complete else []

@@ -1,11 +1,12 @@
 """Finding and reading `NAME.metric.yaml`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.errors import FileError, SeveralErrors
 
+from .cases import Case
 from .settings import Settings
 
 SUFFIX = ".metric.yaml"
@@ -19,6 +20,8 @@ class SettingsFile:
     settings: Settings
     error: Callable[[tuple[str | int, ...], str], FileError]
     """Makes an error at the line of a key or item."""
+    cases: Mapping[int, Case] = field(default_factory=dict)
+    """By their place in the file."""
 
     @property
     def name(self) -> str:
@@ -39,6 +42,14 @@ class SettingsFile:
         return self.path.parent / written.replace("\\", "/")
 
 
+class InvalidSettings(SeveralErrors):
+    """The mistakes in a settings file. What is left of it can still be searched for more."""
+
+    def __init__(self, errors: Sequence[FileError], remainder: SettingsFile) -> None:
+        super().__init__(sorted(errors, key=lambda error: error.line or 0))
+        self.remainder = remainder
+
+
 def settings_path(path: Path) -> Path:
     """The settings file of a script; or the path itself, if it is one."""
     return path if path.name.endswith(SUFFIX) else path.parent / (path.stem + SUFFIX)
@@ -55,7 +66,11 @@ def read_settings(path: Path) -> SettingsFile:
     from .yaml_file import read_yaml
 
     document = read_yaml(file)
-    return SettingsFile(file, validate(document), document.error)
+    settings, cases, errors = validate(document)
+    found = SettingsFile(file, settings, document.error, cases)
+    if errors:
+        raise InvalidSettings(errors, found)
+    return found
 
 
 def settings_for(script_path: Path) -> Settings:

@@ -11,8 +11,9 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from metricrig.parser.errors import FileError, SeveralErrors, did_you_mean
+from metricrig.parser.errors import FileError, did_you_mean, nearest
 
+from .cases import Case
 from .settings import Settings, problem_with
 from .yaml_file import Location, YamlFile
 
@@ -52,40 +53,47 @@ def json_schema() -> dict[str, Any]:
     }
 
 
-def validate(document: YamlFile) -> Settings:
-    """The settings, or every mistake in them."""
+def validate(document: YamlFile) -> tuple[Settings, dict[int, Case], list[FileError]]:
+    """The settings that are sound, the sound cases by their place in the file, and every mistake in the rest."""
     data = {} if document.data is None else document.data
     if not isinstance(data, dict):
         raise document.error((), "should be a mapping of settings, such as `pass_at: 1` and `cases:`")
     data = {key: value for key, value in data.items() if value is not None or key not in _keys_at(())}
+    errors: list[FileError] = []
+    places = list(range(len(data["cases"]))) if isinstance(data.get("cases"), list) else []
     try:
         (settings,) = _adapter().validate_python([data])
     except ValidationError as failure:
-        errors = list(_worded(document, failure.errors()))
-    else:
-        errors = list(_conflicts(document, settings))
-    if errors:
-        raise SeveralErrors(sorted(errors, key=lambda error: error.line or 0))
-    return settings
+        errors += _worded(document, failure.errors())
+        unsound = {error["loc"][1:3] for error in failure.errors()}
+        places = [place for place in places if ("cases", place) not in unsound]
+        sound = {key: value for key, value in data.items() if key not in {keys[0] for keys in unsound if keys}}
+        (settings,) = _adapter().validate_python([{**sound, "cases": [data["cases"][place] for place in places]}])
+    cases = dict(zip(places, settings.cases, strict=True))
+    errors += _conflicts(document, settings, cases)
+    return settings, cases, errors
 
 
-def _conflicts(document: YamlFile, settings: Settings) -> Iterator[FileError]:
+def _conflicts(document: YamlFile, settings: Settings, cases: dict[int, Case]) -> Iterator[FileError]:
     for key in document.data or ():
         if problem := problem_with(key, getattr(settings, key, None)):
             yield document.error((key,), f"`{key}` {problem}.")
     if settings.pass_at is not None and any(one.pass_at is not None for one in settings.indicators):
         yield document.error(("pass_at",), "give `pass_at` here or under `indicators`, not both.")
     names: Counter[str] = Counter()
-    for index, case in enumerate(settings.cases):
+    for place, case in cases.items():
         names[case.name] += 1
         if names[case.name] > 1:
-            yield document.error(("cases", index, "name"), f"another case is already named '{case.name}'.")
+            yield document.error(("cases", place, "name"), f"another case is already named '{case.name}'.")
 
 
 def _worded(document: YamlFile, errors: list[ErrorDetails]) -> Iterator[FileError]:
     found: dict[Location, list[ErrorDetails]] = defaultdict(list)
     for error in errors:
         found[_location(document, error)].append(error)
+    unknown = [location for location, here in found.items() if here[0]["type"] == "unexpected_keyword_argument"]
+    for location in unknown:  # A misspelt key already explains the one that is missing.
+        found.pop((*location[:-1], nearest(str(location[-1]), _keys_at(location[:-1])) or ""), None)
     for location, here in found.items():
         # Every branch of a union complains. The branch that got furthest into the value is the one that was meant.
         specific = [

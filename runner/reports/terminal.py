@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import shutil
+import subprocess
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -66,3 +68,8 @@ def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], indent: st
     for number, row in enumerate(cells):
         line = "  ".join(cell.ljust(size) for cell, size in zip(row, widths, strict=True)).rstrip()
         yield indent + (paint(line, "faint") if number == 0 else line)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """A metricrig command, quoted for this system's shell."""
+    return "metricrig " + (subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))

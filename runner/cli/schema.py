@@ -1,0 +1,21 @@
+"""`metricrig schema`."""
+
+import click
+
+from ..metrics.validation import json_schema
+from ..reports.results import as_json
+
+
+@click.command("schema")
+def command() -> None:
+    """Print the JSON Schema of *.metric.yaml, for editors.
+
+    \b
+    Example:
+      metricrig schema > metricrig.schema.json
+
+    \b
+    Then begin a suite with:
+      # yaml-language-server: $schema=metricrig.schema.json
+    """
+    click.echo(as_json(json_schema()))

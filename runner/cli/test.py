@@ -1,0 +1,104 @@
+"""`metricrig test`."""
+
+from pathlib import Path
+
+import click
+
+from metricrig.parser.files import write_text
+
+from ..reports import github, suite_files
+from ..reports.results import as_json
+from ..reports.suites import session_lines, suite_lines
+from ..reports.terminal import note
+from ..suites.discovery import find_suites
+from ..suites.running import SuiteRun
+from ..suites.session import Plan, run_session
+from ..suites.suite import load_suites
+from .options import JOBS, PATH, PERCENT, Shared, shared_options
+from .watch import once_or_watching
+
+
+@click.command("test")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+@click.option("-k", "keyword", default="", metavar="TEXT", help="Only the cases whose metric or name holds this.")
+@click.option("--case", metavar="NAME", help="Only the case with exactly this name.")
+@click.option("--update", is_flag=True, help="Write the snapshots.")
+@click.option("--junit", type=PATH, metavar="FILE", help="Write JUnit XML.")
+@click.option("--coverage", is_flag=True, help="Measure line and branch coverage.")
+@click.option("--min-coverage", type=PERCENT, metavar="PCT", help="Fail when coverage is lower.")
+@click.option("--lcov", type=PATH, metavar="FILE", help="Write the coverage as LCOV.")
+@click.option("--mutate", is_flag=True, help="List changes to the script that no case notices.")
+@click.option("--min-mutation", type=PERCENT, metavar="PCT", help="Fail when the mutation score is lower.")
+@click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
+@JOBS
+@click.option("--json", "json_output", is_flag=True, help="Print the results as JSON.")
+@shared_options
+def command(
+    paths: tuple[Path, ...],
+    keyword: str,
+    case: str | None,
+    update: bool,
+    junit: Path | None,
+    coverage: bool,
+    min_coverage: float | None,
+    lcov: Path | None,
+    mutate: bool,
+    min_mutation: float | None,
+    watch: bool,
+    jobs: int | None,
+    json_output: bool,
+    shared: Shared,
+) -> None:
+    """Run the cases of every *.metric.yaml.
+
+    A PATH is a folder, a suite or a script. The default is this folder.
+
+    \b
+    Examples:
+      metricrig test
+      metricrig test right_record.js -k "wrong record" --watch
+      metricrig test --update
+      metricrig test --strict --min-coverage 100 --junit junit.xml
+      metricrig test --mutate
+    """
+    plan = Plan(
+        keyword=keyword,
+        case=case,
+        strict=shared.strict,
+        update=update,
+        coverage=coverage or min_coverage is not None or lcov is not None,
+        min_coverage=min_coverage,
+        mutate=mutate or min_mutation is not None,
+        min_mutation=min_mutation,
+    )
+
+    def on_suite(run: SuiteRun) -> None:
+        if not json_output:
+            click.echo("\n".join(suite_lines(run)))
+        for text in run.notes:
+            note(text)
+
+    with shared.scorer(jobs) as scorer:
+
+        def work(watched: list[Path]) -> int:
+            watched += [*(paths or [Path()]), *shared.paths]
+            files = find_suites(paths or [Path()])
+            watched += files
+            suites = load_suites(files, shared.options(), note)
+            watched += [path for suite in suites for path in suite.paths]
+            session = run_session(scorer, suites, plan, on_suite)
+            if json_output:
+                click.echo(as_json(suite_files.session_data(session)))
+            else:
+                click.echo("\n".join(session_lines(session, shared.flags)))
+            if github.on_github():
+                for line in suite_files.annotations(session):
+                    click.echo(line, err=json_output)
+                github.append_summary(suite_files.job_summary(session))
+            if junit:
+                write_text(junit, suite_files.junit_xml(session))
+            if lcov:
+                write_text(lcov, suite_files.lcov(session.coverage or ()))
+            return 1 if session.failed or any(session.missed_gates()) else 0
+
+        once_or_watching(work, watching=watch)

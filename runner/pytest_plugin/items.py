@@ -1,0 +1,51 @@
+"""A suite as a pytest file, and each of its tests as an item."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from metricrig.parser.errors import MetricrigError
+
+from ..api import shared_scorer
+from ..reports.results import place
+from ..reports.suite_files import plain_failure
+from ..reports.terminal import safe
+from ..suites.running import leftovers, run_suite
+from ..suites.suite import Suite, Test, load_suites
+
+
+class SuiteFile(pytest.File):
+    """One `NAME.metric.yaml`."""
+
+    def collect(self) -> Iterator["SuiteItem"]:
+        try:
+            (suite,) = load_suites([self.path], {}, lambda _: None)
+        except MetricrigError as error:
+            raise self.CollectError(safe(error)) from None
+        for text in leftovers(suite):
+            self.warn(UserWarning(safe(text)))
+        for test in suite.tests:
+            yield SuiteItem.from_parent(self, name=safe(test.name), suite=suite, test=test)
+
+
+class SuiteItem(pytest.Item):
+    """One case on one execution, in all its envelope forms."""
+
+    def __init__(self, *, suite: Suite, test: Test, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._suite = suite
+        self._test = test
+
+    def runtest(self) -> None:
+        strict = self.config.getoption("--metricrig-strict")
+        (verdict,) = run_suite(shared_scorer(), self._suite, [self._test], strict=strict).verdicts
+        for one in verdict.warnings:
+            warnings.warn(safe(f"{place(one.file, one.line) or self.path}: {one.code}: {one.message}"), stacklevel=1)
+        if not verdict.passed:
+            pytest.fail(plain_failure(verdict), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._test.line - 1, self.name

@@ -1,0 +1,114 @@
+"""What `metricrig init` writes: a new metric, or a suite for a script that exists. Nothing is overwritten."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from metricrig.parser import jsontext
+from metricrig.parser.captures import record_text
+from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.execution import Execution
+from metricrig.parser.files import write_text
+from metricrig.parser.shape import shape_problems
+from metricrig.parser.sources import load_executions
+
+from ..analysis.inputs import inputs_read
+from ..analysis.script import read_script
+from ..metrics.inputs import PLAN_INPUT
+from ..metrics.settings_file import SUFFIX, settings_path
+from ..metrics.validation import json_schema
+
+SCHEMA = "metricrig.schema.json"
+TYPES = "metricrig.d.ts"
+_SAMPLE = Path(__file__).with_name("execution.json")
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    """The files that were written, and the commands to try next."""
+
+    written: list[Path]
+    next_commands: list[list[str]]
+
+
+def initialise(target: str, sources: Sequence[str], note: Callable[[str], None]) -> Scaffold:
+    """Starts the metric `NAME` or, where its script exists, just its suite."""
+    script = Path(target if target.endswith(".js") else f"{target}.js")
+    if not re.fullmatch(r'[^.<>:"|?*\x00-\x1f][^<>:"|?*\x00-\x1f]*', script.stem) or target.endswith(("/", "\\")):
+        raise MetricrigError(f"'{target}' can't name a metric's files. Try a name such as right_record.")
+    if settings_path(script).exists():
+        raise FileError(settings_path(script), "is already there, and init overwrites nothing.")
+    if script.exists() and not target.endswith(".js"):
+        raise FileError(
+            script, f"is already there, and init overwrites nothing. For its suite: metricrig init {script}"
+        )
+    executions = load_executions(sources, note=note) if sources else []
+    return _adopt(script, sources) if script.exists() else _start(script, executions, note)
+
+
+def _start(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
+    execution = (executions or load_executions([_SAMPLE], note=note))[0]
+    if len(executions) > 1:
+        note(f"Took the first of {len(executions):,} executions, {execution.id}.")
+    sample = script.parent / "executions" / f"{script.stem}.json"
+    if sample.exists():
+        raise FileError(sample, "is already there, and init overwrites nothing.")
+    try:
+        calls = [call["name"] for agent in execution.payload["executionOutputs"]["agents"] for call in agent["tools"]]
+    except (KeyError, TypeError):
+        raise FileError(execution.source, "this execution has no executionOutputs.agents to write cases on.") from None
+    tool = _yaml(str(calls[0]) if calls else "Get incident")
+    call = f"{{name: Agent, subTask: {{}}, tools: [{{name: {tool}, inputs: {{}}, output: {{}}}}]}}"
+    allowed = ["missing-source"] * any(gap.startswith("executionOutputs") for gap in execution.gaps)
+    allowed += ["unknown-shape"] * bool(shape_problems(execution.envelope))
+    suite = Template(_read("new_suite.yaml")).substitute(
+        tool=tool,
+        execution=_yaml(f"executions/{sample.name}"),
+        added_call="" if calls else f"\n    add: {{executionOutputs.agents: {call}}}",
+        allow=f"\n# The sample execution draws these warnings.\nallow: [{', '.join(allowed)}]\n" if allowed else "",
+    )
+    files = {
+        script: _read("metric.js"),
+        settings_path(script): suite,
+        sample: jsontext.indent(record_text(execution)) + "\n",
+    }
+    for_editors = {TYPES: _read(TYPES), SCHEMA: json.dumps(json_schema(), indent=2) + "\n"}
+    files |= {script.with_name(name): text for name, text in for_editors.items() if not script.with_name(name).exists()}
+    for path, text in files.items():
+        write_text(path, text)
+    return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
+
+
+def _adopt(script: Path, sources: Sequence[str]) -> Scaffold:
+    if "-" in sources:
+        raise MetricrigError("A suite can't read standard input again. Save the executions to a file or a folder.")
+    lines = [f"# yaml-language-server: $schema={SCHEMA}"] if script.with_name(SCHEMA).exists() else []
+    lines += ["# pass_at: 1  # A record passes at this score or above.", ""]
+    if names := [name for name in inputs_read(read_script(script)) if name != PLAN_INPUT]:
+        lines += ["# The inputs that the script reads. Give their values under a case's `inputs`, or for each"]
+        lines += ["# execution in a CSV file that `inputs_file` names.", "inputs:"]
+        lines += [*(f"  {_yaml(name)}: {{type: string, mandatory: false}}" for name in names), ""]
+    if sources:
+        paths = [_yaml(Path(os.path.relpath(source, script.parent)).as_posix()) for source in sources]
+        execution = paths[0] if len(paths) == 1 else f"[{', '.join(paths)}]"
+        lines += ["cases:", "  - name: past runs", f"    execution: {execution}", "    expect: snapshot"]
+    else:
+        lines += ["cases:", "  - name: the parser failed", "    parser: error", "    expect: snapshot"]
+        lines += ["  # - name: past runs", "  #   execution: logs/", "  #   expect: snapshot"]
+    suite = script.with_name(script.stem + SUFFIX)
+    write_text(suite, "\n".join(lines) + "\n")
+    return Scaffold([suite], [["test", script.as_posix(), "--update"]])
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
+def _yaml(text: str) -> str:
+    """A scalar that reads back as this text."""
+    is_plain = re.fullmatch(r"[A-Za-z][\w./-]*( [\w./-]+)*", text) and text.lower() not in ("true", "false", "null")
+    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())

@@ -1,0 +1,157 @@
+"""Holds a result against what its case expects."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..metrics.cases import Expectation, IndicatorCheck, ScoreCheck, TextCheck
+from ..metrics.settings import listed
+from ..results.result import Result
+from .snapshots import Key
+from .suite import Test
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """One way in which a test failed."""
+
+    subject: str
+    expected: str
+    actual: str
+
+
+def mismatches(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Mapping[str, Any]]) -> list[Mismatch]:
+    """What is wrong with a test's results, which are in the order of its envelope forms."""
+    if differing := disagreement(test, results):
+        return differing
+    expect, result = test.case.expect, results[0]
+    if isinstance(expect, Expectation):
+        return list(_against_expectation(expect, result))
+    if test.snapshot_key is None or test.snapshot_key not in snapshots:
+        return [
+            Mismatch("snapshot", "a stored snapshot (write it with --update)", f"none; the result is {result.headline}")
+        ]
+    return list(_differences("snapshot", snapshots[test.snapshot_key], snapshot_of(test, result)))
+
+
+def disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
+    """How the envelope forms' results differ. The platform may send any of the forms."""
+    first = test.trials[0].form
+    return [
+        Mismatch(one.subject, f"{one.expected}, as with the {first} envelope", one.actual)
+        for trial, result in zip(test.trials[1:], results[1:], strict=True)
+        for one in _differences(f"as {trial.form}:", results[0].pinned(), result.pinned())
+    ]
+
+
+def snapshot_of(test: Test, result: Result) -> dict[str, Any]:
+    """What a snapshot case pins."""
+    return result.pinned(justifications=test.case.expect == "snapshot")
+
+
+def unexpected_warnings(test: Test, result: Result, *, strict: bool) -> list[Mismatch]:
+    """Holds the warnings against those that the case lists or, under `--strict`, against none."""
+    expected = test.case.expect.warnings if isinstance(test.case.expect, Expectation) else None
+    drawn = {warning.code for warning in result.warnings}
+    if (expected is None and not strict) or drawn == set(expected or ()):
+        return []
+    wanted = "none (--strict)" if expected is None else ", ".join(sorted(expected)) or "none"
+    return [Mismatch("warnings", wanted, ", ".join(sorted(drawn)) or "none")]
+
+
+def _against_expectation(expect: Expectation, result: Result) -> Iterator[Mismatch]:
+    outcome = f"{result.outcome} ({result.score})" if result.outcome == "scored" else result.headline
+    if expect.error and expect.error != (result.error and result.error.kind):
+        yield Mismatch("outcome", f"failed ({expect.error})", outcome)
+    elif expect.outcome and expect.outcome != result.outcome:
+        yield Mismatch("outcome", expect.outcome, outcome)
+    elif result.error and not (expect.error or expect.outcome):
+        yield Mismatch("outcome", "a result" if expect.score is None else f"score {_wanted(expect.score)}", outcome)
+        return
+    yield from _score("score", expect.score, result.score)
+    yield from _text("value", expect.value, "\n".join(one.value for one in result.indicators))
+    if expect.indicators is not None:
+        yield from _indicators(expect.indicators, result)
+    logs = TextCheck(contains=expect.logs) if isinstance(expect.logs, str | list) else expect.logs
+    yield from _text(
+        "logs", TextCheck(equals="") if expect.logs == [] else logs, "\n".join(one.message for one in result.logs)
+    )
+
+
+def _indicators(checks: Sequence[IndicatorCheck], result: Result) -> Iterator[Mismatch]:
+    if len(checks) != len(result.indicators):
+        yield Mismatch("number of indicators", str(len(checks)), str(len(result.indicators)))
+        return
+    for number, (check, indicator) in enumerate(zip(checks, result.indicators, strict=True), 1):
+        # An indicator that errored has no score, whatever number it carries, unless the case expects that status.
+        status = check.status or ("completed" if check.score is not None else indicator.status)
+        if status != indicator.status:
+            yield Mismatch(f"indicator {number} status", status, indicator.status)
+        yield from _score(f"indicator {number} score", check.score, indicator.score)
+        yield from _text(f"indicator {number} value", check.value, indicator.value)
+
+
+def _score(subject: str, check: float | ScoreCheck | None, score: float | None) -> Iterator[Mismatch]:
+    if check is None:
+        return
+    bounds = check if isinstance(check, ScoreCheck) else ScoreCheck(equals=check)
+    lows, highs = listed(bounds.min), listed(bounds.max)
+    if bounds.equals is not None:
+        lows.append(bounds.equals - (bounds.tolerance or 0))
+        highs.append(bounds.equals + (bounds.tolerance or 0))
+    if score is None or any(_below(score, low) for low in lows) or any(_below(high, score) for high in highs):
+        yield Mismatch(subject, _wanted(check), "no score" if score is None else str(score))
+
+
+def _below(one: float, other: float) -> bool:
+    """Less, by more than binary arithmetic's error: 0.1 + 0.2 is 0.3."""
+    return one < other and not math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-15)
+
+
+def _wanted(check: float | ScoreCheck) -> str:
+    if not isinstance(check, ScoreCheck):
+        return f"{check:.15g}"
+    words = {"": check.equals, "give or take ": check.tolerance, "at least ": check.min, "at most ": check.max}
+    return ", ".join(f"{word}{value:.15g}" for word, value in words.items() if value is not None)
+
+
+def _text(subject: str, check: str | TextCheck | None, text: str) -> Iterator[Mismatch]:
+    if check is None:
+        return
+    check = TextCheck(equals=check) if isinstance(check, str) else check
+    unmet = [
+        *(_shown(whole) for whole in listed(check.equals) if whole != text),
+        *(f"text that contains {_shown(part)}" for part in listed(check.contains) if part not in text),
+        *(f"text without {_shown(part)}" for part in listed(check.excludes) if part in text),
+        *(f"text that matches /{form}/" for form in listed(check.matches) if not re.search(form, text, re.MULTILINE)),
+    ]
+    yield from (Mismatch(subject, wanted, _shown(text)) for wanted in unmet)
+
+
+def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Iterator[Mismatch]:
+    """The differences between two pinned results."""
+    before, after = _flat(expected), _flat(actual)
+    keys = ["outcome"] if before.get("outcome") != after["outcome"] else list({**before, **after})
+    for key in keys:
+        if before.get(key) != after.get(key):
+            yield Mismatch(f"{prefix} {key}", _shown(before.get(key), key), _shown(after.get(key), key))
+
+
+def _flat(pinned: Mapping[str, Any]) -> dict[str, Any]:
+    flat = {"outcome": f"failed ({pinned['error']})" if "error" in pinned else pinned.get("outcome")}
+    flat["score"] = pinned.get("score")
+    indicators = pinned.get("indicators")
+    for number, indicator in enumerate(indicators if isinstance(indicators, list) else (), 1):
+        for key, value in indicator.items() if isinstance(indicator, dict) else ():
+            if len(indicators or ()) > 1:
+                flat[f"indicator {number} {key}"] = value
+            elif key != "score" or value != flat["score"]:
+                flat[key if key != "score" else "indicator score"] = value
+    return flat
+
+
+def _shown(value: Any, key: str = "") -> str:
+    return "nothing" if value is None else str(value) if key == "outcome" else json.dumps(value, ensure_ascii=False)

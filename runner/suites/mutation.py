@@ -1,0 +1,94 @@
+"""Mutation testing: reruns a suite on each changed script, and keeps the changes that no test noticed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ..analysis.coverage import Point, points_of
+from ..analysis.mutants import Mutant, mutants_of
+from ..analysis.syntax import Syntax
+from ..diagnosis.review import is_worth_probing
+from ..metrics.scorer import Scorer
+from ..metrics.trial import Trial
+from ..sandbox.jobs import Program
+from .checks import mismatches
+from .running import SuiteRun, Verdict
+from .suite import Test
+
+MIN_TIMEOUT = 0.25
+SLOWDOWN = 10
+"""A mutant is taken to loop once it has run this many times longer than the slowest test, plus MIN_TIMEOUT."""
+
+
+@dataclass(frozen=True)
+class Survivor:
+    """A change that no test noticed."""
+
+    mutant: Mutant
+    was_run: bool
+    """False where no test even reaches it."""
+
+
+@dataclass(frozen=True)
+class MutationRun:
+    """How one suite did."""
+
+    total: int
+    survivors: Sequence[Survivor]
+
+
+def mutation_score(runs: Sequence[MutationRun]) -> float:
+    """The percentage of changes that were noticed."""
+    total = sum(run.total for run in runs)
+    return 100 * (total - sum(len(run.survivors) for run in runs)) / total if total else 100
+
+
+def run_mutants(scorer: Scorer, run: SuiteRun) -> MutationRun:
+    """Tries every mutant on the tests that reach it. `run` must have passed, with coverage measured."""
+    metric = run.suite.metric
+    points = points_of(Syntax(metric.script.text))
+    verdicts = [verdict for verdict in run.verdicts if is_worth_probing(verdict.result)]
+    slowest = max((verdict.result.duration_ms for verdict in verdicts), default=0)
+    timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
+    mutants = mutants_of(metric.script)
+    programs = {mutant: replace(metric.program, script=mutant.script, timeout=timeout) for mutant in mutants}
+    reaching = {mutant: _tests_reaching(mutant, points, verdicts) for mutant in mutants}
+
+    # In rounds, since most mutants fall to their first test, and one that loops should cost one timeout.
+    alive, done, rounds = mutants, 0, 0
+    while any(len(reaching[mutant]) > done for mutant in alive):
+        share = 1 + rounds // 4 * rounds
+        work = [(mutant, test) for mutant in alive for test in reaching[mutant][done : done + share]]
+        noticed = _noticed(scorer, run, work, programs)
+        alive, done, rounds = [mutant for mutant in alive if mutant not in noticed], done + share, rounds + 1
+    return MutationRun(len(mutants), [Survivor(mutant, bool(reaching[mutant])) for mutant in alive])
+
+
+def _noticed(
+    scorer: Scorer, run: SuiteRun, work: list[tuple[Mutant, Test]], programs: dict[Mutant, Program]
+) -> set[Mutant]:
+    """Runs each test's first form, and its others only where that passed."""
+
+    def mutated(mutant: Mutant, trial: Trial) -> Trial:
+        return replace(trial, metric=replace(trial.metric, program=programs[mutant]))
+
+    pinned = run.suite.snapshots.pinned
+    replies = scorer.run((mutated(mutant, test.trials[0]) for mutant, test in work), record=False)
+    firsts = [(mutant, test, reply.result) for (mutant, test), (_, reply) in zip(work, replies, strict=True)]
+    noticed = {mutant for mutant, test, first in firsts if mismatches(test, [first] * len(test.trials), pinned)}
+    firsts = [one for one in firsts if one[0] not in noticed]
+    replies = scorer.run(
+        (mutated(mutant, trial) for mutant, test, _ in firsts for trial in test.trials[1:]), record=False
+    )
+    for mutant, test, first in firsts:
+        if mismatches(test, [first, *(reply.result for _, reply in islice(replies, len(test.trials) - 1))], pinned):
+            noticed.add(mutant)
+    return noticed
+
+
+def _tests_reaching(mutant: Mutant, points: list[Point], verdicts: Sequence[Verdict]) -> list[Test]:
+    around = [number for number, point in enumerate(points) if point.start <= mutant.offset < point.end]
+    innermost = min(around, key=lambda number: points[number].end - points[number].start, default=None)
+    return [
+        verdict.test for verdict in verdicts if innermost is None or f"{innermost}:{mutant.script.file}" in verdict.hits
+    ]
