@@ -88,9 +88,13 @@ def _from_transcript(node: Node, default_id: str, source: str) -> Execution | No
 
 
 def _is_chat(value: Any) -> bool:
-    return isinstance(value, list) and any(
-        isinstance(item, dict) and "role" in item and ("content" in item or "tool_calls" in item) for item in value[:5]
-    )
+    return isinstance(value, list) and any(map(_is_message, value[:5]))
+
+
+def _is_message(value: Any) -> bool:
+    if not isinstance(value, dict) or "execution_plan" in value:
+        return False
+    return "role" in value and ("content" in value or "tool_calls" in value)
 
 
 def _list_of_records(node: Node) -> Node | None:

@@ -86,7 +86,7 @@ class Logs:
             self._note(str(loose[0].error(f"was left out, as its execution_plan is empty{more}.")))
 
     def _keep(self, table: str, row: Row) -> None:
-        key = row.values.get("sys_id") or f"{row.file}:{row.position:012}"
+        key = row.values.get("sys_id") or repr(sorted(row.values.items()))
         self._copies[table].setdefault(key, []).append(row)
         if table in _OWNERS and row.values[_OWNERS[table]]:
             self._owned[table, row.values[_OWNERS[table]]][key] = None

@@ -32,7 +32,9 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise FileError(name, f"can't be read as a workbook ({error}). Save it again, without a password") from None
+        raise FileError(
+            name, f"can't be read as a workbook ({error}). Save it again as .xlsx or CSV, with no password"
+        ) from None
 
 
 def _check_archive(data: bytes, name: str) -> None:
@@ -68,8 +70,10 @@ def _number(column: str) -> int:
 def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return "true" if cell else "false"
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) <= 2**53:
+        return str(int(cell))
     if isinstance(cell, float):
-        return f"{cell:.15g}"  # The digits that a spreadsheet shows: 100, not 100.0; 0.3, not 0.30000000000000004.
+        return f"{cell:.15g}"  # The digits that a spreadsheet shows: 0.3, not 0.30000000000000004.
     if isinstance(cell, datetime.datetime) and cell.year < datetime.MAXYEAR:
         return (cell + datetime.timedelta(milliseconds=500)).isoformat(" ", "seconds")
     return str(cell)

@@ -6,6 +6,7 @@ import pytest
 from log_rows import (
     DISPLAYED,
     FORMS,
+    MESSAGE,
     PLAN,
     TASK,
     as_csv,
@@ -64,6 +65,13 @@ def test_copies_that_disagree_are_not_guessed_between():
     sources = [write(f"{text}.json", [PLAN_ROW | {"objective": text}]) for text in "ab"]
     with pytest.raises(FileError, match=r"a\.json: row 1: its objective differs from that in row 1 of b\.json"):
         load_executions(sources)
+
+
+def test_rows_without_a_sys_id_all_count_once():
+    said = [{"execution_plan": PLAN_ROW["sys_id"], "role": "user", "message": n, "message_sequence": n} for n in "12"]
+    pages = "\n".join(FORMS["list.json"](MESSAGE, [row]) for row in said)
+    (execution,) = load_executions([write("pages.jsonl", pages), write("again.json", said)])
+    assert [message["message"] for message in execution.payload["executionMessages"]] == ["1", "2"]
 
 
 def without(column):

@@ -64,9 +64,9 @@ def test_line_ends_inside_a_cell_stay_when_they_differ_from_the_files():
 
 
 def test_workbook_cells_read_as_they_are_shown():
-    cells = [100, 0.1 + 0.2, True, datetime.datetime(2026, 2, 3, 9, 15, 7), "007"]
+    cells = [10**15, 0.1 + 0.2, True, datetime.datetime(2026, 2, 3, 9, 15, 7), "007"]
     (row,) = rows(workbook(Data=[list("abcde"), cells]))
-    assert list(row.values()) == ["100", "0.3", "true", "2026-02-03 09:15:07", "007"]
+    assert list(row.values()) == ["1000000000000000", "0.3", "true", "2026-02-03 09:15:07", "007"]
 
 
 def with_parts(parts, base=b""):
