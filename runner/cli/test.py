@@ -101,4 +101,4 @@ def command(
                 write_text(lcov, suite_files.lcov(session.coverage or ()))
             return 1 if session.failed or any(session.missed_gates()) else 0
 
-        once_or_watching(work, watching=watch)
+        once_or_watching(work, watching=watch, outputs=[path for path in (junit, lcov) if path])

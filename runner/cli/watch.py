@@ -1,10 +1,9 @@
 """`--watch`: does a command's work again whenever one of its files changes."""
 
-import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -14,9 +13,14 @@ from metricrig.parser.errors import FileError, MetricrigError
 from ..reports.terminal import note
 from ..suites.discovery import visible_tree
 
+_SUFFIXES = (".js", ".yaml", ".json", ".jsonl", ".xml", ".csv", ".xlsx")
 
-def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool) -> None:
-    """Exits with the status of `work`, or repeats it until Ctrl-C. It adds the paths that it reads to its list."""
+
+def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool, outputs: Sequence[Path] = ()) -> None:
+    """Exits with the status of `work`, or repeats it until Ctrl-C.
+
+    `work` adds the paths that it reads to the list that it is given. A change to one of its `outputs` starts nothing.
+    """
     if not watching:
         raise click.exceptions.Exit(work([]))
     paths: list[Path] = []
@@ -32,34 +36,39 @@ def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool) -> No
         sys.stdout.flush()
         note("\nWatching for changes. Press Ctrl-C to stop.")
         paths = list(dict.fromkeys(paths))
-        _wait_for_change(paths, since=started)
+        _wait_for_change(paths, since=started, ignored={path.resolve() for path in outputs})
 
 
-def _wait_for_change(paths: list[Path], since: float) -> None:
+def _wait_for_change(paths: list[Path], since: float, ignored: set[Path]) -> None:
     from watchfiles import watch
 
-    files = {path.resolve() for path in paths}
-    folders = {folder for path in files for folder, _ in visible_tree(path)}
+    named = {path.resolve() for path in paths}
+    trees = [tree for path in named for tree in visible_tree(path)]
+    folders = {folder for folder, _ in trees}
 
     def matters(path: Path) -> bool:
-        return path in files or (path.parent in folders and path.suffix in (".js", ".yaml")) or path.parent in files
-
-    def edited_during_the_work() -> Iterator[bool]:
-        for path in filter(
-            matters, {*files, *(file for path in files for _, names in visible_tree(path) for file in names)}
-        ):
-            with suppress(OSError):
-                yield path.is_file() and since <= path.stat().st_mtime <= time.time()
+        is_inside = path.parent in folders and not path.name.startswith(".") and path not in ignored
+        return path in named or (is_inside and path.suffix in _SUFFIXES)
 
     # Folders are watched rather than files, since many editors save by replacing the file.
-    watched = folders | {path.parent for path in files if path.parent.is_dir()}
+    watched = folders | {path.parent for path in named if path.parent.is_dir()}
     changes = watch(
         *watched,
-        watch_filter=lambda _, name: matters(Path(name)) and not os.path.basename(name).startswith("."),
+        watch_filter=lambda _, name: matters(Path(name)),
         recursive=False,
         rust_timeout=100,
         yield_on_timeout=True,
     )
-    if not next(changes) and not any(edited_during_the_work()):
-        next(filter(None, changes))
-    changes.close()
+    with closing(changes):
+        # The first step starts the watcher. Only then is it safe to ask what was saved while the work ran.
+        if not next(changes):
+            files = filter(matters, {*named, *(file for _, files in trees for file in files)})
+            if not any(_was_saved(file, since) for file in files):
+                next(filter(None, changes))
+
+
+def _was_saved(path: Path, since: float) -> bool:
+    try:
+        return path.is_file() and since <= path.stat().st_mtime <= time.time()
+    except OSError:
+        return True

@@ -1,5 +1,6 @@
 """`--explain`: what a script read, and which of its lines didn't run."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -23,16 +24,29 @@ class Read:
     line: int
 
 
+@dataclass(frozen=True)
+class UnrunLine:
+    """A line with a statement that didn't run."""
+
+    line: int
+    text: str
+    ran_in_part: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
     """How a script came to its result."""
 
     reads: list[Read]
-    lines_not_run: dict[int, str]
+    unrun: list[UnrunLine]
 
     def to_dict(self) -> dict[str, Any]:
         """As `run --explain --json` prints it."""
-        return {"reads": [asdict(read) for read in self.reads], "lines_not_run": list(self.lines_not_run)}
+        return {
+            "reads": [asdict(read) for read in self.reads],
+            "lines_not_run": [one.line for one in self.unrun if not one.ran_in_part],
+            "lines_run_in_part": [one.line for one in self.unrun if one.ran_in_part],
+        }
 
 
 def explain(script: Script, observations: Sequence[Observation], hits: Mapping[str, int]) -> Explanation:
@@ -53,10 +67,9 @@ def explain(script: Script, observations: Sequence[Observation], hits: Mapping[s
         for path, look in looks.items()
         if path not in steps or not isinstance(look.value, dict | list)
     ]
-    statements = [
-        (point.line, f"{n}:{script.file}" in hits)
-        for n, point in enumerate(points_of(Syntax(script.text)))
-        if not point.branch
-    ]
-    not_run = sorted({line for line, ran in statements if not ran})
-    return Explanation(reads=reads, lines_not_run={line: script.line(line) for line in not_run})
+    ran: dict[int, list[bool]] = defaultdict(list)
+    for number, point in enumerate(points_of(Syntax(script.text))):
+        if not point.branch:
+            ran[point.line].append(f"{number}:{script.file}" in hits)
+    lines = [UnrunLine(line, script.line(line), any(ran[line])) for line in sorted(ran) if not all(ran[line])]
+    return Explanation(reads=reads, unrun=lines)

@@ -76,6 +76,10 @@ def reviewed(trial: Trial, result: Result, probe: Reply | None) -> Result:
     if result.error and result.error.kind == "syntax":
         advice = [one.message for one in found if one.code == "rhino-syntax" and result.error.file == one.file]
         return replace(result, error=replace(result.error, message="\n".join([result.error.message, *advice[:1]])))
+    for name in probe.includes if probe else ():  # An include has its own mode and scope: assume the most lenient.
+        found += _lint(metric.instance.includes[name], "es2021", "global", is_include=True)
+    raised = {(warning.code, warning.file, warning.line) for warning in result.warnings}
+    found = [warning for warning in found if (warning.code, warning.file, warning.line) not in raised]
     if isinstance(trial.execution, Execution):
         found += _unknown_shape(trial, trial.execution)
         # A probe that changed the result watched some other run than the one in question.
@@ -86,16 +90,16 @@ def reviewed(trial: Trial, result: Result, probe: Reply | None) -> Result:
     return replace(result, warnings=warnings)
 
 
-@lru_cache(maxsize=32)
-def _lint(script: Script, mode: Mode, scope: str) -> Sequence[Notice]:
-    """What would keep the platform from running the script: lint's errors, and a main function that nothing calls."""
+@lru_cache(maxsize=64)
+def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -> Sequence[Notice]:
+    """What would keep the platform from giving this result: errors, engine differences, an uncalled main function."""
     syntax = Syntax(script.text)
     entry = form_of(syntax).entry
+    uncalled = ("never-called", syntax.line(entry)) if entry else None
     return [
-        Notice(code=finding.code, message=finding.message, file=finding.file, line=finding.line)
-        for finding in lint_script(script, mode=mode, scope=scope)
-        if finding.severity == "error"
-        or (entry and (finding.code, finding.line) == ("never-called", syntax.line(entry)))
+        Notice(code=found.code, message=found.message, file=found.file, line=found.line)
+        for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)
+        if found.severity == "error" or found.code == "engine-differs" or (found.code, found.line) == uncalled
     ]
 
 

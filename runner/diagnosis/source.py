@@ -1,4 +1,4 @@
-"""What a script's text says about a read: whether its author spelt the key, and whether they allowed for its absence."""
+"""What a script's text says about a read: whether its author spelt the key, and allowed for its absence."""
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache

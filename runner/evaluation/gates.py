@@ -39,10 +39,10 @@ class Gates:
             yield f"the pass rate, {metric.pass_rate:.4g}%, is under {self.fail_under:g}%."
         most = DEFAULT_MAX_UNSCORED if self.max_unscored is None and self.fail_under is not None else self.max_unscored
         if most is not None and metric.scored and 100 * metric.unscored > most * metric.total:
-            yield f"{100 * metric.unscored / metric.total:.4g}% of the records are unscored; --max-unscored is {most:g}%."
-        if self.strict and (
-            codes := [group.warning.code for group in metric.warnings] + [w.code for w in metric.diagnosis or ()]
-        ):
+            share = 100 * metric.unscored / metric.total
+            yield f"{share:.4g}% of the records are unscored; --max-unscored is {most:g}%."
+        codes = [warning.code for warning in (*(group.warning for group in metric.warnings), *(metric.diagnosis or ()))]
+        if self.strict and codes:
             yield f"--strict allows no warning, and it drew {', '.join(dict.fromkeys(codes))}."
 
 

@@ -136,7 +136,7 @@ def load_metric(path: Path, options: Options, *, default_now: str | None = None)
         timeout=options.get("timeout", settings.timeout),
         memory=options.get("memory", settings.memory),
     )
-    from_options = Fixtures(tables=_paths(options.get("tables", ())), includes=_paths(options.get("includes", ())))
+    from_options = Fixtures(tables=[*_paths(options.get("tables", ()))], includes=_paths(options.get("includes", ())))
     instance = with_recordings(Instance(), file.beside(".recordings.json"))
     instance = with_fixtures(with_fixtures(instance, settings, file.path.parent), from_options, Path())
     inputs_path = options.get("inputs_file") or (settings.inputs_file and file.resolve(settings.inputs_file))

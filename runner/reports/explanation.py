@@ -18,9 +18,11 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     if not explanation.reads:
         yield "  Nothing from the parser's output or the inputs."
     yield heading("Lines that didn't run")
-    for line, text in explanation.lines_not_run.items():
-        yield f"{line:>5}  {shorten(text.strip(), width() - 7)}"
-    if not explanation.lines_not_run:
+    for one in explanation.unrun:
+        mark = "  (in part)" if one.ran_in_part else ""
+        text = shorten(one.text.strip(), width() - 7 - len(mark))
+        yield f"{one.line:>5}  {text}{paint(mark, 'faint') if mark else ''}"
+    if not explanation.unrun:
         yield "  None."
 
 

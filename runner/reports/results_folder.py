@@ -31,7 +31,8 @@ class ResultsFolder:
         self._files = ExitStack()
         try:
             path.mkdir(parents=True, exist_ok=True)
-            self._results, self._csv = (self._files.enter_context(tempfile.TemporaryFile(dir=path)) for _ in range(2))
+            self._results = self._files.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
+            self._csv = self._files.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
         except OSError as error:
             raise FileError(path, f"can't be used as the folder for results: {error.strerror}.") from None
         self._csv.write(csv_header(metrics))

@@ -1,8 +1,8 @@
 """`metricrig test` in the terminal."""
 
-import os
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
+from operator import eq
 
 from ..results.result import Notice
 from ..suites.checks import Mismatch
@@ -98,7 +98,7 @@ def survivor_text(survivor: Survivor) -> str:
 
 def _from_first_difference(mismatch: Mismatch) -> tuple[str, str]:
     """Two long texts that begin alike start near where they part, so that shortening can't hide it."""
-    alike = len(os.path.commonprefix([mismatch.expected, mismatch.actual]))
+    alike = sum(takewhile(bool, map(eq, mismatch.expected, mismatch.actual)))
     if alike < MAX_VALUE // 2:
         return mismatch.expected, mismatch.actual
     return f"...{mismatch.expected[alike - 40 :]}", f"...{mismatch.actual[alike - 40 :]}"

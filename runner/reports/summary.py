@@ -23,7 +23,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     """Each metric's figures, the changes from the baseline, and the verdict."""
     yield paint(count(summary.records, "record") + ("" if summary.complete else ", until interrupted"), "strong")
     if summary.records_with_gaps:
-        gaps = f"{summary.records_with_gaps:,} with gaps from a partial export: `metricrig run` says if a metric reads one."
+        gaps = f"{summary.records_with_gaps:,} with gaps from a partial export. `run` says if a metric reads one."
         yield wrap(gaps)
     for metric in summary.metrics:
         yield from _metric_lines(metric)

@@ -47,6 +47,7 @@ class Evaluation:
         self._warnings: dict[Notice, None] = {}
         self._hits: dict[str, int] = {}
         self._observations: list[Observation] = []
+        self._includes: list[str] = []
         self._started = time.perf_counter()
 
     @property
@@ -142,6 +143,7 @@ class Evaluation:
         if unit.invalid:
             self._failure = self._failure or unit.invalid
             raise _Stop
+        self._includes.append(name)
         return {"unit": json.loads(unit.source), "padding": self._layout.place(unit)}
 
     def _caller(self, stack: str) -> str | None:
@@ -190,7 +192,7 @@ class Evaluation:
             duration_ms=round((time.perf_counter() - self._started) * 1000, 2),
             tools=list(self._session.tools),
         )
-        return Reply(result, self._hits, self._observations, self._session.unanswered)
+        return Reply(result, self._hits, self._observations, self._includes, self._session.unanswered)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

@@ -84,6 +84,8 @@ class Reply:
     """From the coverage probe."""
     observations: Sequence[Observation] = ()
     """From the watch probe."""
+    includes: Sequence[str] = ()
+    """The script includes that were loaded."""
     unanswered: Any = None
     """A judge's call that `--record` could answer."""
 
