@@ -51,7 +51,7 @@ def load(name: str, folder: Path = FOLDER) -> str:
         return f"(function (require, module) {{module.exports = {data}}})"
     code = compact((folder / f"{name}.js").read_text("utf-8"))
     built_ins = ", ".join(sorted(set(re.findall(_BUILT_IN, code))))
-    return f"(({{{built_ins}}}) => function (require, module) {{{code}\n}})(__metricrig.builtIns || this)"
+    return f"const {{{built_ins}}} = __metricrig.builtIns || this; 0, function (require, module) {{{code}\n}}"
 
 
 def compact(code: str) -> str:

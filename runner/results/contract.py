@@ -48,9 +48,16 @@ def read_verdict(kind: str, text: str | None) -> Verdict:
         raise BadResult("The script's result is larger than the limit of 8 MB.")
     if kind == "number" and not _DECIMAL.fullmatch(text):
         raise BadResult(f"The script returned {text}, which is no score. Look for a division by zero.")
-    value = _parsed(text, "The result")
     departures: list[str] = []
-    body = _body(value, kind, departures)
+    return _verdict(_body(_parsed(text, "The result"), kind, departures), departures)
+
+
+def read_response(response: str) -> Verdict:
+    """Interprets the `response` of a result that is in the platform's template."""
+    return _verdict(_response(response, []), [])
+
+
+def _verdict(body: dict[str, Any], departures: list[str]) -> Verdict:
     items = body["indicatorResponse"]
     if not isinstance(items, list) or not items:
         raise BadResult(f"indicatorResponse is {_describe(items)}, not a list of indicators. Return:\n{TEMPLATE}")

@@ -1,20 +1,21 @@
 /**
  * Runs one script in a fresh context, and returns JSON text that says how it ended.
  *
- * This file is compiled for every evaluation, so whatever is rare lives in a module or in Python.
+ * This file is compiled for every evaluation, so whatever is rare lives in a module or in Python. The engine reads
+ * anything in parentheses, and any destructuring, twice: hence the plain style.
  *
  * @param {string} setUpJson
  * @param {string} unitJson
+ * @param {string} inputs
  * @param {string} envelope Empty where the parser's output is missing.
  * @returns {string}
  */
-(function (setUpJson, unitJson, envelope) {
+0, function (setUpJson, unitJson, inputs, envelope) {
   'use strict';
   // Captured now, since the script may replace any of them.
-  const { parse, stringify } = JSON;
-  const { defineProperty } = Object;
-  const { Error, InternalError, eval: evaluate, door } = globalThis;
   const root = globalThis;
+  const parse = JSON.parse, stringify = JSON.stringify, defineProperty = Object.defineProperty;
+  const Error = root.Error, InternalError = root.InternalError, evaluate = root.eval, door = root.door;
   const repeat = Function.prototype.call.bind(''.repeat);
   const setUp = parse(setUpJson);
   const modules = { __proto__: null };
@@ -45,49 +46,43 @@
     defineProperty(target, name, { get: () => set(load()), set, configurable: true });
   }
 
-  const hooks = {
-    __proto__: null,
-    isResult: (v) => typeof v === 'object' && v !== null && ('response' in v || 'indicatorResponse' in v || 'score' in v),
-    ending: (value) => hooks.isResult(value) && (hooks.last = value),
-    thrown: (value) => ((thrownAt = here()), (thrown = value)),
-    caught(error) {
-      if (error === null ? thrown !== null : error instanceof InternalError) starved = true;
-      else if (error instanceof Error) require('./ending').asOnPlatform(error);
-    },
-  };
-  const host = { call, here, lazy, run, hooks, stringify, scope: setUp.scope, now: setUp.now, seed: setUp.seed };
-  modules['./host'] = { exports: host };
+  function isStarved(error) {
+    if (error === null ? thrown !== null : error instanceof InternalError) starved = '{"starved":true}';
+    return starved;
+  }
+
+  const hooks = { __proto__: null };
+  hooks.thrown = (value) => ((thrownAt = here()), (thrown = value));
+  hooks.caught = (error) => isStarved(error) || require('./ending').asOnPlatform(error);
+  modules['./host'] = { exports: Object.assign(setUp.host, { call, here, lazy, run, hooks, stringify }) };
 
   Error.stackTraceLimit = 40;
   // `door` is the one way out of the sandbox. The others are QuickJS's own: the platform has none of them.
-  for (const name of ['door', 'atob', 'btoa', 'performance', 'queueMicrotask', 'DOMException']) delete root[name];
+  'door atob btoa performance queueMicrotask DOMException'.split(' ').forEach((name) => delete root[name]);
   defineProperty(root, '__metricrig', { value: hooks });
   lazy(root, 'gs', () => require('./gs'));
   lazy(root, 'console', () => require('./console'));
   lazy(Math, 'random', () => require('./random'));
 
   try {
-    const key = 'AgenticExecutionParserTool.output';
     const context = (root.context = {});
-    const text = setUp.form[0] === 'w' ? '{"output":' + envelope + '}' : envelope;
-    if (envelope) context[key] = setUp.form.endsWith('object') ? parse(text) : text;
+    if (envelope) context['AgenticExecutionParserTool.output'] = setUp.asText ? envelope : parse(envelope);
     defineProperty(context, 'getValue', { value: (name) => root.context[name], writable: true });
     defineProperty(context, 'getAllValues', { value: () => ({ ...root.context }), writable: true });
-    root.currentInputs = setUp.inputs;
+    root.currentInputs = parse(inputs);
     root.output = {};
-    for (const probe of setUp.probes) require('./' + probe);
+    setUp.probes.forEach(require);
 
     run(parse(unitJson), setUp.padding);
     const value = hooks.returned === undefined ? hooks.last : hooks.returned;
-    const isTemplate = hooks.isResult(value) && typeof value.response === 'string' && !starved;
-    if (isTemplate && value.response.includes('indicatorResponse') && value.response.length < 1e6) {
-      return stringify({ __proto__: null, kind: 'object', text: '{"response":' + stringify(value.response) + '}' });
+    const response = value?.response;
+    if (typeof response === 'string' && response.includes('indicatorResponse') && response.length < 1e6 && !starved) {
+      return '{"response":' + stringify(response) + '}';
     }
-    return starved ? '{"starved":true}' : require('./ending').returned(value);
+    return starved || require('./ending').returned(value);
   } catch (error) {
-    if (starved || (error === null ? thrown !== null : error instanceof InternalError)) return '{"starved":true}';
-    return require('./ending').threw(error, error === thrown ? thrownAt : '');
+    return isStarved(error) || require('./ending').threw(error, error === thrown ? thrownAt : '');
   } finally {
     if (hooks.report) hooks.report();
   }
-});
+};

@@ -6,6 +6,13 @@ const { call, hooks, stringify } = require('./host');
 const MAX_RESULT = 8 * 1024 * 1024;
 const MAX_MESSAGE = 10000;
 
+/** @param {unknown} value */
+hooks.isResult = (value) =>
+  typeof value === 'object' && value !== null && ('response' in value || 'indicatorResponse' in value || 'score' in value);
+
+/** @param {unknown} value An expression that may have been the script's last. */
+hooks.ending = (value) => hooks.isResult(value) && (hooks.last = value);
+
 /**
  * Describes what the script returned, or what it left in `output`.
  * @param {any} value
@@ -65,9 +72,10 @@ const origins = new WeakMap();
 
 /**
  * Gives a caught error the user's own lines, and the platform's words for an unknown name.
- * @param {Error} error
+ * @param {unknown} error
  */
 function asOnPlatform(error) {
+  if (!(error instanceof Error)) return;
   const { name, message, stack } = error;
   if (origins.has(error) || typeof stack !== 'string' || typeof message !== 'string') return;
   origins.set(error, stack);

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,9 @@ import quickjs
 from metricrig import js_stdlib
 from metricrig.parser.files import MEGABYTE
 
-from ..results.contract import BadResult, Verdict, read_verdict, well_formed
+from ..results.contract import BadResult, Verdict, read_response, read_verdict, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Notice, Result
-from .jobs import Job, Observation, Reply, timeout_message
+from .jobs import Form, Job, Observation, Program, Reply, timeout_message
 from .units import Layout, prepare_include, prepare_script
 
 MAX_LOG_BYTES = MEGABYTE
@@ -72,6 +72,8 @@ class Evaluation:
             self._fail("exception", message + hint, ending["stack"])
         elif not self._failure:
             try:
+                if "response" in ending:
+                    return self._reply(read_response(ending["response"]))
                 return self._reply(read_verdict(ending["kind"], ending.get("text")))
             except BadResult as problem:
                 self._fail("bad-result", str(problem))
@@ -84,22 +86,17 @@ class Evaluation:
 
     def _execute(self) -> dict[str, Any]:
         program, delivery = self._job.program, self._job.delivery
-        set_up = {
-            "form": delivery.form,
-            "scope": program.scope,
-            "now": program.now,
-            "seed": program.seed,
-            "probes": sorted(program.probes),
-            "padding": self._layout.place(self._unit),
-        }
-        set_up_json = f'{json.dumps(set_up)[:-1]}, "inputs": {delivery.inputs}}}'
+        set_up = _set_up(program, delivery.form, self._layout.place(self._unit))
+        envelope = delivery.envelope or ""
+        if envelope and delivery.form.startswith("wrapped"):
+            envelope = f'{{"output":{envelope}}}'
         context = quickjs.Context()
         context.set_max_stack_size(self._stack_bytes)
         context.add_callable("door", self._door)
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: dict[str, Any] = json.loads(boot(set_up_json, self._unit.source, delivery.envelope or ""))
+            ending: dict[str, Any] = json.loads(boot(set_up, self._unit.source, delivery.inputs, envelope))
         except (quickjs.JSException, MemoryError):
             return {"starved": True}  # The boot code catches all else; it fails only with no room left to say so.
         return ending
@@ -210,6 +207,13 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 @cache
 def _boot() -> str:
     return js_stdlib.compact(Path(__file__).with_name("boot.js").read_text("utf-8"))
+
+
+@lru_cache(maxsize=64)
+def _set_up(program: Program, form: Form, padding: int) -> str:
+    host = {"scope": program.scope, "now": program.now, "seed": program.seed}
+    probes = [f"./{probe}" for probe in sorted(program.probes)]
+    return json.dumps({"host": host, "asText": form.endswith("string"), "probes": probes, "padding": padding})
 
 
 @cache

@@ -13,7 +13,7 @@ from .process import WorkerProcess
 
 Tag = TypeVar("Tag")
 
-MAX_BATCH_JOBS = 16
+MAX_BATCH_JOBS = 32
 MAX_BATCH_BYTES = 1024 * 1024
 BATCHES_AHEAD = 3
 """For each worker. It bounds the memory that waiting jobs and replies take."""

@@ -17,7 +17,7 @@ from .jobs import Job, Reply, failed, receive, send, timeout_message
 GRACE = 1.5
 """Seconds past a script's deadline at which the parent kills a worker whose own watchdog didn't stop it."""
 PREPARATION = 30.0
-"""Further seconds for a worker to start, or to take in a script or tables that it hasn't seen."""
+"""Seconds for a worker to start, or to take in a script or tables that it hasn't seen."""
 MAX_SHARED = 256
 
 
@@ -33,13 +33,19 @@ class WorkerProcess:
     def run(self, jobs: Sequence[Job]) -> list[Reply]:
         """A reply for every job. One that kills the worker costs that job only."""
         replies: list[Reply] = []
+        at_once = len(jobs)
         while len(replies) < len(jobs) and not self._closed:
             if self._process.poll() is not None:
                 self._replace()
+            batch = jobs[len(replies) :][:at_once]
             try:
-                self._exchange(jobs[len(replies) :], replies)
+                self._exchange(batch, replies)
             except (EOFError, OSError):
-                replies.append(self._loss(jobs[len(replies)]))
+                if len(batch) == 1:
+                    replies.append(self._loss(batch[0]))
+                else:  # Unsent replies died with it, so only one job at a time can show which is to blame.
+                    at_once = 1
+                    self._replace()
             finally:
                 self._deadline = math.inf
         return replies
@@ -110,11 +116,14 @@ class WorkerProcess:
         news = {id(one): one for job in jobs for one in (job.program, job.instance) if id(one) not in self._shared}
         self._shared |= news
         send(self._requests, (forget, news, [(id(job.program), id(job.instance), job.delivery) for job in jobs]))
-        for job in jobs:
-            is_new = any([news.pop(id(job.program), None), news.pop(id(job.instance), None)])
-            self._deadline = time.monotonic() + job.program.timeout + GRACE + PREPARATION * is_new
-            reply, goes_on = receive(self._replies)
-            replies.append(reply)
+        if news:
+            receive(self._replies)
+        wanted = len(replies) + len(jobs)
+        longest = max(job.program.timeout for job in jobs)
+        while len(replies) < wanted:
+            self._deadline = time.monotonic() + longest + GRACE
+            more, goes_on = receive(self._replies)
+            replies += more
             if not goes_on:
                 self._replace()
                 return

@@ -48,6 +48,9 @@ def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset
     syntax = Syntax(script.text)
     modules = js_stdlib.modules_for(syntax.names, script.text, includes)
     edits = _instrumented(syntax, script, probes, reaches_records=js_stdlib.PLATFORM in modules)
+    form = form_of(syntax)
+    if form.endings or form.entry:
+        modules.append("./ending")
     return _unit(script, edits, modules, *enclose(syntax))
 
 

@@ -2,6 +2,7 @@
 
 Scripts run on the main thread, whose stack is large. The engine releases the GIL, so two other threads still run
 during a hang in native code: one ends the process when the parent has gone, the other when a script's time is up.
+Replies are sent together, at the end of their batch or at the timekeeper's next look, whichever comes first.
 """
 
 import os
@@ -14,7 +15,8 @@ from typing import Any
 import quickjs
 
 from .evaluation import Evaluation
-from .jobs import Job, receive, send
+from .jobs import Job, Reply, receive, send
+from .units import prepare_script
 
 STACK_BYTES = (1 if sys.platform == "win32" else 4) * 1024 * 1024
 WATCH_INTERVAL = 0.02
@@ -30,20 +32,33 @@ class _Worker:
         self._batches: SimpleQueue[Any] = SimpleQueue()
         self._replying = threading.Lock()
         self._running: Evaluation | None = None
+        self._unsent: list[Reply] = []
 
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         threading.Thread(target=self._keep_time, daemon=True).start()
         shared: dict[int, Any] = {}
         while True:
-            forget, news, jobs = self._batches.get()
+            forget, news, batch = self._batches.get()
             shared = news if forget else shared | news
-            for program, instance, delivery in jobs:
-                self._running = Evaluation(Job(shared[program], shared[instance], delivery), STACK_BYTES)
+            jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in batch]
+            if news:
+                for job in jobs:
+                    prepare_script(job.program.script, job.program.probes, job.instance.include_names)
+                with self._replying:
+                    self._send()  # No replies: it tells the parent that the scripts' own time begins.
+            for job in jobs:
+                self._running = Evaluation(job, STACK_BYTES)
                 reply = self._running.run()
                 with self._replying:
                     self._running = None
-                    send(sys.stdout.buffer, (reply, True))
+                    self._unsent.append(reply)
+                    if job is jobs[-1]:
+                        self._send()
+
+    def _send(self, *, goes_on: bool = True) -> None:
+        send(sys.stdout.buffer, (self._unsent, goes_on))
+        self._unsent = []
 
     def _listen(self) -> None:
         try:
@@ -58,9 +73,12 @@ class _Worker:
             with self._replying:
                 if self._running and self._running.overdue:
                     try:
-                        send(sys.stdout.buffer, (self._running.timed_out(), False))
+                        self._unsent.append(self._running.timed_out())
+                        self._send(goes_on=False)
                     finally:
                         os._exit(0)
+                if self._unsent:
+                    self._send()
 
 
 def main() -> None:
