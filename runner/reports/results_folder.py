@@ -17,7 +17,7 @@ from ..evaluation.summary import FORMAT, Summary
 from ..metrics.metric import Metric
 from ..results.result import Result
 from .csv_report import csv_header, csv_row
-from .html_report import HtmlReport
+from .html.report import HtmlReport
 
 RESULTS = "results.jsonl"
 SUMMARY = "summary.json"
