@@ -77,7 +77,7 @@
     const value = hooks.returned === undefined ? hooks.last : hooks.returned;
     const response = value?.response;
     if (typeof response === 'string' && response.includes('indicatorResponse') && response.length < 1e6 && !starved) {
-      return '{"response":' + stringify(response) + '}';
+      return stringify({ __proto__: null, response }); // The binding can't return a long text that `+` joined.
     }
     return starved || require('./ending').returned(value);
   } catch (error) {
