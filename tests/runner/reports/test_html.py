@@ -1,0 +1,191 @@
+"""What goes into report.html. test_html_browser.py tests what a browser makes of it."""
+
+import base64
+import json
+import re
+import signal
+import sqlite3
+import tracemalloc
+import zlib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from support import cli, record, script, write
+
+from metricrig.cli.eval import command
+from metricrig.evaluation.run import Record
+from metricrig.evaluation.statistics import Bin
+from metricrig.parser.execution import Execution
+from metricrig.reports.html import contents, records, store
+from metricrig.reports.html.charts import chart
+from metricrig.reports.html.report import HtmlReport
+from metricrig.results.result import Indicator, LogLine, Result
+
+SAID = script(
+    "var said = payload.executionInputs.utterance; if (said == 'throw') said.no.such;", "+said", "'Said ' + said"
+)
+
+
+def evaluate(said, *options, out="out", source=SAID):
+    """Runs in this process, so that a test can lower the limits."""
+    write("data.json", [record(f"r{number}", str(one)) for number, one in enumerate(said, 1)])
+    arguments = [str(write("said.js", source)), "--data", "data.json", "--out", out, "--jobs", "1", *options]
+    return CliRunner().invoke(command, arguments)
+
+
+def page():
+    return Path("out/report.html").read_text("utf-8")
+
+
+def words():
+    return " ".join(re.sub(r"<(script|style).*?</\1>|<[^>]*>", "", page(), flags=re.DOTALL).split())
+
+
+def data(name):
+    return json.loads(re.search(f'id="{name}-data">(.*?)</script>', page())[1])
+
+
+def details():
+    return {int(key): json.loads(zlib.decompress(base64.b64decode(one))) for key, one in data("details").items()}
+
+
+def test_a_card_has_the_figures_and_the_histogram():
+    evaluate([1, 1, 1, 0, "throw"], "--pass-at", "1")
+    for expected in (
+        "75.0% pass, of 4 scored",
+        "95% interval 30.1% to 95.4%",
+        "Score 0: 1 record, under the pass mark",
+        "Score 1: 3 records 3",
+        "Mean0.75",
+        "3 passing 1 not passing 1 failed",
+        "Error: exception in 1 record",
+        "This run did not pass. said: 1 of 5 records failed.",
+    ):
+        assert expected in words()
+
+
+@pytest.mark.parametrize("passing", [10, 8, 6, 1])
+def test_the_band_is_worded_as_in_the_terminal(passing):
+    done = evaluate([1] * passing + [0] * (10 - passing), "--pass-at", "1")
+    assert re.search(r"Band +(.+)", done.stdout)[1] in words()
+
+
+@pytest.mark.parametrize(
+    ("score", "shown"),
+    [(0, "0"), (2 / 3, "0.6667"), (0.99999, "0.99999"), (-0.5, "-0.5"), (12345.6, "12,346"), (1e300, "1e+300")],
+)
+def test_a_mean_is_short_but_never_passed_off_as_whole(score, shown):
+    evaluate([score])
+    assert f" {shown} mean, of 1 scored No pass mark" in words()
+
+
+def test_a_run_that_scored_nothing_still_has_a_page():
+    evaluate([1], source="(function (")
+    assert "No score" in words()
+    assert "Error: syntax in 1 record" in words()
+
+
+def test_an_interrupted_run_is_marked(monkeypatch):
+    add = HtmlReport.add
+
+    def add_until_interrupted(report, one):
+        add(report, one)
+        if one.execution.id == "r2":
+            signal.raise_signal(signal.SIGINT)
+
+    evaluate([1] * 5, out="before")
+    monkeypatch.setattr(HtmlReport, "add", add_until_interrupted)
+    evaluate([1] * 5, "--baseline", "before")
+    assert "This run was interrupted. The figures cover only the 2 records" in words()
+    assert "None so far." in words()
+    assert [row["id"] for row in data("run")["rows"]] == ["r1", "r2"]
+
+
+def test_the_most_telling_records_keep_their_detail(monkeypatch):
+    said = [9] * 5 + [0] * 5 + ["throw"] * 5 + [8]
+    evaluate(said, out="before")
+    monkeypatch.setattr(contents, "MAX_DETAILS", 3)
+    evaluate([*said[:-1], 9], "--pass-at", "5", "--baseline", "before")
+    assert sorted(details()) == [6, 11, 16]
+    assert "The logs, conversation and tool calls of 13 listed records." in words()
+
+
+def test_a_full_store_still_takes_bad_news(monkeypatch):
+    monkeypatch.setattr(store, "MAX_STORED", 1)
+    evaluate([1, 1, 1, 0], "--pass-at", "1")
+    assert sorted(details()) == [1, 4]
+
+
+def test_the_page_counts_the_rows_texts_and_changes_that_it_leaves_out(monkeypatch):
+    evaluate([9] * 5, out="before")
+    monkeypatch.setattr(contents, "MAX_ROWS", 3)
+    monkeypatch.setattr(contents, "MAX_CELL_TEXT", 1)
+    evaluate([5, 4, 3, 2, 1], "--baseline", "before")
+    assert [row["id"] for row in data("run")["rows"]] == ["r3", "r4", "r5"]
+    assert "2 records from the table" in words()
+    assert "warnings of 2 listed records" in words()
+    assert "2 changes from the baseline" in words()
+    assert "5 dropped" in words()
+
+
+def test_long_texts_are_cut_and_say_by_how_much():
+    body = "for (var i = 1; i <= 600; i++) gs.info('line ' + i);"
+    evaluate([1], source=script(body, value="new Array(30001).join('x')"))
+    (result,) = details()[1]["results"]
+    assert data("cells")[0]["indicators"][0]["text"].endswith("x… [29,500 more characters]")
+    assert result["indicators"][0]["text"].endswith("x… [10,000 more characters]")
+    assert (result["logCount"], len(result["log"]), result["log"][-1]) == (600, 500, ["info", "line 600"])
+
+
+@pytest.mark.parametrize(
+    ("payload", "shown_whole"),
+    [
+        ({}, ["Output of the parser"]),
+        ({"executionMessages": "Hello", "executionOutputs": {"agents": []}}, ["executionMessages"]),
+        ({"executionMessages": [], "executionOutputs": {"agents": [{"tools": [None]}]}}, ["executionOutputs"]),
+    ],
+)
+def test_a_part_in_another_shape_is_shown_whole(payload, shown_whole):
+    detail = records.execution_detail(json.dumps({"payload": payload}), {}, "capture.json", ())
+    assert [name for name, _ in detail["other"]] == shown_whole
+
+
+def test_an_unreadable_record_opens_to_its_error():
+    write("data.jsonl", f"{json.dumps(record('a'))}\n{{broken\n{json.dumps(record('b'))}\n")
+    cli("eval", write("one.js", script()), "--data", "data.jsonl", "--out", "out", status=1)
+    assert details()[2]["results"][0]["error"]["kind"] == "bad-input"
+
+
+def test_memory_does_not_grow_with_the_logs():
+    report = HtmlReport([])
+    tracemalloc.start()
+    for number in range(2000):
+        logs = [LogLine("info", f"{number} {line} " + "x" * 10_000) for line in range(10)]
+        indicators = [Indicator(value="fine", score=1, status="completed")]
+        result = Result(metric="loud", execution=str(number), indicators=indicators, logs=logs)
+        report.add(Record(Execution(id=str(number), envelope="{}"), [result], [None]))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2_000_000
+
+
+def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
+    def refuse(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(store.RecordStore, "add", refuse)
+    done = evaluate([1, 1])
+    assert "disk is full" in str(done.exception)
+    assert sorted(path.name for path in Path("out").iterdir()) == ["report.csv", "results.jsonl", "summary.json"]
+
+
+def test_only_bars_wholly_under_the_mark_are_drawn_so():
+    bins = [Bin(0, 0.4, 1), Bin(0.4, 0.8, 0), Bin(0.8, 1, 10_000)]
+    assert [bar.is_below_mark for bar in chart(bins, 0.5).bars] == [True, False, False]
+    assert [bar.is_below_mark for bar in chart(bins, 1).bars] == [True, True, False]
+    assert [bar.height for bar in chart(bins, None).bars] == [3, 0, 100]
+
+
+def test_close_scores_get_different_labels():
+    assert [bar.low for bar in chart([Bin(0.99999, 0.99999, 1), Bin(1, 1, 1)], None).bars] == ["0.99999", "1"]
