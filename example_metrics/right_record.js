@@ -1,16 +1,17 @@
 // Right record: did the agent work on the record that it was asked about? Scores 1 or 0.
 //
 // Input expected_record (optional): a number, a sys_id or any other id; several are separated by commas.
-// Without it, the record numbers in the user's request are expected, or else the record that triggered the run.
+// Without it, the record numbers in the user's request are expected, or else the first sys_id or the like in it.
 (function runScript(currentInputs, context) {
     var NUMBER = /\b[A-Z]{2,8}\d{7,}\b/g; // INC0010023, RITM0010417
+    var LONG_ID = /\b(?:\w+-)*(?=\d*[a-f])[\da-f]{12,}\b/; // a sys_id, a UUID, i-0a1b2c3d4e5f60718
 
     var payload = readPayload();
     if (!payload) return cannotJudge('The parser tool gave no execution to score.');
 
     var request = (payload.executionInputs || {}).utterance;
     var expected = input('expected_record').match(/[^,\s]+/g) || numbersIn(request);
-    if (!expected.length) expected = String((payload.executionPlanDetails || {}).relatedTask).match(/^\w{32}$/);
+    if (!expected.length) expected = textOf(request).match(LONG_ID);
     if (!expected) return cannotJudge('The request names no record. Give one in the input expected_record.');
 
     // A record is known once the user or a tool has named it. One of the expected kind that isn't was guessed.
@@ -82,7 +83,7 @@
     // An input's text, or '' where it was left empty.
     function input(name) {
         var value = currentInputs[name];
-        return value === undefined || value === null ? '' : String(value).trim();
+        return value == null ? '' : String(value).trim();
     }
 
     // The parser's output is an object or JSON text, sometimes still wrapped in `output`. A failed parse has no parts.

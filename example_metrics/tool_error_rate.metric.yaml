@@ -7,3 +7,90 @@ cases:
   - name: every call worked
     execution: executions/vpn.json
     expect: {score: 1, value: 0 of 3 tool calls failed.}
+
+  - name: the calls of every agent count
+    execution: executions/laptop-order.json
+    set: {executionOutputs.agents.1.tools.0.output: '{"success": "true", "http_status": "503"}'}
+    expect: {score: 0.5, value: "1 of 2 tool calls failed: Track shipment (HTTP 503)."}
+
+  - name: each failure counts, and is named once
+    execution: executions/retry-loop.json
+    expect:
+      score: {equals: 0.167, tolerance: 0.001}
+      value: >-
+        5 of 6 tool calls failed: Get incident (The input number is required.);
+        Search knowledge (Error: the knowledge search timed out after 30 seconds.).
+
+  - name: an update that matched no record
+    execution: executions/empty-update.json
+    expect:
+      score: {equals: 0.667, tolerance: 0.001}
+      value: {contains: Assign incident (the update matched no record)}
+
+  - name: the usual ways to report an error
+    execution: executions/vpn.json
+    set:
+      executionOutputs.agents.0.tools:
+        - {name: A, inputs: {}, output: {success: false}}
+        - {name: B, inputs: {}, output: {success: "false", message: Locked}}
+        - {name: C, inputs: {}, output: {status: Failure}}
+        - {name: D, inputs: {}, output: {error: {code: 7}}}
+        - {name: E, inputs: {}, output: {errors: [Denied]}}
+        - {name: F, inputs: {}, output: {error: "", errorMessage: No such user}}
+        - {name: G, inputs: {}, output: {error_message: Too long}}
+        - {name: H, inputs: {}, output: {status_code: 404}}
+        - {name: I, inputs: {}, output: {statusCode: "500"}}
+        - {name: J, inputs: {}, output: "java.lang.SecurityException: no access"}
+        - {name: K, inputs: {}, output: Failed to connect}
+    expect:
+      score: 0
+      value: >-
+        11 of 11 tool calls failed: A (no reason given); B (Locked); C (no reason given); D ({"code":7}); E (["Denied"]);
+        F (No such user); G (Too long); H (HTTP 404); I (HTTP 500); J (java.lang.SecurityException: no access);
+        K (Failed to connect).
+
+  - name: outputs that only look like errors
+    execution: executions/vpn.json
+    set:
+      executionOutputs.agents.0.tools:
+        - {name: A, inputs: {}, output: {error: null, errors: [], errorMessage: "", error_message: None}}
+        - {name: B, inputs: {}, output: {error: "false", errors: 0, http_status: "201"}}
+        - {name: C, inputs: {}, output: {records: [{short_description: "Error: disk full", status: failed}]}}
+        - {name: D, inputs: {}, output: {records: [], status: success}}
+        - {name: E, inputs: {}, output: {updatedRecords: [060ed3e50ebe4898943b4c3332488d38]}}
+        - {name: F, inputs: {}, output: Error rates are back to normal.}
+        - {name: G, inputs: {}, output: "null"}
+        - {name: H, inputs: {}, output: "0"}
+    expect: {score: 1, value: 0 of 8 tool calls failed.}
+
+  - name: a long message is cut
+    execution: executions/wrong-record.json
+    set:
+      executionOutputs.agents.0.tools.1.output: >-
+        Error: the comment was refused, because the caller's session has ended and the incident is locked by another
+        user who is editing it.
+    expect: {score: 0.5, value: {matches: '\(Error: .{113}\)\.$'}}
+
+  - name: calls with no output are left out
+    execution: executions/retry-loop.json
+    set: {executionOutputs.agents.0.tools.2.output: {}, executionOutputs.agents.0.tools.3.output: ""}
+    remove: [executionOutputs.agents.0.tools.4.output, executionOutputs.agents.0.tools.5.output]
+    expect: {score: 0.5, value: {contains: 1 of 2}}
+
+  - name: no tool was called
+    execution: executions/vpn.json
+    remove: executionOutputs.agents.0.tools
+    expect: {outcome: unscored, value: No tool call has an output to check.}
+
+  - name: no agent ran
+    execution: executions/vpn.json
+    remove: executionOutputs.agents
+    expect: {outcome: unscored}
+
+  - name: the parser failed
+    parser: error
+    expect: {outcome: unscored, value: The parser tool gave no execution to score.}
+
+  - name: the parser gave nothing
+    parser: missing
+    expect: {outcome: unscored, value: The parser tool gave no execution to score.}

@@ -1,0 +1,82 @@
+// Grounded ids: scores the share of the identifiers in the agent's messages that it didn't make up. It has no inputs.
+//
+// An identifier is grounded if it is in a tool's output, or the agent was told it: by the user, in its instructions
+// or by the trigger. A tool's inputs don't count, since the agent wrote them.
+(function runScript(currentInputs, context) {
+    // Six or more capitals and digits, with a digit (INC0010023, ZX81QA, 736844); or long hexadecimal, as in a sys_id.
+    var IDENTIFIER = /^(?=.*\d)([A-Z\d]{6,}|[a-f\d]{12,})$/;
+    // These look the same, but are amounts and times: $150000, 0.333333, 1024MB, 1030AM, 2026-03-12T103000.
+    var QUANTITY = /[$\u00a3\u20ac]\d+|\d+\.\d+|\b\d+([KMGT]B|[AP]M|USD|EUR|GBP)\b|\b\d\dT\d+/g;
+
+    var payload = readPayload();
+    if (!payload) return cannotJudge('The parser tool gave no execution to score.');
+
+    var mentioned = unique(words(saidBy('agent').join(' ').replace(QUANTITY, ' ')).filter(function (word) {
+        return IDENTIFIER.test(word);
+    }));
+    if (!mentioned.length) return cannotJudge('The agent\'s messages hold no identifier to check.');
+
+    // The escapes of JSON text would stick to the next word. A user may write 736844 as 736,844.
+    var outputs = toolCalls().map(function (call) { return call.output; });
+    var sources = JSON.stringify([outputs, saidBy('user'), payload.executionInputs, payload.executionPlanDetails])
+        .replace(/\\([nrt]|u[\da-f]{4})/g, ' ')
+        .toUpperCase();
+    var known = words(sources + sources.replace(/(\d),(?=\d{3}\b)/g, '$1'));
+    var invented = mentioned.filter(function (id) { return known.indexOf(id.toUpperCase()) == -1; });
+
+    var grounded = mentioned.length - invented.length;
+    var reason = grounded + ' of ' + mentioned.length + ' identifiers have a source';
+    if (!invented.length) return scored(1, reason + ': ' + mentioned.join(', ') + '.');
+    return scored(grounded / mentioned.length, reason + '. Not from a tool or the user: ' + invented.join(', ') + '.');
+
+    function words(text) {
+        return text.split(/[^a-z\d]+/i);
+    }
+
+    function unique(items) {
+        return items.filter(function (item, i) { return items.indexOf(item) == i; });
+    }
+
+    // Every agent's calls, in order. FALLBACK is how an agent talks to the user, so it isn't counted as a tool.
+    function toolCalls() {
+        var all = [];
+        (payload.executionOutputs.agents || []).forEach(function (agent) {
+            (agent.tools || []).forEach(function (call) {
+                if (call.name != 'FALLBACK') all.push(call);
+            });
+        });
+        return all;
+    }
+
+    // The texts of the turns by 'user' or by 'agent', in order.
+    function saidBy(role) {
+        return (payload.executionMessages || [])
+            .filter(function (turn) { return turn.role == role && turn.message; })
+            .map(function (turn) { return String(turn.message); });
+    }
+
+    // The parser's output is an object or JSON text, sometimes still wrapped in `output`. A failed parse has no parts.
+    function readPayload() {
+        try {
+            var out = context['AgenticExecutionParserTool.output'];
+            if (typeof out == 'string') out = JSON.parse(out);
+            var found = (out.output || out).payload;
+            return found.executionOutputs ? found : null;
+        } catch (e) {
+            return null;
+        }
+    }
+
+    function scored(score, reason) {
+        return respond([{value: reason, score: score, status: 'completed'}]);
+    }
+
+    // The status 'error' leaves the record out of an evaluation's result, where a score of 0 would count against it.
+    function cannotJudge(reason) {
+        return respond([{value: reason, score: 0, status: 'error'}]);
+    }
+
+    function respond(indicators) {
+        return {response: JSON.stringify({indicatorResponse: indicators})};
+    }
+})(currentInputs, context);
