@@ -1,5 +1,6 @@
 """Finds the files that a source stands for."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from .errors import FileError
 
 _NEVER_DATA = (".js", ".ts", ".py", ".md", ".yaml", ".yml", ".toml", ".html", ".png", ".jpg", ".svg", ".pdf")
-_SYSTEM_ENTRIES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules")
+_SYSTEM_ENTRIES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages")
 _ALWAYS_DATA = (".json", ".jsonl", ".ndjson", ".xlsx")
 _TELLTALE = re.compile(rb'sn_aia_|sys.?id|execution.?(plan|inputs|outputs)|<unload|"(payload|role)\\?"', re.IGNORECASE)
 
@@ -43,6 +44,17 @@ def files_in(source: Path) -> Iterator[SourceFile]:
         yield SourceFile(path, _label(path.relative_to(source).as_posix()), named=False)
 
 
+def visible_tree(root: Path) -> Iterator[tuple[Path, list[Path]]]:
+    """Each folder under `root` with its files, sorted, without hidden ones or installed packages."""
+    for folder, subfolders, files in os.walk(root):
+        subfolders[:] = sorted(filter(_is_the_users, subfolders))
+        yield Path(folder), [Path(folder, name) for name in sorted(filter(_is_the_users, files))]
+
+
+def _is_the_users(name: str) -> bool:
+    return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_ENTRIES
+
+
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     if folder.resolve() in visited:
         return
@@ -52,7 +64,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     except OSError as error:
         raise FileError(folder, f"can't be read: {error.strerror}") from None
     for path in paths:
-        if path.name.startswith((".", "~$")) or path.name.lower() in _SYSTEM_ENTRIES:
+        if not _is_the_users(path.name):
             continue
         if path.is_dir():
             yield from _walk(path, visited)

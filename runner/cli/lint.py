@@ -1,5 +1,6 @@
 """`metricrig lint`."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -9,8 +10,9 @@ from metricrig.parser.errors import MetricrigError, SeveralErrors
 from ..lint import Finding
 from ..lint.files import lint_file, scripts_in
 from ..metrics.settings import Mode
-from ..reports.findings import as_annotation, as_json, as_text, tally
+from ..reports.findings import as_annotation, as_text, tally
 from ..reports.github import on_github
+from ..reports.results import as_json
 from ..reports.terminal import note
 
 
@@ -19,10 +21,10 @@ from ..reports.terminal import note
 @click.option("--mode", type=click.Choice(["es5", "es2021"]), help="The JavaScript mode. Default: es2021.")
 @click.option("--scope", metavar="NAME", help="The application scope. Default: global.")
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too.")
-@click.option("--json", "wants_json", is_flag=True, help="Print the findings as a JSON list.")
+@click.option("--json", "json_output", is_flag=True, help="Print the findings as a JSON list.")
 @click.option("--github", is_flag=True, help="Add GitHub annotations. On by itself in GitHub Actions.")
 def command(
-    paths: tuple[Path, ...], mode: Mode | None, scope: str | None, strict: bool, wants_json: bool, github: bool
+    paths: tuple[Path, ...], mode: Mode | None, scope: str | None, strict: bool, json_output: bool, github: bool
 ) -> None:
     """Find what the platform would refuse, or run differently.
 
@@ -47,11 +49,11 @@ def command(
         except MetricrigError as error:
             unreadable.append(error)
 
-    for line in [as_json(findings)] if wants_json else map(as_text, findings):
+    for line in [as_json([asdict(one) for one in findings])] if json_output else map(as_text, findings):
         click.echo(line)
     if github or on_github():
         for finding in findings:
-            click.echo(as_annotation(finding), err=wants_json)  # GitHub reads both streams.
+            click.echo(as_annotation(finding), err=json_output)  # GitHub reads both streams.
     if unreadable:
         raise SeveralErrors(unreadable)
     note(tally(findings, len(scripts)))

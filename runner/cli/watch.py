@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.folders import visible_tree
 
 from ..reports.terminal import note
-from ..suites.discovery import visible_tree
 
 _SUFFIXES = (".js", ".yaml", ".json", ".jsonl", ".xml", ".csv", ".xlsx")
 

@@ -16,8 +16,8 @@ from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
 _Difference = tuple[Node, str]
 
-_LAST_MATCH = re.compile(r"RegExp\.(\$[1-9&+`'_]|lastMatch|lastParen|leftContext|rightContext|input)")
-_RHINO_ERROR_KEYS = ("lineNumber", "fileName", "rhinoException", "javaException")
+_LAST_MATCH = re.compile(r"RegExp\.(\$[&+`'_]|lastMatch|lastParen|leftContext|rightContext|input)")
+_RHINO_ERROR_KEYS = ("rhinoException", "javaException")
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:([T ])\d\d:\d\d(?::\d\d(?:\.(\d+))?)?.*)?", re.ASCII)
 _DATE_FIELD = re.compile(r"\w+_(on|at|time)")
 _GS_DATE_TIME = re.compile(r"gs\.(nowDateTime|nowNoTZ|yesterday|\w+Ago(Start|End)?|(beginning|end)Of\w+)")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from metricrig.parser.errors import FileError
+from metricrig.parser.folders import visible_tree
 
 from ..analysis.forms import form_of
 from ..analysis.script import Script, read_script
@@ -26,7 +27,7 @@ def scripts_in(paths: Iterable[Path]) -> list[Path]:
             found.append(read_settings(path).script_path)
         elif not path.is_dir():
             found.append(path)
-        elif scripts := sorted(file for file in path.rglob("*.js") if file.is_file() and _is_own(file, path)):
+        elif scripts := [file for _, files in visible_tree(path) for file in files if file.suffix == ".js"]:
             found += scripts
         else:
             raise FileError(path, "holds no .js file")
@@ -60,7 +61,3 @@ def is_include(script: Script, name: str) -> bool:
     is_class = declared[0].type == "class_declaration" or text_of(part(declared[0], "value")) == "Class.create()"
     only_defines = form.last is None or text_of(part(form.last, "left")).startswith(f"{name}.")
     return (is_class and only_defines) or not _METRIC_WORDS.search(script.text)
-
-
-def _is_own(file: Path, folder: Path) -> bool:
-    return not any(name == "node_modules" or name.startswith(".") for name in file.relative_to(folder).parts)

@@ -1,8 +1,6 @@
-"""Lint findings as text, JSON and GitHub annotations."""
+"""Lint findings as text and as GitHub annotations."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from ..lint import Finding
 from .github import annotation
@@ -14,11 +12,6 @@ def as_text(finding: Finding) -> str:
     place = f"{finding.file}:{finding.line}:{finding.column}:"
     severity = paint(finding.severity, "bad" if finding.severity == "error" else "warn")
     return f"{safe(place)} {severity} {paint(finding.code, 'strong')} {safe(finding.message)}".replace("\n", "\\n")
-
-
-def as_json(findings: Sequence[Finding]) -> str:
-    """A list of `{file, line, column, severity, code, message}`."""
-    return json.dumps([asdict(finding) for finding in findings], indent=2)
 
 
 def as_annotation(finding: Finding) -> str:

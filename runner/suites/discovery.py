@@ -1,21 +1,12 @@
 """Finding suites."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from metricrig.parser.errors import FileError
+from metricrig.parser.folders import visible_tree
 
 from ..metrics.settings_file import SUFFIX, settings_path
-
-_NOT_THE_USERS = ("node_modules", "__pycache__", "site-packages")
-
-
-def visible_tree(root: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """Each folder under `root` with its files, sorted, without hidden ones or installed packages."""
-    for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in _NOT_THE_USERS)
-        yield Path(folder), [Path(folder, name) for name in sorted(files) if not name.startswith(".")]
 
 
 def find_suites(paths: Sequence[Path]) -> list[Path]:

@@ -8,7 +8,7 @@ RECORD = "var gr = new GlideRecord('incident'); "
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("if (/(a)/.test(b)) c = RegExp.$1;", "RegExp.$1"),
+        ("if (/(a)/.test(b)) c = RegExp.lastMatch;", "RegExp.lastMatch"),
         ("RegExp['$&'];", "RegExp.$&"),
         ("Date.parse('2024-03-01 10:00:00');", "GlideDateTime"),
         ("var due = '2024-03-01 10:00'; new Date(due);", "GlideDateTime"),
@@ -26,7 +26,7 @@ RECORD = "var gr = new GlideRecord('incident'); "
         ("names.sort(function (a, b) { return a > b; });", "true or false"),
         ("var steps = {2: 'b', 1: 'a'}; Object.keys(steps);", "whole numbers"),
         ("for (var key in {other: 0, '404': 1}) {}", "whole numbers"),
-        ("try {} catch (e) { gs.error(e.lineNumber); }", "lineNumber"),
+        ("try {} catch (e) { gs.error(e.rhinoException); }", "rhinoException"),
         ("Object.keys(JSON.stringify(a));", "Rhino throws"),
         ("var hits = calls.filter(f); if (!hits) {}", "empty array"),
         ("calls.filter(f) ? 1 : 0;", "empty array"),
@@ -56,7 +56,7 @@ def test_differs_in_es5_alone(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "RegExp.prototype.test; a.$1; a.lineNumber; try {} catch (e) { e.message; }",
+        "RegExp.prototype.test; RegExp.$1; a.javaException; try {} catch (e) { e.lineNumber; }",
         "new Date('2024-02-29'); new Date('2024-03-01T10:00:00.123Z'); new Date(2024, 1, 30); new Date(a);",
         "new Date('2024-13-45'); new GlideDateTime('2024-03-01 10:00:00');",
         RECORD + "new Date(gr.getValue('opened_at').replace(' ', 'T') + 'Z'); new Date(gr.getValue('u_day'));",
