@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ...evaluation.statistics import Bin
 
@@ -19,7 +20,8 @@ class Bar:
     count: int
     height: float
     """In percent of the tallest. One record among thousands still shows."""
-    is_below_mark: bool
+    below: int
+    """How many of its records are under the pass mark."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,34 +30,27 @@ class Chart:
 
     bars: list[Bar]
     has_ranges: bool
-    is_crowded: bool
-    """The labels have to stand on end."""
+    labels: Literal["all", "alternate", "upright"]
+    """How the labels are made to fit."""
 
 
-def chart(bins: Sequence[Bin], pass_at: float | None) -> Chart:
-    """The chart of at least one bin."""
+def chart(bins: Sequence[Bin], below: int) -> Chart:
+    """The chart of at least one bin, in which the lowest `below` records are under the pass mark."""
     labels = _labels({edge for one in bins for edge in (one.low, one.high)})
     tallest = max(one.count for one in bins)
-    bars = [
-        Bar(
-            low=labels[one.low],
-            high=labels[one.high],
-            count=one.count,
-            height=round(max(_LEAST_HEIGHT, 100 * one.count / tallest), 1) if one.count else 0,
-            is_below_mark=pass_at is not None and _is_below(one, pass_at, is_last=one is bins[-1]),
-        )
-        for one in bins
-    ]
+    bars = []
+    for one in bins:
+        height = round(max(_LEAST_HEIGHT, 100 * one.count / tallest), 1) if one.count else 0
+        its_below = min(below, one.count)
+        bars.append(Bar(low=labels[one.low], high=labels[one.high], count=one.count, height=height, below=its_below))
+        below -= its_below
+    has_ranges = any(one.low != one.high for one in bins)
+    crowding = len(labels) * max(map(len, labels.values())) / _LABEL_ROOM
     return Chart(
         bars=bars,
-        has_ranges=any(one.low != one.high for one in bins),
-        is_crowded=len(labels) * max(map(len, labels.values())) > _LABEL_ROOM,
+        has_ranges=has_ranges,
+        labels="all" if crowding <= 1 else "alternate" if has_ranges and crowding <= 2 else "upright",
     )
-
-
-def _is_below(one: Bin, mark: float, *, is_last: bool) -> bool:
-    holds_its_top = is_last or one.low == one.high
-    return one.high < mark - abs(mark) * 1e-12 if holds_its_top else one.high <= mark
 
 
 def _labels(scores: set[float]) -> dict[float, str]:

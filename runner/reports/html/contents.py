@@ -17,7 +17,7 @@ from .store import MAX_DETAILS, RecordStore
 MAX_ROWS = 25_000
 """Records in the table; and, apart from those, results that went missing."""
 MAX_CELL_TEXT = 8 * MEGABYTE
-"""Characters of justifications, errors and warnings, after which a row has only its scores."""
+"""Bytes of justifications, errors and warnings, after which a row has only its scores."""
 MAX_DETAIL_TEXT = 4 * MEGABYTE
 """Characters of compressed detail."""
 
@@ -55,7 +55,7 @@ def choose_contents(store: RecordStore, summary: Summary) -> Contents:
             cells = [bare(cell) for cell in cells]
             contents.bare_rows += 1
         texts = _cell_texts(cells, names, changes.pop(row["id"], {}))
-        cell_text += sum(len(text) for text in texts if text not in contents.cells)
+        cell_text += sum(len(text.encode()) for text in texts if text not in contents.cells)
         numbers = [contents.cells.setdefault(text, len(contents.cells)) for text in texts]
         contents.rows.append({"position": position, **row, "cells": numbers})
         has_room = len(contents.details) < MAX_DETAILS and detail_text < MAX_DETAIL_TEXT

@@ -31,19 +31,18 @@ function embedded(name) {
   return JSON.parse(byId(`${name}-data`).textContent);
 }
 
-const run = embedded("run");
 /** @type {Cell[]} Rows that have the same result share one. */
 const sharedCells = embedded("cells");
 /** @type {Record<number, string>} */
-const packedDetails = embedded("details");
+const packedDetails = Object.fromEntries(embedded("details"));
 /** @type {{name: string, indicators: string[]}[]} */
-const metrics = run.metrics;
+const metrics = embedded("metrics");
 /** @type {(number | null)[]} */
-const passMarks = run.passMarks;
+const passMarks = embedded("marks");
 /** @type {(Change & {id: string, metric: number})[]} */
-const missing = run.missing;
+const missing = embedded("missing");
 /** @type {Row[]} */
-const rows = run.rows.map((/** @type {Omit<Row, "cells"> & {cells: number[]}} */ row) => ({
+const rows = embedded("rows").map((/** @type {Omit<Row, "cells"> & {cells: number[]}} */ row) => ({
   ...row,
   cells: row.cells.map((number) => sharedCells[number]),
 }));

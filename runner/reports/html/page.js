@@ -67,6 +67,8 @@ function showRecords(dialog) {
   ];
 
   function update() {
+    // A page that shrank would scroll, and move the field that is being typed in.
+    document.body.style.minHeight = `${scrollY + innerHeight}px`;
     const chosen = byId("metric")?.value;
     const shown = chosen ? [Number(chosen)] : [...metrics.keys()];
     /** @type {[string, string][]} */

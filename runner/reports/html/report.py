@@ -36,10 +36,14 @@ class HtmlReport:
     def __init__(self, metrics: Sequence[Metric]) -> None:
         self._metrics = metrics
         self._store = RecordStore()
+        self._below_mark: Counter[str] = Counter()
         self._fault: sqlite3.Error | None = None
 
     def add(self, record: Record) -> None:
         """Takes in one record. A full temporary folder is reported by `write`, so that it costs only this report."""
+        for metric, result, passed in zip(self._metrics, record.results, record.passed, strict=True):
+            if passed is False and metric.pass_at is not None and (result.score or 0) < metric.pass_at:
+                self._below_mark[metric.name] += 1
         if not self._fault:
             try:
                 self._store.add(record)
@@ -66,13 +70,13 @@ class HtmlReport:
         ]
         marks = [metric.pass_at for metric in self._metrics]
         marks += [one.pass_at for metric in self._metrics for one in metric.settings.indicators]
-        run = {"metrics": metrics, "passMarks": marks, "rows": contents.rows, "missing": contents.missing}
         changes: dict[str, Counter[str]] = defaultdict(Counter)
         for change in summary.changes or ():
             changes[change.metric][kind_of(change)] += 1
         return {
             "summary": summary,
             "contents": contents,
+            "below_mark": self._below_mark,
             "changes": changes,
             "all_changes": sum(changes.values(), Counter[str]()),
             "limits": records,
@@ -81,9 +85,12 @@ class HtmlReport:
             "script": script,
             "style": style,
             "data": {
-                "run": jsontext.dumps(run),
-                "cells": f"[{','.join(contents.cells)}]",
-                "details": jsontext.dumps(contents.details),
+                "metrics": map(jsontext.dumps, metrics),
+                "marks": map(jsontext.dumps, marks),
+                "rows": map(jsontext.dumps, contents.rows),
+                "missing": map(jsontext.dumps, contents.missing),
+                "cells": contents.cells,
+                "details": map(jsontext.dumps, contents.details.items()),
             },
         }
 

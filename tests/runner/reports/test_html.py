@@ -8,6 +8,7 @@ import sqlite3
 import tracemalloc
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -43,19 +44,19 @@ def words():
 
 
 def data(name):
-    return json.loads(re.search(f'id="{name}-data">(.*?)</script>', page())[1])
+    return json.loads(re.search(f'id="{name}-data">(.*?)</script>', page(), re.DOTALL)[1])
 
 
 def details():
-    return {int(key): json.loads(zlib.decompress(base64.b64decode(one))) for key, one in data("details").items()}
+    return {key: json.loads(zlib.decompress(base64.b64decode(one))) for key, one in data("details")}
 
 
 def test_a_card_has_the_figures_and_the_histogram():
     evaluate([1, 1, 1, 0, "throw"], "--pass-at", "1")
     for expected in (
         "75.0% pass, of 4 scored",
-        "95% interval 30.1% to 95.4%",
-        "Score 0: 1 record, under the pass mark",
+        "95% interval 30.1% to 95.4% 1 of 5 not scored",
+        "Score 0: 1 record, 1 under the pass mark",
         "Score 1: 3 records 3",
         "Mean0.75",
         "3 passing 1 not passing 1 failed",
@@ -99,7 +100,7 @@ def test_an_interrupted_run_is_marked(monkeypatch):
     evaluate([1] * 5, "--baseline", "before")
     assert "This run was interrupted. The figures cover only the 2 records" in words()
     assert "None so far." in words()
-    assert [row["id"] for row in data("run")["rows"]] == ["r1", "r2"]
+    assert [row["id"] for row in data("rows")] == ["r1", "r2"]
 
 
 def test_the_most_telling_records_keep_their_detail(monkeypatch):
@@ -122,7 +123,7 @@ def test_the_page_counts_the_rows_texts_and_changes_that_it_leaves_out(monkeypat
     monkeypatch.setattr(contents, "MAX_ROWS", 3)
     monkeypatch.setattr(contents, "MAX_CELL_TEXT", 1)
     evaluate([5, 4, 3, 2, 1], "--baseline", "before")
-    assert [row["id"] for row in data("run")["rows"]] == ["r3", "r4", "r5"]
+    assert [row["id"] for row in data("rows")] == ["r3", "r4", "r5"]
     assert "2 records from the table" in words()
     assert "warnings of 2 listed records" in words()
     assert "2 changes from the baseline" in words()
@@ -158,7 +159,7 @@ def test_an_unreadable_record_opens_to_its_error():
 
 
 def test_memory_does_not_grow_with_the_logs():
-    report = HtmlReport([])
+    report = HtmlReport([SimpleNamespace(name="loud", pass_at=None)])
     tracemalloc.start()
     for number in range(2000):
         logs = [LogLine("info", f"{number} {line} " + "x" * 10_000) for line in range(10)]
@@ -180,12 +181,15 @@ def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
     assert sorted(path.name for path in Path("out").iterdir()) == ["report.csv", "results.jsonl", "summary.json"]
 
 
-def test_only_bars_wholly_under_the_mark_are_drawn_so():
-    bins = [Bin(0, 0.4, 1), Bin(0.4, 0.8, 0), Bin(0.8, 1, 10_000)]
-    assert [bar.is_below_mark for bar in chart(bins, 0.5).bars] == [True, False, False]
-    assert [bar.is_below_mark for bar in chart(bins, 1).bars] == [True, True, False]
-    assert [bar.height for bar in chart(bins, None).bars] == [3, 0, 100]
+def test_a_bar_that_straddles_the_pass_mark_is_split():
+    evaluate([*(number / 20 for number in range(21)), 1], "--pass-at", "1")
+    assert "Score 0.8 to 0.9: 2 records, 2 under the pass mark" in words()
+    assert "Score 0.9 to 1: 4 records, 2 under the pass mark" in words()
+
+
+def test_one_record_among_thousands_still_has_a_bar():
+    assert [bar.height for bar in chart([Bin(0, 1, 1), Bin(1, 2, 0), Bin(2, 3, 10_000)], 0).bars] == [3, 0, 100]
 
 
 def test_close_scores_get_different_labels():
-    assert [bar.low for bar in chart([Bin(0.99999, 0.99999, 1), Bin(1, 1, 1)], None).bars] == ["0.99999", "1"]
+    assert [bar.low for bar in chart([Bin(0.99999, 0.99999, 1), Bin(1, 1, 1)], 0).bars] == ["0.99999", "1"]
