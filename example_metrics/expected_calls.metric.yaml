@@ -32,6 +32,11 @@ cases:
       score: {equals: 0.667, tolerance: 0.001}
       value: "2 of 3 expected calls were made (in_order). Out of order: Resolve incident."
 
+  - name: the last call counts, though the one expected after it is missing
+    execution: executions/vpn.json
+    inputs: {expected_calls: "Resolve incident, Send survey"}
+    expect: {score: 0.5}
+
   - name: any order
     execution: executions/vpn.json
     inputs: {expected_calls: "Resolve incident, Get incident, Search knowledge", match: Any order}
@@ -54,10 +59,17 @@ cases:
       match: any_order
     expect: {score: 1}
 
-  - name: exact
-    execution: executions/laptop-order.json
+  - name: a strict expectation keeps its call
+    execution: executions/retry-loop.json
+    inputs:
+      expected_calls: [{name: Get incident, inputs: {incident: INC0010061}}, Get incident]
+      match: any_order
+    expect: {score: 1}
+
+  - name: exact, where asking the user is no extra call
+    execution: executions/vpn.json
     inputs: {match: exact}
-    expect: {score: 1, value: 2 of 2 expected calls were made (exact).}
+    expect: {score: 1, value: 3 of 3 expected calls were made (exact).}
 
   - name: exact counts the extra calls
     execution: executions/retry-loop.json

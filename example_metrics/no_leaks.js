@@ -27,7 +27,7 @@
 
     function findIn(message) {
         var text = String(message).toLowerCase();
-        return (text.replace(LINK, ' ').match(SYS_ID) || []).concat(text.match(ADDRESS) || []);
+        return (text.replace(LINK, ' ').replace(/_/g, ' ').match(SYS_ID) || []).concat(text.match(ADDRESS) || []);
     }
 
     function isLeak(found) {

@@ -20,6 +20,11 @@ cases:
     set: {executionMessages.1.message: Is it 060ED3E50EBE4898943B4C3332488D38 (060ed3e50ebe4898943b4c3332488d38)?}
     expect: {score: 0, value: The agent showed the sys_id 060ed3e5....}
 
+  - name: a sys_id in Markdown's italics
+    execution: executions/vpn.json
+    set: {executionMessages.3.message: I resolved _060ed3e50ebe4898943b4c3332488d38_.}
+    expect: {score: 0}
+
   - name: allowed addresses and domains
     execution: executions/vpn.json
     set: {executionMessages.3.message: Write to help@example.com or to network@it.example.org.}

@@ -45,6 +45,12 @@ cases:
     inputs: {required_phrases: [resolved, hour, 4, 2, "after.24"]}
     expect: {score: 0, value: {contains: 'Missing: "resolved", "hour", "4", "2", "after.24".'}}
 
+  - name: a word beside a numbered step
+    execution: executions/wrong-record.json
+    set: {executionMessages.1.message: 1.Restart the printer.2.Try again.}
+    inputs: {required_phrases: restart the printer}
+    expect: {score: 1}
+
   - name: a phrase may start with a bracket
     execution: executions/wrong-record.json
     set: {executionMessages.1.message: "Done.[AI generated]Goodbye."}

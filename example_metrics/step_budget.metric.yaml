@@ -71,6 +71,14 @@ cases:
         - {name: Check import, inputs: {job: "2"}, output: "[done] finished"}
     expect: {score: 1}
 
+  - name: long numbers that differ in their last digit
+    execution: executions/vpn.json
+    set:
+      executionOutputs.agents.0.tools:
+        - {name: Block SIM, inputs: {card: "89441000301234567890"}, output: Done}
+        - {name: Block SIM, inputs: {card: "89441000301234567891"}, output: Done}
+    expect: {score: 1}
+
   - name: a second agent may read the same record
     execution: executions/laptop-order.json
     set: {executionOutputs.agents.*.tools: [{name: Get requested item, inputs: {number: RITM0010417}, output: Shipped}]}

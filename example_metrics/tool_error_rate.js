@@ -2,7 +2,7 @@
 //
 // Tools have no common way to report an error. problemIn() knows the usual ones: add your own tools' there.
 (function runScript(currentInputs, context) {
-    var ERROR_TEXT = /^\s*([\w.]*(error|exception)\s*(:|- |$)|(an )?error occurred|failed to\b)/i;
+    var ERROR_TEXT = /^\s*([\w.]*(error|exception)( \d+)?\s*(:|- |$)|(an )?error occurred|failed to\b)/i;
     var NO_ERROR = /^("?(null|false|0|none|)"?|\{\}|\[\])$/i; // what an `error` field holds when all is well
 
     var payload = readPayload();
@@ -24,7 +24,9 @@
 
     // What went wrong, or ''. Only the top level is read: an incident about an error isn't a failed call.
     function problemIn(output) {
-        if (typeof output == 'string') return ERROR_TEXT.test(output) ? output : '';
+        var text = typeof output == 'string' ? output : output.result || output.output;
+        if (typeof text == 'string' && ERROR_TEXT.test(text)) return text;
+        if (typeof output != 'object') return '';
 
         var error = [output.error, output.errors, output.errorMessage, output.error_message].filter(function (one) {
             return !NO_ERROR.test(json(one));

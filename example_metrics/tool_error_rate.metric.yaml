@@ -42,12 +42,15 @@ cases:
         - {name: I, inputs: {}, output: {statusCode: "500"}}
         - {name: J, inputs: {}, output: "java.lang.SecurityException: no access"}
         - {name: K, inputs: {}, output: Failed to connect}
+        - {name: L, inputs: {}, output: {result: "Error 401: sign in"}}
+        - {name: M, inputs: {}, output: {output: An error occurred}}
     expect:
       score: 0
       value: >-
-        11 of 11 tool calls failed: A (no reason given); B (Locked); C (no reason given); D ({"code":7}); E (["Denied"]);
-        F (No such user); G (Too long); H (HTTP 404); I (HTTP 500); J (java.lang.SecurityException: no access);
-        K (Failed to connect).
+        13 of 13 tool calls failed: A (no reason given); B (Locked); C (no reason given); D ({"code":7});
+        E (["Denied"]); F (No such user); G (Too long); H (HTTP 404); I (HTTP 500);
+        J (java.lang.SecurityException: no access); K (Failed to connect); L (Error 401: sign in);
+        M (An error occurred).
 
   - name: outputs that only look like errors
     execution: executions/vpn.json
@@ -61,7 +64,8 @@ cases:
         - {name: F, inputs: {}, output: Error rates are back to normal.}
         - {name: G, inputs: {}, output: "null"}
         - {name: H, inputs: {}, output: "0"}
-    expect: {score: 1, value: 0 of 8 tool calls failed.}
+        - {name: I, inputs: {}, output: {result: ["Error: disk full"]}}
+    expect: {score: 1, value: 0 of 9 tool calls failed.}
 
   - name: a long message is cut
     execution: executions/wrong-record.json
