@@ -12,7 +12,7 @@ from .evidence import PAYLOAD, Evidence, Path, nearly_equal, quoted, warning
 
 _SIDE = 7
 """Where `inputs` or `output` stands in envelope.payload.executionOutputs.agents[i].tools[j].output."""
-_GOOD_TO_LACK = re.compile(r"err(or|$)|fail|exception|^length$", re.IGNORECASE)
+_GOOD_TO_LACK = re.compile(r"err(or|$)|fail|exception|^length$|^crudInputs$", re.IGNORECASE)
 
 
 def text_outputs(evidence: Evidence) -> Iterator[Notice]:
