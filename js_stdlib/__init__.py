@@ -13,8 +13,19 @@ FOLDER = Path(__file__).parent
 PLATFORM = "./globals"
 """The module that defines every global but `gs` and `console`. A script that loads it can reach a record."""
 
-_COMPUTED_ACCESS = frozenset({"eval", "Function", "globalThis", "this"})
-_PLATFORM_NAME = re.compile(r"Glide\w*|global|Class")
+STUB = "stub"
+"""The last part of the name of an include that runs before the script, as in `platform.stub.js`."""
+
+_COMPUTED_ACCESS = frozenset({"eval", "Function", "globalThis"})
+_THROUGH_THIS = re.compile(r"\bthis\s*\[|\breturn\s+this\b(?!\.)")
+_ALWAYS_THERE = ("global", "sn_one_extend", "sn_ws", "ArrayUtil", "GlideQuery", "JSUtil", "Optional", "Stream")
+_PLATFORM_NAME = re.compile(
+    "|".join(_ALWAYS_THERE) + r"|Glide[A-Z]\w*|sn_\w+|x_\w+|Class|AbstractAjaxProcessor|DurationCalculator|JSONParser"
+    r"|Packages|SNC|SncTriggerSynchronizer|TableUtils|TemplatePrinter|Workflow|XMLDocument2?|XMLHelper|j2js"
+)
+_ADDED_TO_OBJECT = re.compile(r"\bObject\s*\.\s*(extend|clone)|\bgs\s*\.\s*include\b")
+_LEGACY_REGEXP = re.compile(r"\bRegExp\s*(\[|\.\s*(\$|last|left|right))")
+_NEW_JSON = re.compile(r"\bnew\s+JSON\b")
 _BUILT_IN = (
     r"\b(Array|Boolean|Date|Error|Function|JSON|Map|Math|Number|Object|Proxy|RangeError|Reflect|RegExp|Set|String"
     r"|Symbol|TypeError|WeakMap|WeakSet|globalThis)\b"
@@ -31,19 +42,40 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
         text: Its source.
         includes: The names by which script includes can be reached.
     """
-    can_reach_anything = not _COMPUTED_ACCESS.isdisjoint(names)
+    can_reach_anything = not _COMPUTED_ACCESS.isdisjoint(names) or ("this" in names and _THROUGH_THIS.search(text))
+    mentioned = {name for name in filter(_PLATFORM_NAME.fullmatch, names) if _is_left_to_the_platform(name, text)}
     modules = []
     if can_reach_anything or _REPLACES_A_BUILT_IN.search(text):
         modules.append("./built-ins")
     if can_reach_anything or "Date" in names:
         modules.append("./date")
-    if can_reach_anything or not includes.isdisjoint(names) or any(map(_PLATFORM_NAME.fullmatch, names)):
-        modules.append(PLATFORM)
+    if "RegExp" in names and _LEGACY_REGEXP.search(text):
+        modules.append("./regexp")
+    if _NEW_JSON.search(text):
+        modules.append("./json-global")
+    if can_reach_anything:
+        mentioned.update(_ALWAYS_THERE)
+    if mentioned or STUB in includes or not includes.isdisjoint(names) or _ADDED_TO_OBJECT.search(text):
+        modules += [PLATFORM, *(f"{PLATFORM}#{name}" for name in sorted(mentioned))]
+    if STUB in includes:
+        modules.append("./stubs")
     return modules
 
 
+def _is_left_to_the_platform(name: str, text: str) -> bool:
+    """Whether the script reads a global of this name, and doesn't declare it. A scope's name comes before a dot."""
+    word = rf"(?<![\w$]){name}(?![\w$])"
+    is_declared = name not in _ALWAYS_THERE and re.search(rf"\b(var|let|const|function|class)\s+{word}", text)
+    return not is_declared and bool(re.search(rf"(?<!\.){word}\s*\." if name.startswith("x_") else word, text))
+
+
 def load(name: str, folder: Path = FOLDER) -> str:
-    """A module's code, as a function of `require` and `module`. It sees the built-ins as they were at the start."""
+    """A module's code, as a function of `require` and `module`. It sees the built-ins as they were at the start.
+
+    `./module#name` stands for a call of that module's function with the name.
+    """
+    if call := re.fullmatch(r"(\./[\w-]+)#(\w+)", name):
+        return f"0, function (require) {{require('{call[1]}')('{call[2]}')}}"
     if not re.fullmatch(r"\./[\w-]+(\.json)?", name):
         raise ValueError(f"{name!r} is not a module")
     if name.endswith(".json"):

@@ -20,8 +20,8 @@ const logger = (level) => (message, ...values) => {
 
 module.exports = {
   __proto__: new Proxy({}, {
-    get: (_, name) => require('./system')[name],
-    has: (_, name) => name in require('./system'),
+    get: (_, name) => require('./system').member(name),
+    has: (_, name) => require('./system').has(name),
   }),
   info: logger('info'),
   warn: logger('warn'),

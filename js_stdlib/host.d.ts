@@ -7,7 +7,7 @@
  * - `warn {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
  * - `fail {kind, message, stack}`: fails the evaluation, whatever the script catches, and throws.
  * - `include {name}`: answers `{unit, padding}` for `run`.
- * - `caller {stack}`: answers the file of the user's innermost frame.
+ * - `caller {stack}`: answers the file of the user's innermost frame, or null if it has none.
  */
 export function call(operation: string, data: object): any;
 
@@ -24,7 +24,7 @@ export function run(unit: unknown, padding: number): any;
 export const hooks: Record<string, any>;
 
 /** `JSON.stringify`, as it was before the script ran. */
-export function stringify(value: unknown): string;
+export function stringify(value: unknown, replacer?: (key: string, value: any) => unknown): string;
 
 /** `global`, or the name of a scoped application. */
 export const scope: string;

@@ -1,9 +1,107 @@
-/** Everything in `gs` but the four logging methods. */
+/** Everything in `gs` but the four logging methods, which are in `gs.js`, and the dates, in `system-dates.js`. */
 'use strict';
 
-const { call } = require('./host');
+const { call, scope } = require('./host');
+const { ask, warn } = require('./bridge');
+const { missing, scoped } = require('./members');
+
+/** @type {string[]} */
+const errorMessages = [];
+
+/** @param {unknown} value */
+const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
 
 /** @param {string} level */
-const logger = (level) => (/** @type {unknown} */ message) => void call('log', { level, message: String(message) });
+const logger = (level) => (/** @type {unknown} */ message) => {
+  call('log', { level, message: text(message).slice(0, 2 ** 20 + 1) });
+};
 
-module.exports = { log: logger('info'), print: logger('info'), logWarning: logger('warn'), logError: logger('error') };
+/** @param {string} operation */
+const coder = (operation) => (/** @type {unknown} */ value) => ask(`text.${operation}`, { text: String(value ?? '') });
+
+const user = () => require('./glide-user').user;
+const session = () => require('./glide-user').session;
+const scopeHere = () => require('./scope').scopeHere();
+
+/**
+ * @param {unknown} key
+ * @param {unknown[]} values
+ * @returns {string}
+ */
+function getMessage(key, ...values) {
+  return require('./placeholders')(ask('system.message', { key: String(key) }), values);
+}
+
+/** @type {Record<string, (...values: any[]) => unknown>} */
+const methods = scoped('gs', {
+  log: logger('info'),
+  print: logger('info'),
+  logWarning: logger('warn'),
+  logError: logger('error'),
+  isDebugging: () => false,
+  addInfoMessage() {},
+  addErrorMessage: (message) => void errorMessages.push(String(message)),
+  getErrorMessages: () => require('./java-list').listLike(errorMessages.slice()),
+  eventQueue() {},
+  sleep() {},
+
+  nil: (value) => (require('./truthiness').fields.has(value) ? value.nil() : (value ?? '') === ''),
+
+  getProperty(name, fallback) {
+    const value = ask('system.get_property', { name: String(name), has_fallback: fallback !== undefined });
+    return value ?? (fallback === undefined || fallback === null ? null : String(fallback));
+  },
+
+  setProperty(name, value) {
+    const caller = scopeHere();
+    if (caller !== 'global' && !String(name).startsWith(`${caller}.`)) {
+      throw new Error(`The scope ${caller} may not set the property ${name}, which isn't its own`);
+    }
+    ask('system.set_property', { name: String(name), value: String(value ?? '') });
+  },
+
+  getMessage,
+  getEscapedMessage: (key, ...values) => require('./html').escape(getMessage(key, ...values), '&<>'),
+  generateGUID: () => require('./guid')(),
+  base64Encode: coder('base64_encode'),
+  base64Decode: coder('base64_decode'),
+  urlEncode: coder('url_encode'),
+  urlDecode: coder('url_decode'),
+  xmlToJSON: coder('xml_to_json'),
+  tableExists: (table) => ask('records.exists', { table: String(table) }),
+  getCurrentScopeName: scopeHere,
+  getCallerScopeName: () => (scopeHere() === scope ? null : scope),
+
+  include(name) {
+    require('./globals');
+    const isKnown = String(name) === 'PrototypeServer' || require('./includes').include(String(name));
+    if (!isKnown) warn('unknown-name', `gs.include gave false for '${String(name).slice(0, 100)}'. Pass its file with --include.`);
+    return isKnown;
+  },
+
+  getUser: user,
+  getUserID: () => user().getID(),
+  userID: () => user().getID(),
+  getUserName: () => user().getName(),
+  getUserDisplayName: () => user().getDisplayName(),
+  hasRole: (role) => user().hasRole(role),
+  getPreference: (name, fallback) => user().getPreference(name) ?? fallback ?? null,
+  getSession: session,
+  isInteractive: () => session().isInteractive(),
+  isLoggedIn: () => true,
+  isMobile: () => false,
+});
+
+/**
+ * The member of `gs` that has this name, or a stand-in for one that isn't emulated.
+ * @param {string | symbol} name
+ */
+function member(name) {
+  if (typeof name === 'symbol') return undefined;
+  return methods[name] ?? require('./system-dates')[name] ?? missing('gs', name);
+}
+
+/** @param {string | symbol} name */
+const has = (name) => name in methods || name in require('./system-dates');
+
+module.exports = { has, member };

@@ -16,7 +16,7 @@ from . import json_values
 from .json_rows import rows_in
 from .json_values import Entry
 
-__all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows"]
+__all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows", "rows_of"]
 
 # A comment or a Markdown fence above JSON isn't accepted, but it is the JSON reader that can say so.
 _JSON_START = re.compile(r'\s*((//|/\*|```)[^\n]*+\s*+)?(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))')
@@ -27,10 +27,15 @@ def read_rows(path: Path) -> Iterator[Row]:
     """The live rows of any table, from any form of export or from JSON of `{table: [rows]}`."""
     with opened(path) as stream:
         for item in read_content(stream, str(path)):
-            for row in _rows_of(item) if isinstance(item, Entry) else item:
-                if row.cut:
-                    raise row.error(f"the value of {row.cut[0]} {CUT_ADVICE}")
-                yield row
+            yield from rows_of(item)
+
+
+def rows_of(content: Entry | list[Row]) -> Iterator[Row]:
+    """The rows in one item of `read_content`."""
+    for row in _rows_of(content) if isinstance(content, Entry) else content:
+        if row.cut:
+            raise row.error(f"the value of {row.cut[0]} {CUT_ADVICE}")
+        yield row
 
 
 def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:

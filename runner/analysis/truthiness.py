@@ -4,7 +4,7 @@ A field is an object, and a standard engine takes every object as true. So each 
 through a hook first; `js_stdlib/truthiness.js` is the other half.
 """
 
-from .syntax import HOOKS, Edits, Node, children, conditions, operator_of, part, text_of, unwrapped
+from .syntax import HOOKS, Edits, Node, children, conditions, operator_of, part, string_value, text_of, unwrapped
 
 _NEVER_A_FIELD = ("unary_expression", "update_expression", "true", "false", "null", "number", "string")
 
@@ -17,13 +17,20 @@ def follow_field_values(edits: Edits) -> None:
     for node in syntax.find("call_expression"):
         if text_of(part(node, "function")) == "Boolean":
             tested += [arg for arg in children(part(node, "arguments"))[:1] if arg.type != "spread_element"]
-    logical = syntax.find("binary_expression")
-    tested += [part(node, "left") for node in logical if operator_of(node) == "||"]
+    binary = syntax.find("binary_expression")
+    tested += [part(node, "left") for node in binary if operator_of(node) == "||"]
     for node in filter(_may_be_a_field, tested):
         edits.hook(node, "test")
 
+    for node in binary:
+        sides = (part(node, "left"), part(node, "right"))
+        if operator_of(node) in ("==", "!="):
+            for side, other in (sides, sides[::-1]):
+                if string_value(other) in ("true", "false") and _may_be_a_field(side):
+                    edits.hook(side, "asWord")
+
     # `a && b` gives `a` itself where that is false, so the field is held and given back.
-    conjunctions = [node for node in logical if operator_of(node) == "&&" and _may_be_a_field(part(node, "left"))]
+    conjunctions = [node for node in binary if operator_of(node) == "&&" and _may_be_a_field(part(node, "left"))]
     for node in conjunctions:
         edits.hook(part(node, "left"), "hold")
     for node in conjunctions:

@@ -1,16 +1,59 @@
-"""From settings to an instance."""
+"""From settings to an instance. A metric with no fixtures imports none of the code that reads them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from .instance import Instance
 from .settings import Fixtures
 
+_Item = TypeVar("_Item")
+
 
 def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Instance:
-    """The instance with the fixtures laid over it; the same object if they are empty. Paths start at `folder`."""
-    return instance
+    """The instance with the fixtures laid over it; the same object if they are empty. Paths start at `folder`.
+
+    A table, an include, a property or a skill takes the place of the one of its name. REST answers are tried first.
+    """
+    if fixtures.tables:
+        from .table_files import tables_over
+
+        tables, files = tables_over(instance.tables, _listed(fixtures.tables), folder)
+        instance = replace(instance, tables=tables, files=(*instance.files, *files))
+    if fixtures.includes:
+        from .include_files import includes_over
+
+        instance = includes_over(instance, [path_in(folder, written) for written in _listed(fixtures.includes)])
+    if not (fixtures.properties or fixtures.user or fixtures.skills or fixtures.rest or fixtures.rest_messages):
+        return instance
+    from .values import as_text
+
+    properties = {name: None if value is None else as_text(value) for name, value in fixtures.properties.items()}
+    return replace(
+        instance,
+        properties={**instance.properties, **properties},
+        user=fixtures.user or instance.user,
+        skills={**instance.skills, **{skill: _listed(answers) for skill, answers in fixtures.skills.items()}},
+        rest=(*fixtures.rest, *instance.rest),
+        rest_messages={**instance.rest_messages, **fixtures.rest_messages},
+    )
 
 
 def with_recordings(instance: Instance, path: Path) -> Instance:
     """The instance with the judges' answers that were recorded in `path`, which needn't exist yet."""
-    return instance
+    if not path.exists():
+        return replace(instance, recordings_file=path)
+    from .recordings import answers_in, read_entries
+
+    recordings = answers_in(read_entries(path))
+    return replace(instance, recordings=recordings, recordings_file=path, files=(*instance.files, path))
+
+
+def path_in(folder: Path, written: str) -> Path:
+    """A path as it is written in a settings file, on any system."""
+    return folder / written.replace("\\", "/")
+
+
+def _listed(value: _Item | list[_Item]) -> Sequence[_Item]:
+    return value if isinstance(value, list) else [value]

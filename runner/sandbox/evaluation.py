@@ -144,7 +144,7 @@ class Evaluation:
         return {"unit": json.loads(unit.source), "padding": self._layout.place(unit)}
 
     def _caller(self, stack: str) -> str | None:
-        return self._place(stack).file
+        return next((unit.script.file for unit, _, _ in self._layout.frames(stack)), None)
 
     def _caught(self, name: str, message: str, stack: str) -> dict[str, Any]:
         places = [unit.failure("exception", "", line, column) for unit, line, column in self._layout.frames(stack)]

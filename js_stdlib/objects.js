@@ -1,0 +1,20 @@
+/** What the platform adds to `Object`. */
+'use strict';
+
+/**
+ * Copies every enumerable property, inherited ones too.
+ * @param {any} target
+ * @param {any} source
+ */
+function extend(target, source) {
+  for (const name in source) target[name] = source[name];
+  return target;
+}
+
+/** @type {Record<string, (...values: any[]) => unknown>} */
+module.exports = {
+  extend,
+  clone: (source) => extend({}, source),
+  /** A child's prototype. It is a copy of the parent's, so `instanceof Parent` is false. */
+  extendsObject: (Parent, members) => extend(extend({}, Parent.prototype), members),
+};

@@ -1,0 +1,14 @@
+/** Which scope the running code is in: the script's own, or that of a script include. */
+'use strict';
+
+const { call, here, scope } = require('./host');
+
+/** @type {Map<string, string>} By file, for the loaded includes that aren't in the script's scope. */
+const otherScopes = new Map();
+
+/** @returns {string} */
+function scopeHere() {
+  return (otherScopes.size && otherScopes.get(call('caller', { stack: here() }))) || scope;
+}
+
+module.exports = { otherScopes, scopeHere };

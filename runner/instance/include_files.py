@@ -1,0 +1,117 @@
+"""`--include`: script includes from `.js` files, folders and update sets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from metricrig import js_stdlib
+from metricrig.parser.errors import FileError, UnrelatedFile
+from metricrig.parser.readers import read_rows
+
+from ..analysis.script import Script, read_script
+from .instance import Instance
+
+_NAME = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+_CLASS = re.compile(r"^[ \t]*(?:var|let|const)\s+([A-Za-z_$][\w$]*)\s*=\s*Class\.create\b", re.ASCII | re.MULTILINE)
+# `metricrig extract` adds the start of a sys_id to the scope's name.
+_SCOPE_FOLDER = re.compile(r"(global|(?:sn|x)_\w+?)(?:_[0-9a-f]{8}(?:_\d+)?)?", re.ASCII)
+_NOT_INCLUDES = ("node_modules", "__MACOSX")
+
+
+@dataclass(frozen=True, slots=True)
+class _Include:
+    scope: str
+    """Empty where nothing tells it. Such an include answers in any scope."""
+    name: str
+    script: Script
+    is_private: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.scope}.{self.name}" if self.scope else self.name
+
+
+def includes_over(instance: Instance, paths: Sequence[Path]) -> Instance:
+    """The instance with these includes, each in the place of any earlier one of its name."""
+    found: dict[str, _Include] = {}
+    for include in _includes_in(paths):
+        if twin := next((found[key] for key in found if _is_rival(include, key)), None):
+            where = f" in the scope {twin.scope or include.scope}" if twin.scope or include.scope else ""
+            raise FileError(
+                include.script.file,
+                f"defines the script include {include.name}{where}, and so does {twin.script.file}. Pass only one of "
+                "them; or, if their scopes differ, put each in a folder that is named for its scope.",
+            )
+        found[include.key] = include
+    kept = {
+        key: script
+        for key, script in instance.includes.items()
+        if not any(_is_rival(include, key) for include in found.values())
+    }
+    private = {key for key, include in found.items() if include.is_private}
+    return replace(
+        instance,
+        includes=kept | {key: include.script for key, include in found.items()},
+        private_includes=frozenset(instance.private_includes & kept.keys() | private),
+        files=(*instance.files, *paths),
+    )
+
+
+def _is_rival(include: _Include, key: str) -> bool:
+    """Whether one name could stand for both the include and the one with this key."""
+    scope, _, name = key.rpartition(".")
+    return name == include.name and (not scope or include.scope in ("", scope))
+
+
+def _includes_in(paths: Sequence[Path]) -> Iterator[_Include]:
+    """Each file is read once, however often it is named."""
+    read: dict[Path, list[_Include]] = {}
+    for path in paths:
+        files = list(_files_in(path)) if path.is_dir() else [path]
+        for file in files:
+            if file.resolve() not in read:
+                is_script = file.suffix.lower() == ".js"
+                read[file.resolve()] = [_in_script(file)] if is_script else _in_export(file)
+                yield from read[file.resolve()]
+        if not any(read[file.resolve()] for file in files):
+            raise FileError(path, "holds no active script include. Give a .js file, a folder of them or an update set.")
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") or part in _NOT_INCLUDES for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in (".js", ".xml") and not is_hidden and not path.is_dir():
+            yield path
+
+
+def _in_script(path: Path) -> _Include:
+    script = read_script(path)
+    if path.stem.lower().endswith(f".{js_stdlib.STUB}"):
+        return _Include(re.sub(r"\W", "_", path.stem.rpartition(".")[0]) or "_", js_stdlib.STUB, script)
+    name = path.stem.partition(".")[0]
+    is_declared = re.search(rf"\b(var|let|const|function|class)\s+{re.escape(name)}(?![\w$])", script.text)
+    if not is_declared and (declared := _CLASS.search(script.text)):
+        name = declared[1]
+    if not _NAME.fullmatch(name):
+        raise FileError(path, "must be named after the class or function that it defines, as in MyUtil.js.")
+    folder = _SCOPE_FOLDER.fullmatch(path.parent.name)
+    return _Include(folder[1] if folder else "", name, script)
+
+
+def _in_export(path: Path) -> list[_Include]:
+    try:
+        rows = list(read_rows(path))
+    except UnrelatedFile:
+        return []
+    includes = []
+    for row in rows:
+        values = row.values
+        is_include = row.table == "sys_script_include" or (not row.table and {"api_name", "script"} <= values.keys())
+        scope, _, last = values.get("api_name", "").strip().rpartition(".")
+        name = values.get("name", "").strip() or last
+        # The platform lets an include have a name with spaces, though no script could call it.
+        if is_include and values.get("active") != "false" and _NAME.fullmatch(name):
+            script = Script(f"{path.as_posix()}#{scope}.{name}".replace("#.", "#"), values.get("script", ""))
+            includes.append(_Include(scope, name, script, bool(scope) and values.get("access") == "package_private"))
+    return includes

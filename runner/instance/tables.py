@@ -1,0 +1,137 @@
+"""A fixture table: its records, its columns, and indexes that last as long as the worker."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from metricrig.parser.rows import Row
+
+from .values import KEYS, Kind, Order, infer_kind
+
+_SAMPLES = 20
+
+
+class Record(NamedTuple):
+    """One version of one row. It is never changed: a write makes another."""
+
+    table: str
+    values: Mapping[str, str]
+    """Stored values. `sys_id` is always there; any other may be absent, which means empty."""
+    display: Mapping[str, str]
+    """The display values that the export had."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Column:
+    """What is known of a column, from the settings or else from its values."""
+
+    kind: Kind = "unknown"
+    is_declared: bool = False
+    """Whether the type was given, not inferred."""
+    label: str | None = None
+    reference: str | None = None
+    choices: Mapping[str, str] | None = None
+    default: str | None = None
+    samples: Sequence[str] = ()
+    """Some of a reference's values, by which to find its table where nothing names it."""
+
+    def over(self, other: Column | None) -> Column:
+        """This column, with what it lacks taken from the other."""
+        if other is None:
+            return self
+        typed = other if self.kind == "unknown" or (other.is_declared and not self.is_declared) else self
+        return Column(
+            kind=typed.kind if typed.is_declared else _wide_enough(typed.kind, other.kind),
+            is_declared=typed.is_declared,
+            label=self.label or other.label,
+            reference=self.reference or other.reference,
+            choices=self.choices or other.choices,
+            default=other.default if self.default is None else self.default,
+            samples=[*self.samples, *other.samples][: 2 * _SAMPLES],
+        )
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Dictionary:
+    """What the settings say of a table."""
+
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    label: str | None = None
+    display: str | None = None
+    extends: str | None = None
+
+    def over(self, other: Dictionary) -> Dictionary:
+        """This dictionary, with what it lacks taken from the other."""
+        columns = {name: column.over(other.columns.get(name)) for name, column in self.columns.items()}
+        return Dictionary(
+            columns={**other.columns, **columns},
+            label=self.label or other.label,
+            display=self.display or other.display,
+            extends=self.extends or other.extends,
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Table:
+    """The rows of one table."""
+
+    name: str
+    records: Sequence[Record]
+    inferred: Mapping[str, Column]
+    """The columns that the rows have."""
+    dictionary: Dictionary = field(default_factory=Dictionary)
+    _indexes: dict[tuple[str, Order], dict[Any, list[int]]] = field(default_factory=dict, init=False)
+
+    def having(self, name: str, order: Order, keys: Iterable[Any]) -> list[Record]:
+        """The records whose field has one of these keys, in the table's order."""
+        if (name, order) not in self._indexes:
+            index: dict[Any, list[int]] = {}
+            for position, record in enumerate(self.records):
+                index.setdefault(KEYS[order](record.values.get(name, "")), []).append(position)
+            self._indexes[name, order] = index
+        positions = {position for key in keys for position in self._indexes[name, order].get(key, ())}
+        return [self.records[position] for position in sorted(positions)]
+
+
+def build_table(name: str, rows: Iterable[Row]) -> Table:
+    """A table of these rows. Of two with one sys_id, the later is laid over the earlier; one with none is given one."""
+    records: dict[str, Record] = {}
+    references: dict[str, str] = {}
+    for position, row in enumerate(rows):
+        sys_id = row.values.get("sys_id") or hashlib.sha256(f"{name} {position}".encode()).hexdigest()[:32]
+        earlier = records.get(sys_id.lower()) or Record(name, {}, {})
+        still_true = {key: text for key, text in earlier.display.items() if key not in row.values}
+        values = {**earlier.values, **row.values, "sys_id": sys_id}
+        records[sys_id.lower()] = Record(name, values, still_true | row.display)
+        references |= row.references
+    texts: dict[str, dict[str, None]] = {}
+    for record in records.values():
+        for key, text in record.values.items():
+            texts.setdefault(key, {})[text] = None
+    inferred = {key: infer_column(key, list(filter(None, found)), references.get(key)) for key, found in texts.items()}
+    return Table(name=name, records=list(records.values()), inferred=inferred)
+
+
+def infer_column(name: str, texts: Sequence[str], reference: str | None = None) -> Column:
+    """The column that holds these values, none of them empty."""
+    column = Column(kind="string" if name == "sys_id" else infer_kind(texts))
+    if reference and column.kind != "list":
+        column = Column(kind="reference")
+    if column.kind in ("reference", "list"):
+        return replace(column, reference=reference, samples=[text.partition(",")[0] for text in texts[:_SAMPLES]])
+    return column
+
+
+def _wide_enough(one: Kind, other: Kind) -> Kind:
+    """A type that holds the values of two inferred ones."""
+    if other in (one, "unknown"):
+        return one
+    families: list[tuple[Kind, ...]] = [
+        ("decimal", "integer"),
+        ("date_time", "date", "duration"),
+        ("list", "reference"),
+    ]
+    return next((family[0] for family in families if one in family and other in family), "string")
