@@ -1,0 +1,119 @@
+"""The library in example_metrics/: its suites, its documented commands, and the same answers from Rhino."""
+
+import json
+import re
+import shutil
+import subprocess
+from typing import get_args
+from urllib.parse import unquote
+
+import pytest
+from support import ROOT, cli, write
+
+from metricrig import load_executions
+from metricrig.metrics.scorer import Scorer
+from metricrig.metrics.trial import Trial
+from metricrig.sandbox.jobs import Form
+from metricrig.suites.suite import load_suites
+
+LIBRARY = ROOT / "example_metrics"
+SCRIPTS = sorted(LIBRARY.glob("*.js"))
+SAMPLES = [LIBRARY / "executions", LIBRARY / "exports"]
+NEED_GLIDE = {"final_state", "judged_answer"}
+
+# Builds each envelope form itself, so that nothing of the sandbox stands between Rhino and the script.
+RHINO_DRIVER = """
+var plan = JSON.parse(readFile('plan.json', 'UTF-8'));
+var responses = plan.trials.map(function (trial) {
+    var context = {};
+    if (trial.envelope !== null) {
+        var text = /^wrapped/.test(trial.form) ? '{"output": ' + trial.envelope + '}' : trial.envelope;
+        context['AgenticExecutionParserTool.output'] = /string$/.test(trial.form) ? text : JSON.parse(text);
+    }
+    return (function (currentInputs, context, source) {
+        return eval(source).response;
+    })(trial.inputs, context, plan.scripts[trial.metric]);
+});
+print(encodeURIComponent(JSON.stringify(responses)));
+"""
+
+
+def results_in(folder):
+    return [json.loads(line) for line in (folder / "results.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def test_every_script_has_a_suite_and_a_row_in_the_readme():
+    names = [script.stem for script in SCRIPTS]
+    assert sorted(path.name for path in LIBRARY.glob("*.metric.yaml")) == [f"{name}.metric.yaml" for name in names]
+    readme = (LIBRARY / "README.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"^\| \[`(\w+)`\]\(\1\.js\)", readme, re.MULTILINE)) == names
+
+
+def test_the_suites_pass_with_full_coverage_and_no_warning():
+    summary = json.loads(cli("test", LIBRARY, "--strict", "--min-coverage", 100, "--json").stdout)
+    assert {case["result"]["metric"] for case in summary["cases"]} == {script.stem for script in SCRIPTS}
+    assert summary["failed"] == 0
+
+
+@pytest.mark.parametrize("scope", ["global", "x_acme_eval"])
+def test_the_scripts_are_clean_es5(scope):
+    assert json.loads(cli("lint", *SCRIPTS, "--mode", "es5", "--scope", scope, "--json").stdout) == []
+
+
+@pytest.mark.parametrize("name", ["readPayload", "toolCalls", "saidBy", "input", "scored", "cannotJudge", "respond"])
+def test_the_copies_of_a_helper_are_the_same(name):
+    pattern = re.compile(rf"^    function {name}\(.*?^    }}$", re.MULTILINE | re.DOTALL)
+    copies = [copy for script in SCRIPTS for copy in pattern.findall(script.read_text(encoding="utf-8"))]
+    assert len(copies) > 1
+    assert set(copies) == {copies[0]}
+
+
+def test_the_first_example_scores_1_with_no_warning():
+    result = json.loads(cli("run", LIBRARY / "right_record.js", LIBRARY / "executions" / "vpn.json", "--json").stdout)
+    assert (result["score"], result["warnings"]) == (1, [])
+
+
+def test_each_sample_is_marked_down_by_the_metrics_that_the_readme_names(tmp_path):
+    scripts = [script for script in SCRIPTS if script.stem != "judged_answer"]
+    cli("eval", *scripts, "--data", LIBRARY / "executions", "--out", "out")
+    found = {path.stem: set() for path in (LIBRARY / "executions").iterdir()}
+    for result in results_in(tmp_path / "out"):
+        if result["score"] not in (1, None):
+            found[result["execution"]].add(result["metric"])
+
+    readme = (LIBRARY / "README.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `executions/([\w-]+)\.json` \|.*\|(.*)\|$", readme, re.MULTILINE)
+    assert found == {sample: set(re.findall(r"`(\w+)`", metrics)) for sample, metrics in rows}
+
+
+def rhino_trials():
+    """Every case of the suites and every sample, in all four envelope forms, each with a name."""
+    paths = [script.with_suffix(".metric.yaml") for script in SCRIPTS if script.stem not in NEED_GLIDE]
+    samples = load_executions(*SAMPLES)
+    for suite in load_suites(paths, {}, print):
+        yield from ((test.name, trial) for test in suite.tests for trial in test.trials)
+        yield from ((one.id, Trial(suite.metric, one, form)) for one in samples for form in get_args(Form))
+
+
+@pytest.mark.skipif(not shutil.which("rhino"), reason="needs rhino")
+def test_rhino_gives_the_same_scores_and_justifications():
+    names, trials = zip(*rhino_trials(), strict=True)
+    plan = {
+        "scripts": {script.stem: script.read_text(encoding="utf-8") for script in SCRIPTS},
+        "trials": [
+            {"metric": trial.metric.name, "envelope": trial.envelope, "form": trial.form, "inputs": trial.inputs()}
+            for trial in trials
+        ],
+    }
+    write("plan.json", plan)
+    command = [shutil.which("rhino"), "-opt", "-1", write("driver.js", RHINO_DRIVER)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert done.returncode == 0, done.stderr
+    responses = json.loads(unquote(done.stdout))
+
+    with Scorer() as scorer:
+        results = [reply.result for _, reply in scorer.run(iter(trials))]
+    assert {result.outcome for result in results} == {"scored", "unscored"}
+    for name, trial, response, result in zip(names, trials, responses, results, strict=True):
+        ours = [{"value": one.value, "score": one.score, "status": one.status} for one in result.indicators]
+        assert json.loads(response)["indicatorResponse"] == ours, f"{trial.metric.name}: {name}, as {trial.form}"
