@@ -38,11 +38,19 @@ function pieceOf(values) {
   const value = values[Math.min(values.length, 3) - 1];
   const given = values.length > 2 ? textOf(values[1]) : Array.isArray(value) ? 'IN' : '=';
   const operator = given.toUpperCase();
-  if (operator !== given) warn('unverified', `Query operators are documented in upper case. '${given}' was read as such.`);
+  if (operator !== given)
+    warn('unverified', `Query operators are documented in upper case. '${given}' was read as such.`);
   if (value === undefined) {
-    warn('unverified', `The query's value for ${field} is undefined. It counts as empty here; the platform may differ.`);
+    warn(
+      'unverified',
+      `The query's value for ${field} is undefined. It counts as empty here; the platform may differ.`,
+    );
   }
-  return { field, operator, value: Array.isArray(value) && operator.endsWith('IN') ? value.map(textOf) : textOf(value) };
+  return {
+    field,
+    operator,
+    value: Array.isArray(value) && operator.endsWith('IN') ? value.map(textOf) : textOf(value),
+  };
 }
 
 /**

@@ -44,7 +44,10 @@ module.exports = class Cursor {
 
   /** @returns {Record<string, string>} The row's values as they were read. */
   get stored() {
-    return (this.#stored ??= Object.setPrototypeOf(this.handle ? ask('records.values', { handle: this.handle }) : {}, null));
+    return (this.#stored ??= Object.setPrototypeOf(
+      this.handle ? ask('records.values', { handle: this.handle }) : {},
+      null,
+    ));
   }
 
   /** @param {any[]} results */

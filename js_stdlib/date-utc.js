@@ -18,11 +18,14 @@ const two = (number) => String(number).padStart(2, '0');
 const formats = {
   toDateString: (date) => date.toUTCString().replace(/^(\w+), (\d+) (\w+) (\S+).*/, '$1 $3 $2 $4'),
   toTimeString: (date) => `${date.toUTCString().slice(-12)}+0000`,
-  toString: (date) => `${formats.toDateString(date)} ${formats.toTimeString(date)}`,
+  toString: (/** @type {Date} */ date) => `${formats.toDateString(date)} ${formats.toTimeString(date)}`,
   toLocaleDateString: (date) => `${two(date.getUTCMonth() + 1)}/${two(date.getUTCDate())}/${date.getUTCFullYear()}`,
-  toLocaleTimeString: (date) =>
-    `${two(date.getUTCHours() % 12 || 12)}${date.toUTCString().slice(-10, -4)} ${date.getUTCHours() < 12 ? 'AM' : 'PM'}`,
-  toLocaleString: (date) => `${formats.toLocaleDateString(date)}, ${formats.toLocaleTimeString(date)}`,
+  toLocaleTimeString(date) {
+    const hour = date.getUTCHours();
+    return `${two(hour % 12 || 12)}${date.toUTCString().slice(-10, -4)} ${hour < 12 ? 'AM' : 'PM'}`;
+  },
+  toLocaleString: (/** @type {Date} */ date) =>
+    `${formats.toLocaleDateString(date)}, ${formats.toLocaleTimeString(date)}`,
 };
 for (const [name, format] of Object.entries(formats)) {
   prototype[name] = /** @this {Date} */ function () {

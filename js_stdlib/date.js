@@ -12,7 +12,8 @@ const parse = zone ? require('./date-utc') : Date.parse;
  */
 function isRefusedByRhino(text) {
   const parts = /^(\d{4})-(\d\d)-(\d\d)( \d|T[\d:]+\.\d{4})?/.exec(text);
-  return parts !== null && (!!parts[4] || new Date(Date.UTC(+parts[1], +parts[2] - 1, +parts[3])).getUTCDate() !== +parts[3]);
+  if (!parts) return false;
+  return !!parts[4] || new Date(Date.UTC(+parts[1], +parts[2] - 1, +parts[3])).getUTCDate() !== +parts[3];
 }
 
 /** @param {unknown} value */
@@ -44,4 +45,4 @@ const StillDate = new Proxy(Date, {
 
 Date.now = () => now;
 Date.parse = read;
-Date.prototype.constructor = globalThis.Date = StillDate;
+Date.prototype.constructor = /** @type {any} */ (globalThis).Date = StillDate;

@@ -41,7 +41,8 @@ class GlideElementDescriptor {
 
   getInternalType() {
     const { kind, isDeclared, table, name } = this.#field;
-    if (!isDeclared) warn('inferred-type', `The type of ${table}.${name} was inferred from the fixture. Give its 'type'.`);
+    if (!isDeclared)
+      warn('inferred-type', `The type of ${table}.${name} was inferred from the fixture. Give its 'type'.`);
     return name === 'sys_id' ? 'GUID' : (INTERNAL_TYPES[kind] ?? kind);
   }
 

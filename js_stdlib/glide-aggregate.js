@@ -50,7 +50,8 @@ function placeOf(aggregate, kind, field) {
   const [wanted, name] = measureOf(kind, field);
   const { measures } = planOf(aggregate);
   const place = measures.findIndex((measure) => measure[0] === wanted && measure[1] === name);
-  if (place < 0) warn('unverified', `${wanted}${name && ` of ${name}`} wasn't given to addAggregate, so it has no value here.`);
+  if (place < 0)
+    warn('unverified', `${wanted}${name && ` of ${name}`} wasn't given to addAggregate, so it has no value here.`);
   return place;
 }
 

@@ -232,7 +232,9 @@ class GlideDateTime {
   getUTCMidnight(weekday) {
     const moment = momentOf(this);
     const midnight = new GlideDateTime();
-    midnight.setValue(moment.time - timeOfDay(moment.time) + (Number(weekday) - moment.ask('parts', false).DayOfWeek) * DAY);
+    midnight.setValue(
+      moment.time - timeOfDay(moment.time) + (Number(weekday) - moment.ask('parts', false).DayOfWeek) * DAY,
+    );
     return midnight;
   }
 
@@ -252,7 +254,11 @@ function dateAt(time) {
 }
 
 // addDaysUTC, getMonthLocalTime, setYear and so on. A method with no suffix is the LocalTime one.
-for (const [suffix, local] of /** @type {const} */ ([['UTC', false], ['LocalTime', true], ['', true]])) {
+for (const [suffix, local] of /** @type {const} */ ([
+  ['UTC', false],
+  ['LocalTime', true],
+  ['', true],
+])) {
   /** @type {Record<string, (this: object, value?: unknown) => unknown>} */
   const methods = {};
   for (const unit of ['Day', 'Week', 'Month', 'Year']) {

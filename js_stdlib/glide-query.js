@@ -33,7 +33,8 @@ const AMBIGUOUS = 'Ambiguous query: cannot contain multiple where() expressions 
 function extended(plan, additions) {
   /** @type {any} */
   const copy = { ...plan };
-  for (const [key, value] of Object.entries(additions)) copy[key] = Array.isArray(value) ? [...copy[key], ...value] : value;
+  for (const [key, value] of Object.entries(additions))
+    copy[key] = Array.isArray(value) ? [...copy[key], ...value] : value;
   return copy;
 }
 
@@ -41,7 +42,11 @@ function extended(plan, additions) {
 const plain = (value) => (typeof value === 'object' && value !== null ? String(value) : (value ?? null));
 
 /** @param {unknown[]} fields Names, or one array of them. */
-const namesOf = (fields) => fields.flat().filter((field) => field !== undefined).map(String);
+const namesOf = (fields) =>
+  fields
+    .flat()
+    .filter((field) => field !== undefined)
+    .map(String);
 
 class GlideQuery {
   /** @type {Plan} */
@@ -188,15 +193,21 @@ class GlideQuery {
   #rows(names) {
     const { table, pieces, limit } = this.#plan;
     this.#check(names);
-    const search = () => Stream.fromArray(ask('records.query', { table, pieces, window: limit === null ? null : [0, limit] }));
-    return Stream.fromArray([0]).flatMap(search).map((handle) => ask('glide_query.row', { table, handle, names }));
+    const search = () =>
+      Stream.fromArray(ask('records.query', { table, pieces, window: limit === null ? null : [0, limit] }));
+    return Stream.fromArray([0])
+      .flatMap(search)
+      .map((handle) => ask('glide_query.row', { table, handle, names }));
   }
 
   /** @returns {any[]} Each group as `{group: {field: key}, sum: {field: total}}`. */
   #groups() {
     const { table, pieces, measures, groups, having, limit } = this.#plan;
     this.#check([]);
-    return ask('glide_query.groups', { table, pieces, measures, group_by: groups, having }).slice(0, limit ?? undefined);
+    return ask('glide_query.groups', { table, pieces, measures, group_by: groups, having }).slice(
+      0,
+      limit ?? undefined,
+    );
   }
 
   /** @param {unknown[]} fields */
@@ -207,7 +218,9 @@ class GlideQuery {
 
   /** @param {unknown[]} fields */
   selectOne(...fields) {
-    return this.limit(1).select(...fields).find();
+    return this.limit(1)
+      .select(...fields)
+      .find();
   }
 
   /**

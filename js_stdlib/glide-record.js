@@ -47,7 +47,9 @@ class GlideRecord extends Queryable {
   constructor(table) {
     super(table);
     const cursor = cursorOf(this);
-    return withFields(this, 'GlideRecord', (name) => (has(cursor, name, 'it is undefined') ? elementOf(cursor, name) : null));
+    return withFields(this, 'GlideRecord', (name) =>
+      has(cursor, name, 'it is undefined') ? elementOf(cursor, name) : null,
+    );
   }
 
   addInactiveQuery() {
@@ -85,7 +87,10 @@ class GlideRecord extends Queryable {
     const cursor = cursorOf(this);
     const { pieces, table } = cursor;
     if (pieces.some((piece) => !piece.sort)) {
-      warn('unverified', "get() kept the conditions that were added before it. Whether the platform does isn't documented.");
+      warn(
+        'unverified',
+        "get() kept the conditions that were added before it. Whether the platform does isn't documented.",
+      );
     }
     const find = (/** @type {unknown[]} */ ...term) => search(cursor, [...pieces, pieceOf(term)], cursor.window);
     let found = values.length > 1 ? find(values[0], values[1]) : find('sys_id', textOf(values[0]));
@@ -139,7 +144,10 @@ class GlideRecord extends Queryable {
     const name = textOf(field);
     if (!has(cursor, name, 'getValue gave null')) return null;
     if (name.includes('.')) {
-      warn('unverified', `getValue doesn't follow the dotted path ${name}, so it gave null. Use getElement(path) instead.`);
+      warn(
+        'unverified',
+        `getValue doesn't follow the dotted path ${name}, so it gave null. Use getElement(path) instead.`,
+      );
       return null;
     }
     const text = cursor.text(name);
@@ -153,7 +161,9 @@ class GlideRecord extends Queryable {
   getDisplayValue(field) {
     const cursor = cursorOf(this);
     const path = textOf(field);
-    return !path || has(cursor, path, 'its display value is null') ? ask('fields.display', { place: cursor.place(path) }) : null;
+    return !path || has(cursor, path, 'its display value is null')
+      ? ask('fields.display', { place: cursor.place(path) })
+      : null;
   }
 
   /** @param {unknown} field A name or a dotted path. */
@@ -254,7 +264,10 @@ class GlideRecord extends Queryable {
    * @param {unknown} shown
    */
   setDisplayValue(field, shown) {
-    this.setValue(field, ask('fields.stored', { table: this.getTableName(), path: textOf(field), shown: textOf(shown) }));
+    this.setValue(
+      field,
+      ask('fields.stored', { table: this.getTableName(), path: textOf(field), shown: textOf(shown) }),
+    );
   }
 
   /** @param {unknown} sysId */

@@ -28,7 +28,8 @@ const user = {
   hasRole: (roles) => ['admin', ...String(roles).split(',')].some((role) => settings.roles.includes(role.trim())),
 
   isMemberOf(group) {
-    if (settings.is_default) warn('missing-user', "The settings have no 'user', so isMemberOf gave false. Give its 'groups'.");
+    if (settings.is_default)
+      warn('missing-user', "The settings have no 'user', so isMemberOf gave false. Give its 'groups'.");
     return settings.groups.includes(String(group));
   },
 };

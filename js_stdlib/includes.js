@@ -6,17 +6,20 @@ const { ask, fail, unemulated } = require('./bridge');
 const { otherScopes, scopeHere } = require('./scope');
 
 /** @type {Record<string, string | undefined>} The module of each that comes with the platform. */
-const BUILT_IN = Object.setPrototypeOf({
-  'global.AbstractAjaxProcessor': './abstract-ajax-processor',
-  'global.ArrayUtil': './array-util',
-  'global.GlideQuery': './glide-query',
-  'global.JSON': './json',
-  'global.JSUtil': './js-util',
-  'global.Optional': './optional',
-  'global.Stream': './stream',
-  'sn_one_extend.OneExtendUtil': './one-extend-util',
-  'sn_ws.RESTMessageV2': './rest-message',
-}, null);
+const BUILT_IN = Object.setPrototypeOf(
+  {
+    'global.AbstractAjaxProcessor': './abstract-ajax-processor',
+    'global.ArrayUtil': './array-util',
+    'global.GlideQuery': './glide-query',
+    'global.JSON': './json',
+    'global.JSUtil': './js-util',
+    'global.Optional': './optional',
+    'global.Stream': './stream',
+    'sn_one_extend.OneExtendUtil': './one-extend-util',
+    'sn_ws.RESTMessageV2': './rest-message',
+  },
+  null,
+);
 
 /**
  * The user's includes. A key is `scope.Name`, or `Name` for a file that doesn't tell its scope.
@@ -64,7 +67,8 @@ function load(key, scope, name) {
     try {
       const value = execute(key);
       loaded.set(key, () => value);
-      if (value === undefined) fail(`The script include ${files[key]} doesn't define ${name}. Name it after its class.`);
+      if (value === undefined)
+        fail(`The script include ${files[key]} doesn't define ${name}. Name it after its class.`);
     } catch (error) {
       loaded.delete(key);
       throw error;
@@ -91,7 +95,9 @@ function qualified(scope, name) {
   const caller = hidden.includes(key) ? scopeHere() : scope;
   if (caller !== scope) {
     const owner = scope === 'global' ? 'rhino.global' : scope;
-    throw new Error(`Illegal access to private script include ${name} in scope ${owner} being called from scope ${caller}`);
+    throw new Error(
+      `Illegal access to private script include ${name} in scope ${owner} being called from scope ${caller}`,
+    );
   }
   return load(key, scope, name);
 }
@@ -105,7 +111,8 @@ function unqualified(name) {
   const key = keyOf(scope, name);
   if (key) return load(key, scope, name);
   if (keyOf('global', name)) throw new Error(`${name} undefined, maybe missing global qualifier`);
-  if (Object.keys(files).some((other) => other.endsWith(`.${name}`))) throw new ReferenceError(`${name} is not defined`);
+  if (Object.keys(files).some((other) => other.endsWith(`.${name}`)))
+    throw new ReferenceError(`${name} is not defined`);
   if (name === 'Packages' && scope !== 'global') throw new Error('Packages is not allowed in scoped applications');
   return unemulated(name);
 }
@@ -115,15 +122,18 @@ function unqualified(name) {
  * @param {string} scope
  */
 function namespace(scope) {
-  return new Proxy({}, {
-    has: (own, name) => name in own || (typeof name === 'string' && !!keyOf(scope, name)),
-    get(own, name) {
-      if (name in own || typeof name === 'symbol') return Reflect.get(own, name);
-      if (keyOf(scope, name)) return qualified(scope, name);
-      if (scope === 'global' && name in root) return root[name];
-      return /^[A-Z]/.test(name) ? qualified(scope, name) : undefined;
+  return new Proxy(
+    {},
+    {
+      has: (own, name) => name in own || (typeof name === 'string' && !!keyOf(scope, name)),
+      get(own, name) {
+        if (name in own || typeof name === 'symbol') return Reflect.get(own, name);
+        if (keyOf(scope, name)) return qualified(scope, name);
+        if (scope === 'global' && name in root) return root[name];
+        return /^[A-Z]/.test(name) ? qualified(scope, name) : undefined;
+      },
     },
-  });
+  );
 }
 
 /**

@@ -25,7 +25,8 @@ function standIn(owner, name) {
 function missing(owner, name) {
   if (typeof name === 'symbol' || PROBES.includes(name)) return undefined;
   const method = standIn(owner, name);
-  if (!method) warn('unknown-name', `${owner} has no documented member '${name.slice(0, 100)}', so it is undefined here.`);
+  if (!method)
+    warn('unknown-name', `${owner} has no documented member '${name.slice(0, 100)}', so it is undefined here.`);
   return method;
 }
 
@@ -49,9 +50,12 @@ function scoped(owner, methods) {
  * @returns {T}
  */
 function complete(owner, methods) {
-  const fallback = new Proxy({}, {
-    get: (plain, name, receiver) => (name in plain ? Reflect.get(plain, name, receiver) : missing(owner, name)),
-  });
+  const fallback = new Proxy(
+    {},
+    {
+      get: (plain, name, receiver) => (name in plain ? Reflect.get(plain, name, receiver) : missing(owner, name)),
+    },
+  );
   return Object.setPrototypeOf(scoped(owner, methods), fallback);
 }
 

@@ -21,7 +21,10 @@ class Moment {
   get time() {
     if (this.value === null || this.error !== null) {
       const cause = this.error ?? 'It has no date';
-      warn('invalid-date', `A date that isn't valid was used, and the platform's answer isn't documented. ${cause.slice(0, 200)}.`);
+      warn(
+        'invalid-date',
+        `A date that isn't valid was used, and the platform's answer isn't documented. ${cause.slice(0, 200)}.`,
+      );
     }
     return this.value ?? 0;
   }

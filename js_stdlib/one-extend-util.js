@@ -14,7 +14,10 @@ const { fields } = require('./truthiness');
 function execute(request) {
   const text = stringify(request, (key, value) => {
     if (!fields.has(value)) return value;
-    warn('unverified', `The skill's input ${key} is a field, not text. The platform may send it as {}. Call toString().`);
+    warn(
+      'unverified',
+      `The skill's input ${key} is a field, not text. The platform may send it as {}. Call toString().`,
+    );
     return String(value);
   });
   return ask('skills.execute', { text: text ?? '' });

@@ -42,7 +42,8 @@ const fieldNames = (cursor) => ask('records.columns', { table: cursor.table });
  */
 function withFields(record, owner, read) {
   const cursor = cursorOf(record);
-  const isColumn = (/** @type {string | symbol} */ name) => typeof name === 'string' && fieldNames(cursor).includes(name);
+  const isColumn = (/** @type {string | symbol} */ name) =>
+    typeof name === 'string' && fieldNames(cursor).includes(name);
   const proxy = new Proxy(record, {
     get(target, name, receiver) {
       if (typeof name === 'symbol' || name in target) return Reflect.get(target, name, receiver);
@@ -111,7 +112,12 @@ class Queryable {
    * @param {unknown} [theirs]
    */
   addJoinQuery(table, own, theirs) {
-    return add(this, { table: textOf(table), own: textOf(own) || 'sys_id', theirs: textOf(theirs) || null, pieces: [] });
+    return add(this, {
+      table: textOf(table),
+      own: textOf(own) || 'sys_id',
+      theirs: textOf(theirs) || null,
+      pieces: [],
+    });
   }
 
   /** @param {unknown} field */
@@ -127,7 +133,8 @@ class Queryable {
   /** @param {unknown} count */
   setLimit(count) {
     const limit = Math.trunc(Number(count));
-    if (!(limit > 0)) require('./bridge').warn('unverified', `setLimit(${count}) isn't documented. Here it sets no limit.`);
+    if (!(limit > 0))
+      require('./bridge').warn('unverified', `setLimit(${count}) isn't documented. Here it sets no limit.`);
     cursorOf(this).window = limit > 0 && limit < Infinity ? [0, limit] : null;
   }
 

@@ -37,7 +37,8 @@ class RESTMessageV2 {
   /** @param {string} text */
   #filled(text) {
     return text.replace(/\$\{([^{}]*)\}/g, (variable, name) => {
-      if (!this.#variables.has(name)) warn('unverified', `The REST message's variable ${variable} has no value, and was left as it is.`);
+      if (!this.#variables.has(name))
+        warn('unverified', `The REST message's variable ${variable} has no value, and was left as it is.`);
       return this.#variables.get(name) ?? variable;
     });
   }
@@ -119,8 +120,11 @@ class RESTMessageV2 {
   execute() {
     const endpoint = this.getEndpoint();
     if (!endpoint) throw new Error('The REST message has no endpoint. Call setEndpoint.');
-    if (!METHODS.includes(this.#method)) throw new Error(`The REST message needs an HTTP method: ${METHODS.join(', ')}.`);
-    const url = this.#query.length ? `${endpoint}${endpoint.includes('?') ? '&' : '?'}${this.#query.join('&')}` : endpoint;
+    if (!METHODS.includes(this.#method))
+      throw new Error(`The REST message needs an HTTP method: ${METHODS.join(', ')}.`);
+    const url = this.#query.length
+      ? `${endpoint}${endpoint.includes('?') ? '&' : '?'}${this.#query.join('&')}`
+      : endpoint;
     const request = { method: this.#method, url, headers: this.getRequestHeaders(), body: this.getRequestBody() };
     return new RESTResponseV2(ask('rest.execute', request));
   }

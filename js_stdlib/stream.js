@@ -38,9 +38,11 @@ class Stream {
   /** @param {(value: any) => Stream} change */
   flatMap(change) {
     const values = this.#values();
-    return streamOf((function* () {
-      for (const value of values) yield* change(value).#values();
-    })());
+    return streamOf(
+      (function* () {
+        for (const value of values) yield* change(value).#values();
+      })(),
+    );
   }
 
   /** @param {(value: any) => unknown} change */

@@ -75,7 +75,8 @@ const methods = scoped('gs', {
   include(name) {
     require('./globals');
     const isKnown = String(name) === 'PrototypeServer' || require('./includes').include(String(name));
-    if (!isKnown) warn('unknown-name', `gs.include gave false for '${String(name).slice(0, 100)}'. Pass its file with --include.`);
+    if (!isKnown)
+      warn('unknown-name', `gs.include gave false for '${String(name).slice(0, 100)}'. Pass its file with --include.`);
     return isKnown;
   },
 

@@ -17,7 +17,8 @@ function isFalseField(value) {
   if (!read) return false;
   const primitive = read();
   if (primitive === 0) {
-    const message = "A field that holds 0 counts as false here; the platform's rule isn't documented. Compare it instead.";
+    const message =
+      "A field that holds 0 counts as false here; the platform's rule isn't documented. Compare it instead.";
     require('./bridge').warn('unverified', message);
   }
   return !primitive;
@@ -42,8 +43,8 @@ hooks.release = (/** @type {unknown} */ result) => {
 hooks.asWord = (/** @type {any} */ value) => {
   if (typeof fields.get(value)?.() === 'boolean') {
     const message =
-      "A true/false field is compared with text. Here it converts to a boolean, which never equals 'true' or 'false', " +
-      'but the platform may differ. Compare it with true, or call toString() first.';
+      "A true/false field is compared with text. Here it converts to a boolean, which never equals 'true' or " +
+      "'false', but the platform may differ. Compare it with true, or call toString() first.";
     require('./bridge').warn('unverified', message);
   }
   return value;

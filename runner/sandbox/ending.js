@@ -19,7 +19,7 @@ hooks.ending = (value) => hooks.isResult(value) && (hooks.last = value);
  * @returns {string}
  */
 function returned(value) {
-  const output = hooks.output || globalThis.output;
+  const output = hooks.output || /** @type {any} */ (globalThis).output;
   const isFilled = typeof output === 'object' && output !== null && output.score !== undefined;
   if (isFilled && hooks.returned === undefined && !hooks.isResult(value)) return described('output', output);
   if (typeof value !== 'object' || value === null) return described(value === null ? 'null' : typeof value, value);
