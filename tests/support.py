@@ -3,7 +3,10 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+import metricrig
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "metricrig"]
@@ -70,3 +73,33 @@ def record(id="run-1", utterance="Where is order RITM0012345?", output=None, **m
         },
     }
     return {"id": id, **more, "output": {"status": "success", "payload": payload}}
+
+
+def run(source, execution=None, **options):
+    """The result of a script, through the Python API, on `record()` or on the record given."""
+    (loaded,) = metricrig.load_executions(write("run.json", execution or record()))
+    return metricrig.score(write("m.js", source), loaded, **options)
+
+
+def codes(result):
+    """A result's warnings, as (code, line)."""
+    return [(warning.code, warning.line) for warning in result.warnings]
+
+
+def write_records(name, records):
+    """Writes JSON Lines."""
+    return write(name, "".join(json.dumps(one) + "\n" for one in records))
+
+
+def wait_until(condition, seconds=60):
+    """Polls until the condition gives something true, and returns that."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def read_lines(name):
+    """Reads JSON Lines."""
+    return [json.loads(line) for line in Path(name).read_bytes().splitlines()]

@@ -16,6 +16,7 @@ from .syntax import (
     key_of,
     operator_of,
     part,
+    string_value,
     text_of,
     unwrapped,
 )
@@ -51,6 +52,8 @@ class Mutant:
     line: int
     column: int
     offset: int
+    source_line: str
+    """As it was."""
     before: str
     after: str
 
@@ -59,7 +62,7 @@ def mutants_of(script: Script) -> list[Mutant]:
     """Changes to comparisons, boundaries, constants, logic and conditions. Logging and wording are left alone."""
     syntax = Syntax(script.text)
     mutants: dict[str, Mutant] = {}
-    for node, after in (*_conditions(syntax), *_operators(syntax), *_constants(syntax)):
+    for node, after in (*_conditions(syntax), *_operators(syntax), *_constants(syntax), *_regexes(syntax)):
         line, column = syntax.position(node.start_byte)
         if after != text_of(node) and not _is_logged(node) and not is_silenced(script, "mutation", line):
             text = syntax.replaced(node, f" {after} " if after[0].isalpha() else after)
@@ -68,6 +71,7 @@ def mutants_of(script: Script) -> list[Mutant]:
                 line=line,
                 column=column,
                 offset=node.start_byte,
+                source_line=script.line(line),
                 before=" ".join(text_of(node).split()),
                 after=" ".join(after.split()),
             )
@@ -98,12 +102,29 @@ def _constants(syntax: Syntax) -> Iterator[tuple[Node, str]]:
     for node in syntax.find("true", "false"):
         yield node, "false" if node.type == "true" else "true"
     for node in syntax.find("number"):
-        if text_of(node).replace(".", "", 1).isdecimal() and not _is_key(node):
+        if text_of(node).replace(".", "", 1).isdecimal() and not _is_key(node) and not _is_uncounted(node):
             value = float(text_of(node))
             yield node, "0" if value == 1 else f"{value + (1 if value.is_integer() else 0.1):.15g}"
     for node in syntax.find("string"):
         if _decides(node):
             yield node, "'mutated'"
+
+
+def _regexes(syntax: Syntax) -> Iterator[tuple[Node, str]]:
+    """Each without an anchor, and without ignoring case."""
+    for node in syntax.find("regex"):
+        pattern, flags = text_of(part(node, "pattern")), text_of(node.child_by_field_name("flags"))
+        unanchored = {pattern.removeprefix("^"), pattern if pattern.endswith("\\$") else pattern.removesuffix("$")}
+        yield from ((node, f"/{other}/{flags}") for other in sorted(unanchored) if other)
+        yield node, f"/{pattern}/{flags.replace('i', '')}"
+
+
+def _is_uncounted(number: Node) -> bool:
+    """Whether it is the score that stands beside the status `error`, in a call or an object."""
+    around = number.parent.parent if number.parent and number.parent.type == "pair" else number.parent
+    if text_of(number) != "0" or around is None or around.type not in ("object", "arguments"):
+        return False
+    return any(string_value(part(other, "value")) == "error" for other in children(around))
 
 
 def _joins_text(node: Node) -> bool:

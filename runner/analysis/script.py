@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from metricrig.parser.errors import FileError
 from metricrig.parser.files import MEGABYTE, read_text
 
 MAX_SCRIPT_BYTES = 2 * MEGABYTE
+
+_DATA_SUFFIXES = (".json", ".jsonl", ".xml", ".csv", ".xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,4 +29,6 @@ class Script:
 
 def read_script(path: Path) -> Script:
     """The script in a file."""
+    if path.suffix.lower() in _DATA_SUFFIXES:
+        raise FileError(path, "is data, not a script. The metric's .js file comes first in the command.")
     return Script(path.as_posix(), read_text(path, MAX_SCRIPT_BYTES))

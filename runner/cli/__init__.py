@@ -9,7 +9,7 @@ import click
 
 from metricrig.parser.errors import MetricrigError
 
-from ..reports.terminal import paint, safe
+from ..reports.terminal import paint, safe, show
 
 COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract", "schema")
 
@@ -31,7 +31,7 @@ class _LazyGroup(click.Group):
             super().invoke(ctx)
             sys.stdout.flush()
         except MetricrigError as error:
-            click.echo(f"{paint('Error:', 'bad')} {safe(error)}", err=True)
+            show([f"{paint('Error:', 'bad')} {safe(error)}"], err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)

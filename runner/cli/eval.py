@@ -17,7 +17,7 @@ from ..evaluation.gates import Gates, require_pass_marks
 from ..evaluation.run import EvaluationRun
 from ..metrics.metric import load_metrics
 from ..reports.results import as_json
-from ..reports.terminal import note
+from ..reports.terminal import note, show
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options
 
 LOOK_AHEAD = 64 * MEGABYTE
@@ -94,7 +94,7 @@ def command(
             else:
                 from ..reports.summary import summary_lines
 
-                click.echo("\n".join(summary_lines(summary)))
+                show(summary_lines(summary))
     if not summary.complete:
         raise KeyboardInterrupt
     run.check_paths()

@@ -6,7 +6,7 @@ from datetime import datetime
 import click
 
 from ..reports.results import as_json, detail_lines, number, verdict_lines
-from ..reports.terminal import note, table_lines
+from ..reports.terminal import note, show, table_lines
 from ..results import history
 
 
@@ -26,9 +26,10 @@ def command(run: str | None, json_output: bool) -> None:
     """
     if run is not None:
         result = history.recall(run)
-        click.echo(
-            as_json(result.to_dict()) if json_output else "\n".join([*detail_lines(result), *verdict_lines(result)])
-        )
+        if json_output:
+            click.echo(as_json(result.to_dict()))
+        else:
+            show([*detail_lines(result), *verdict_lines(result)])
         return
     runs = history.past_runs()
     if json_output:
@@ -46,4 +47,4 @@ def command(run: str | None, json_output: bool) -> None:
             )
             for past in runs
         ]
-        click.echo("\n".join(table_lines(("Run", "When", "Metric", "Score", "Execution"), rows)))
+        show(table_lines(("Run", "When", "Metric", "Score", "Execution"), rows))

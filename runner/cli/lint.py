@@ -11,9 +11,8 @@ from ..lint import Finding
 from ..lint.files import lint_file, scripts_in
 from ..metrics.settings import Mode
 from ..reports.findings import as_annotation, as_text, tally
-from ..reports.github import on_github
 from ..reports.results import as_json
-from ..reports.terminal import note
+from ..reports.terminal import note, on_github
 
 
 @click.command("lint")

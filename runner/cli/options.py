@@ -1,6 +1,7 @@
 """The options that every command that runs a script takes."""
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +15,17 @@ from ..metrics.metric import Options
 from ..metrics.scorer import Scorer
 from ..sandbox.jobs import Form
 
+
+class _Percent(click.FloatRange):
+    """Click's range lets NaN through, which would switch a gate off."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(str(value).removesuffix("%"), param, ctx)
+        return self.fail(f"{value} is not a percentage.", param, ctx) if math.isnan(number) else number
+
+
 PATH = click.Path(path_type=Path)
-PERCENT = click.FloatRange(0, 100)
+PERCENT = _Percent(0, 100)
 JOBS = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes. Default: one a core.")
 
 _SHARED = [

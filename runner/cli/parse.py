@@ -98,7 +98,7 @@ def _print_tree(execution: Execution, *, first: bool) -> None:
     own = {"inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
     shown = json.loads(execution.envelope) | {key: value for key, value in own.items() if value}
     click.echo(("" if first else "\n") + terminal.paint(f"Execution {execution.id}", "strong"))
-    click.echo("\n".join(map(terminal.safe, tree_lines(shown, width=terminal.width()))))
+    terminal.show(map(terminal.safe, tree_lines(shown, width=terminal.width())))
 
 
 def _note(text: str) -> None:

@@ -16,7 +16,7 @@ from ..metrics.settings_file import settings_path
 from ..metrics.trial import NO_EXECUTION, Trial
 from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, verdict_lines
-from ..reports.terminal import count, note, shorten
+from ..reports.terminal import count, note, shorten, show
 from ..results import history
 from .options import PATH, Shared, shared_options
 from .watch import once_or_watching
@@ -108,4 +108,4 @@ def _show(metric: Metric, review: Review, *, json_output: bool) -> None:
         *(explanation_lines(explanation) if explanation else ()),
         *verdict_lines(result, names=names, passed=metric.passes(result)),
     ]
-    click.echo("\n".join(lines))
+    show(lines)

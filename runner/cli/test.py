@@ -9,7 +9,7 @@ from metricrig.parser.files import write_text
 from ..reports import github, suite_files
 from ..reports.results import as_json
 from ..reports.suites import session_lines, suite_lines
-from ..reports.terminal import note
+from ..reports.terminal import note, on_github, show
 from ..suites.discovery import find_suites
 from ..suites.running import SuiteRun
 from ..suites.session import Plan, run_session
@@ -74,7 +74,7 @@ def command(
 
     def on_suite(run: SuiteRun) -> None:
         if not json_output:
-            click.echo("\n".join(suite_lines(run)))
+            show(suite_lines(run))
         for text in run.notes:
             note(text)
 
@@ -90,8 +90,8 @@ def command(
             if json_output:
                 click.echo(as_json(suite_files.session_data(session)))
             else:
-                click.echo("\n".join(session_lines(session, shared.flags)))
-            if github.on_github():
+                show(session_lines(session, shared.flags))
+            if on_github():
                 for line in suite_files.annotations(session):
                     click.echo(line, err=json_output)
                 github.append_summary(suite_files.job_summary(session))

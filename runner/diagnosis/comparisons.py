@@ -1,17 +1,19 @@
-"""Comparisons that can never be true: a name that is slightly off, or the wrong word for the parser's status."""
+"""Comparisons that can never be true: a name that is slightly off, or the wrong word for a status or a role."""
 
 from collections.abc import Iterator
 
+from ..analysis.likeness import folded, nearly_equal
 from ..results.result import Notice
 from ..sandbox.jobs import Observation
-from .evidence import Evidence, folded, nearly_equal, warning
+from .evidence import Evidence, warning
 
 _MIN_FRAGMENT = 4
+_ROLE_WORDS = {"agent": ("agent", "assistant", "ai", "bot", "model"), "user": ("user", "human", "customer")}
 
 
 def status_words(evidence: Evidence) -> Iterator[Notice]:
     """`status-word`, unless the script accepts the right word as well."""
-    comparisons = [one for one in evidence.of("compare") if one.path]
+    comparisons = [one for one in evidence.of("compare") if one.path[-1:] == ("status",)]
     if any(one.value == "success" for one in comparisons):
         return
     for one in comparisons:
@@ -21,6 +23,16 @@ def status_words(evidence: Evidence) -> Iterator[Notice]:
                 "Whether the run completed is in payload.executionPlanDetails.state."
             )
             yield warning("status-word", one, message)
+
+
+def role_words(evidence: Evidence) -> Iterator[Notice]:
+    """`near-miss`, for a message's role, unless the script accepts the platform's word as well."""
+    comparisons = [one for one in evidence.of("compare") if one.path[-1:] == ("role",)]
+    accepted = {one.value for one in comparisons}
+    for one in comparisons:
+        for role, words in _ROLE_WORDS.items():
+            if role not in accepted and folded(one.value) in words:
+                yield warning("near-miss", one, f"No message has the role '{one.value}'. The platform's is '{role}'.")
 
 
 def near_names(evidence: Evidence) -> Iterator[Notice]:

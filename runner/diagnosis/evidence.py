@@ -1,6 +1,5 @@
 """What the rules have to go on."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -26,9 +25,9 @@ class Evidence:
         self.execution = execution
         self.result = result
         self._by_kind: dict[str, list[Observation]] = defaultdict(list)
-        for observation in observations:
-            self._by_kind[observation.kind].append(observation)
         self._scripts = {one.file: one for one in (*trial.metric.instance.includes.values(), trial.metric.script)}
+        for one in observations:
+            self._by_kind[one.kind].append(one._replace(line=self.source(one).line_of(one.key, one.line)))
         self.keys_read: dict[Path, set[str]] = defaultdict(set)
         """The keys that the script found on each object."""
         for read in self.of("read"):
@@ -86,28 +85,6 @@ def quoted(words: Iterable[str], limit: int = 20) -> str:
     """A list of names for a sentence."""
     unique = list(dict.fromkeys(words))
     return ", ".join(unique[:limit]) + (f" and {len(unique) - limit} more" if len(unique) > limit else "")
-
-
-def folded(text: str) -> str:
-    """The text without case, spacing or punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
-
-
-def nearly_equal(one: str, other: str) -> bool:
-    """Whether two texts differ, but only in case and spacing, or by one slip of the finger.
-
-    Another number or another first letter is no slip: "Step 1" and "Step 2", or get_user and set_user, are two things.
-    """
-    a, b = sorted((folded(one), folded(other)), key=len)
-    if one == other or not a or a == b:
-        return one != other and bool(a)
-    if len(a) < 4 or len(b) - len(a) > 1 or re.findall(r"\d+", a) != re.findall(r"\d+", b):
-        return False
-    at = next((index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
-    if len(a) < len(b):
-        return a[at:] == b[at + 1 :]
-    is_swap = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
-    return is_swap or (at > 0 and len(a) > 4 and a[at + 1 :] == b[at + 1 :])
 
 
 def _objects(holder: Any, key: str) -> list[dict[str, Any]]:

@@ -20,6 +20,8 @@ class Read:
     found: bool
     value: Any
     """A text is cut at 200 characters, and an object or a list is shown empty."""
+    serialised: bool
+    """Whether the script took it through `JSON.stringify`. The value is then the text that it got."""
     file: str
     line: int
 
@@ -54,13 +56,16 @@ def explain(script: Script, observations: Sequence[Observation], hits: Mapping[s
     looks: dict[tuple[str | int, ...], Observation] = {}
     for look in observations:
         if look.kind in ("read", "miss", "text", "serialise") and look.path != ("context",):
-            looks.setdefault((*look.path, look.key) if look.key else look.path, look)
+            path = (*look.path, look.key) if look.key else look.path
+            if path not in looks or (look.kind == "serialise" and isinstance(looks[path].value, dict | list)):
+                looks[path] = look
     steps = {path[:length] for path in looks for length in range(len(path))}
     reads = [
         Read(
             path=spelled(path),
             found=look.kind in ("read", "serialise"),
-            value=look.value if look.kind == "read" else {} if look.kind == "serialise" else None,
+            value=look.value if look.kind in ("read", "serialise") else None,
+            serialised=look.kind == "serialise",
             file=look.file,
             line=look.line,
         )

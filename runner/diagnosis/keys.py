@@ -8,10 +8,11 @@ from metricrig.parser.errors import did_you_mean, nearest
 from metricrig.parser.gaps import tables_for
 from metricrig.parser.shape import documented_keys
 
+from ..analysis.likeness import nearly_equal
 from ..metrics.inputs import PLAN_INPUT
 from ..results.result import PARSER_TOOL, Notice
 from ..sandbox.jobs import Observation
-from .evidence import PAYLOAD, Evidence, Path, nearly_equal, quoted, spelled, warning
+from .evidence import PAYLOAD, Evidence, Path, quoted, spelled, warning
 
 _CONTEXT_KEYS = (f"{PARSER_TOOL}.output", "getValue", "getAllValues")
 _ENVELOPE_KEYS = ("payload", "status", "output", "message")
@@ -71,7 +72,9 @@ def missing_sources(evidence: Evidence) -> Iterator[Notice]:
         depth = gap.count(".")
         read = next((one for path, one in reads.items() if path.count(".") == depth and fnmatchcase(path, gap)), None)
         if read:
-            tables = " and ".join(tables_for(gap)) or "the execution's other tables"
+            exported = {row.table for row in evidence.execution.rows}
+            lacking = [table for table in tables_for(gap) if table not in exported] or tables_for(gap)
+            tables = " and ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]])) or "its other tables"
             field = spelled((*read.path, read.key), indexes=False)
             message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too."
             yield warning("missing-source", read, message)

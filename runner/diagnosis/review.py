@@ -16,7 +16,7 @@ from ..metrics.settings import Mode
 from ..metrics.trial import Trial
 from ..results.result import Notice, Result
 from ..sandbox.jobs import Form, Reply
-from .comparisons import near_names, status_words
+from .comparisons import near_names, role_words, status_words
 from .evidence import Evidence
 from .explanation import Explanation
 from .explanation import explain as explanation_of
@@ -29,6 +29,7 @@ _RULES = (
     near_names,
     near_input_keys,
     status_words,
+    role_words,
     text_outputs,
     never_found,
     missing_sources,

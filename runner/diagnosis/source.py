@@ -27,6 +27,9 @@ class Source:
         for node in syntax.find("member_expression", "subscript_expression"):
             if (key := key_of(node)) is not None:
                 self._reads.setdefault(key, []).append(node)
+        self._destructured: dict[str, list[int]] = {}
+        for node in syntax.find("shorthand_property_identifier_pattern", "pair_pattern"):
+            self._destructured.setdefault(text_of(part(node, "key")), []).append(syntax.line(node))
         self.strings = {text for node in syntax.find("string", "template_string") if (text := string_value(node))}
         self._type_tested = {
             text_of(unwrapped(part(node, "argument")))
@@ -40,6 +43,11 @@ class Source:
     def spells(self, word: str) -> bool:
         """Whether the word stands in the code, as a name or a string, rather than coming from the data."""
         return word in self.strings or word in self._syntax.names
+
+    def line_of(self, key: str, reported: int) -> int:
+        """The line of a read. For a destructuring, the engine reports that of some code before it."""
+        later = [line for line in self._destructured.get(key, ()) if line >= reported]
+        return later[0] if later and not self._reads_at(key, reported) else reported
 
     def quotes_key(self, key: str, line: int) -> bool:
         """Whether the read is written `x['key']`."""

@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ..analysis.likeness import nearly_equal
 from ..results.result import Notice
 from ..sandbox.jobs import Observation
-from .evidence import PAYLOAD, Evidence, Path, nearly_equal, quoted, warning
+from .evidence import PAYLOAD, Evidence, Path, quoted, warning
 
 _SIDE = 7
 """Where `inputs` or `output` stands in envelope.payload.executionOutputs.agents[i].tools[j].output."""
 _GOOD_TO_LACK = re.compile(r"err(or|$)|fail|exception|^length$|^crudInputs$", re.IGNORECASE)
+"""Keys whose absence is good news, or is normal: only a record operation has `crudInputs`."""
 
 
 def text_outputs(evidence: Evidence) -> Iterator[Notice]:

@@ -14,6 +14,10 @@ from .statistics import Bin, histogram, pass_k, quartiles, wilson_interval
 
 FORMAT = 1
 MAX_EXAMPLES = 20
+MAX_REASON = 200
+
+ADVICE = {"Excellent": "proceed", "Good": "deploy with caution", "Moderate": "investigate", "Poor": "do not deploy"}
+"""What the platform says of each band."""
 
 
 @dataclass(kw_only=True)
@@ -33,6 +37,14 @@ class ErrorGroup:
     execution: str
     """The first of them."""
     error: Failure
+
+
+@dataclass(kw_only=True)
+class ReasonGroup:
+    """Unscored records that gave the same reason."""
+
+    count: int
+    reason: str
 
 
 @dataclass(kw_only=True)
@@ -65,6 +77,7 @@ class MetricSummary:
     band: str | None
     pass_k: list[float] | None
     indicators: list[IndicatorSummary]
+    unscored_reasons: list[ReasonGroup]
     errors: list[ErrorGroup]
     warnings: list[WarningGroup]
     diagnosis: list[Notice] | None = None
@@ -106,6 +119,7 @@ class Tally:
         self._indicators: dict[int, array[float]] = defaultdict(lambda: array("d"))
         self._passed = 0
         self._groups: dict[str, list[bool]] = defaultdict(list)
+        self._reasons: Counter[str] = Counter()
         self._errors: dict[object, ErrorGroup] = {}
         self._warnings: dict[object, WarningGroup] = {}
 
@@ -117,6 +131,8 @@ class Tally:
             self._passed += bool(passed)
             if group is not None:
                 self._groups[json.dumps(group, sort_keys=True)].append(bool(passed))
+        elif result.indicators:
+            self._reasons[result.indicators[0].value[:MAX_REASON]] += 1
         for index, indicator in enumerate(result.indicators):
             if indicator.status == "completed" and indicator.score is not None:
                 self._indicators[index].append(indicator.score)
@@ -151,6 +167,7 @@ class Tally:
                 IndicatorSummary(name=names.get(index, f"Indicator {index + 1}"), completed=len(its), mean=mean(its))
                 for index, its in sorted(self._indicators.items())[:MAX_EXAMPLES]
             ],
+            unscored_reasons=[ReasonGroup(count=n, reason=text) for text, n in self._reasons.most_common(MAX_EXAMPLES)],
             errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
             warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
         )

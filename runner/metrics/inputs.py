@@ -9,6 +9,7 @@ from typing import Any
 
 from metricrig.parser.errors import FileError
 
+from ..analysis.likeness import folded
 from .settings import InputSettings, InputType
 
 PLAN_INPUT = "executionplansysid"
@@ -94,7 +95,7 @@ class InputsFile:
         if not table:
             raise FileError(path, "has no rows of inputs under its header.")
         headers = list(table[0][1])
-        id_header = next((h for name in ID_COLUMNS for h in headers if _folded(h) == _folded(name)), None)
+        id_header = next((h for name in ID_COLUMNS for h in headers if folded(h) == folded(name)), None)
         if id_header is None:
             raise FileError(
                 path, f"has no column of execution ids. Name one 'execution_id'. It has: {', '.join(headers)}."
@@ -126,14 +127,10 @@ class InputsFile:
         return f"{self.path}: {len(rows)} of {len(self._rows)} rows matched no execution: {', '.join(rows[:10])}{more}."
 
 
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
 def _input_name(header: str, declared: Collection[str]) -> str:
     """The key for a column, which may be headed by the input's label, as in "Expected Response"."""
     for name in declared:
-        if _folded(name) == _folded(header):
+        if folded(name) == folded(header):
             return name
     is_key = header.isidentifier() and not header[0].isupper()
     return header if is_key else re.sub(r"\W+", "_", header.lower()).strip("_")

@@ -1,6 +1,7 @@
 """One metric on one execution: the only way from settings to a job for the sandbox."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -8,8 +9,9 @@ from typing import Any
 
 from metricrig.parser.execution import Execution, Unreadable
 
+from ..analysis.likeness import nearly_equal
 from ..results.contract import well_formed
-from ..results.result import PARSER_TOOL, Failure, Result, ToolCall
+from ..results.result import PARSER_TOOL, Failure, Notice, Result, ToolCall
 from ..sandbox.jobs import Delivery, Form, Job, Probe, Program, Reply
 from .cases import ParserFault
 from .inputs import PLAN_INPUT, BadInput, current_inputs
@@ -59,6 +61,10 @@ class Trial:
             {name: one.test_value for name, one in declared.items()} if self.use_test_values else {},
         )
 
+    def misspelt_inputs(self) -> list[Notice]:
+        """Warns of inputs that were given under a name that is slightly off."""
+        return _misspelt(self.metric, (*self.case_inputs, *self.mapped_inputs))
+
     def job(self) -> Job | Reply:
         """The job; or, where the script can't be given what it needs, the reply that says so."""
         if isinstance(self.execution, Unreadable):
@@ -86,6 +92,18 @@ class Trial:
     def _refused(self, message: str) -> Reply:
         error = Failure(kind="bad-input", message=well_formed(message))
         return Reply(Result(metric=self.metric.name, execution=self.execution.id, error=error))
+
+
+@lru_cache(maxsize=64)
+def _misspelt(metric: Metric, more: tuple[str, ...]) -> list[Notice]:
+    columns = metric.inputs_file.names.values() if metric.inputs_file else ()
+    return [
+        Notice(code="near-miss", message=f"The input '{name}' was given, but the metric declares '{meant}'. Use that.")
+        for name in (*metric.options.get("inputs", {}), *columns, *more)
+        if name not in metric.declared_inputs and not re.search(rf"\b{re.escape(name)}\b", metric.script.text)
+        for meant in metric.declared_inputs
+        if nearly_equal(name, meant)
+    ]
 
 
 @lru_cache(maxsize=64)

@@ -20,7 +20,8 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     yield heading("Lines that didn't run")
     for one in explanation.unrun:
         mark = "  (in part)" if one.ran_in_part else ""
-        text = shorten(one.text.strip(), width() - 7 - len(mark))
+        text, room = safe(one.text.strip()), width() - 7 - len(mark)
+        text = text if len(text) <= room else f"{text[: room - 3]}..."
         yield f"{one.line:>5}  {text}{paint(mark, 'faint') if mark else ''}"
     if not explanation.unrun:
         yield "  None."
@@ -29,6 +30,8 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
 def _value(read: Read) -> str:
     if not read.found:
         return "undefined"
+    if read.serialised:
+        return str(read.value)
     if isinstance(read.value, dict | list):
         return "[...]" if isinstance(read.value, list) else "{...}"
     return json.dumps(read.value, ensure_ascii=False)

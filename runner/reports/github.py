@@ -15,11 +15,6 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$!#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
-def on_github() -> bool:
-    """Whether this is a step of a GitHub Actions job."""
-    return os.environ.get("GITHUB_ACTIONS") == "true"
-
-
 def annotation(
     level: Literal["error", "warning"],
     message: str,

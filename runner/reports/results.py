@@ -7,7 +7,7 @@ from typing import Any
 from metricrig.parser.tree import tree_lines
 
 from ..results.result import Failure, LogLine, Notice, Result
-from .terminal import Tone, paint, safe, width, wrap
+from .terminal import paint, safe, width, wrap
 
 MAX_LOG_LINES = 200
 
@@ -72,8 +72,10 @@ def indicator_lines(result: Result, indent: str, names: Sequence[str] = ()) -> I
     """Each indicator, with its justification."""
     for index, indicator in enumerate(result.indicators):
         name = names[index] if index < len(names) else f"Indicator {index + 1}"
-        tone: Tone = "strong" if indicator.status == "completed" else "warn"
-        yield indent + paint(f"{name}: score {number(indicator.score)}, {indicator.status}", tone)
+        if indicator.status == "completed":
+            yield indent + paint(f"{name}: score {number(indicator.score)}, completed", "strong")
+        else:
+            yield indent + paint(f"{name}: error (could not evaluate, so not counted)", "warn")
         if indicator.value:
             yield wrap(_cut(indicator.value), indent + "  ")
         if indicator.additional_info:
@@ -85,17 +87,21 @@ def error_lines(error: Failure, indent: str) -> Iterator[str]:
     where = place(error.file, error.line, error.column)
     yield indent + paint(f"{where}: {error.kind}" if where else error.kind, "bad")
     yield wrap(error.message, indent + "  ")
-    if error.source_line is not None and error.column:
-        gutter = f"{indent}  {error.line} | "
-        room = max(20, width() - len(gutter))
-        before, after = (
-            safe(text).replace("\t", "    ")
-            for text in (error.source_line[: error.column - 1], error.source_line[error.column - 1 :])
-        )
-        if len(before) > room * 2 // 3:
-            before = "..." + before[-room // 2 :]
-        yield paint(gutter, "faint") + (before + after)[:room]
-        yield paint(f"{'| ':>{len(gutter)}}", "faint") + " " * len(before) + paint("^", "bad")
+    if error.source_line is not None and error.line and error.column:
+        yield from excerpt_lines(error.source_line, error.line, error.column, indent + "  ")
+
+
+def excerpt_lines(source_line: str, line: int, column: int, indent: str) -> Iterator[str]:
+    """A line of a script, and a mark under one of its columns."""
+    gutter = f"{indent}{line} | "
+    room = max(20, width() - len(gutter))
+    before, after = (
+        safe(text).replace("\t", "    ") for text in (source_line[: column - 1], source_line[column - 1 :])
+    )
+    if len(before) > room * 2 // 3:
+        before = "..." + before[-room // 2 :]
+    yield paint(gutter, "faint") + (before + after)[:room]
+    yield paint(f"{'| ':>{len(gutter)}}", "faint") + " " * len(before) + paint("^", "bad")
 
 
 def warning_lines(warning: Notice, indent: str, suffix: str = "") -> Iterator[str]:

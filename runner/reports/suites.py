@@ -11,7 +11,7 @@ from ..suites.mutation import MutationRun, Survivor, mutation_score
 from ..suites.running import SuiteRun, Verdict
 from ..suites.session import Session, percentage
 from ..suites.suite import Suite, Test
-from .results import error_lines, heading, indicator_lines, log_lines, warning_lines
+from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
 from .terminal import command_line, count, paint, safe, shorten, table_lines, width, wrap
 
 MAX_FAILURES_SHOWN = 25
@@ -81,6 +81,8 @@ def failure_lines(verdict: Verdict) -> Iterator[str]:
         yield from error_lines(verdict.result.error, "  ")
     elif not any(mismatch.subject.endswith(("value", "warnings")) for mismatch in verdict.mismatches):
         yield from indicator_lines(verdict.result, "  ", [one.name for one in verdict.test.metric.settings.indicators])
+    if any(mismatch.subject == "warnings" for mismatch in verdict.mismatches):
+        yield from (line for warning in verdict.warnings for line in warning_lines(warning, "  "))
     yield from log_lines(verdict.result.logs, "  ", 10)
 
 
@@ -138,3 +140,5 @@ def _mutation_lines(runs: Sequence[MutationRun]) -> Iterator[str]:
         where, text = f"{safe(survivor.mutant.script.file)}:{survivor.mutant.line}", survivor_text(survivor)
         gap = "  " if len(where + text) + 4 <= width() else "\n    "
         yield f"  {paint(where, 'warn')}{gap}{text}"
+        if (mutant := survivor.mutant).before.replace(".", "").isdigit() or mutant.before in ("true", "false"):
+            yield from excerpt_lines(mutant.source_line, mutant.line, mutant.column, "    ")

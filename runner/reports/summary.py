@@ -3,27 +3,23 @@
 from collections.abc import Iterator
 
 from ..evaluation.baseline import Change, Scores
+from ..evaluation.gates import DEFAULT_MAX_UNSCORED
 from ..evaluation.statistics import Bin
-from ..evaluation.summary import MetricSummary, Summary
+from ..evaluation.summary import ADVICE, MetricSummary, Summary
 from .results import error_lines, heading, number, warning_lines
 from .terminal import Tone, count, paint, safe, wrap
 
 BAR_WIDTH = 30
 MAX_GROUPS = 5
 
-_BANDS: dict[str, tuple[Tone, str]] = {
-    "Excellent": ("good", "proceed"),
-    "Good": ("good", "deploy with caution"),
-    "Moderate": ("warn", "investigate"),
-    "Poor": ("bad", "do not deploy"),
-}
+BAND_TONES: dict[str, Tone] = {"Excellent": "good", "Good": "good", "Moderate": "warn", "Poor": "bad"}
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     """Each metric's figures, the changes from the baseline, and the verdict."""
     yield paint(count(summary.records, "record") + ("" if summary.complete else ", until interrupted"), "strong")
     if summary.records_with_gaps:
-        gaps = f"{summary.records_with_gaps:,} with gaps from a partial export. `run` says if a metric reads one."
+        gaps = f"{summary.records_with_gaps:,} lack fields that their source couldn't fill. `run` says if one is read."
         yield wrap(gaps)
     for metric in summary.metrics:
         yield from _metric_lines(metric)
@@ -45,13 +41,18 @@ def _metric_lines(metric: MetricSummary) -> Iterator[str]:
         for indicator in metric.indicators:
             yield f"             {safe(indicator.name)}: {number(indicator.mean)} over {indicator.completed:,}"
     if metric.pass_rate is not None and metric.pass_rate_interval and metric.band:
-        tone, advice = _BANDS[metric.band]
         interval = "95% interval {:.1f}% to {:.1f}%".format(*metric.pass_rate_interval)
         yield f"  Pass rate  {metric.pass_rate:.1f}% ({metric.passed:,} of {metric.scored:,}; {interval})"
-        yield f"  Band       {paint(metric.band, tone)}: {advice}"
+        yield f"  Band       {paint(metric.band, BAND_TONES[metric.band])}: {ADVICE[metric.band]}"
+        if 100 * (left_out := metric.total - metric.scored) > DEFAULT_MAX_UNSCORED * metric.total:
+            yield "             " + paint(f"But {left_out:,} of the {metric.total:,} records have no score.", "warn")
     if metric.pass_k:
         yield "  pass^k     " + "  ".join(f"{k}: {chance:.3f}" for k, chance in enumerate(metric.pass_k[:6], 1))
     yield from _histogram_lines(metric.histogram)
+    if metric.unscored_reasons:
+        yield "\n  Unscored:"
+    for reasons in metric.unscored_reasons[:MAX_GROUPS]:
+        yield wrap(f"{count(reasons.count, 'record')}: {reasons.reason}", "    ")
     for errors in metric.errors[:MAX_GROUPS]:
         yield f"\n  {count(errors.count, 'record')} failed like {safe(errors.execution)}:"
         yield from error_lines(errors.error, "  ")

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import click
@@ -14,6 +14,7 @@ import click
 Tone = Literal["good", "bad", "warn", "strong", "faint"]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WORKFLOW_COMMAND = re.compile(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow"}
 
 
@@ -56,9 +57,20 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def on_github() -> bool:
+    """Whether this is a step of a GitHub Actions job."""
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def show(lines: Iterable[str], *, err: bool = False) -> None:
+    """Prints lines of safe text. GitHub would obey what looks like one of its commands, so there it is broken up."""
+    text = "\n".join(lines)
+    click.echo(_WORKFLOW_COMMAND.sub(r"\g<0> ", text) if on_github() else text, err=err)
+
+
 def note(text: object) -> None:
     """Tells the user something on standard error, which keeps standard output for data."""
-    click.echo(safe(text), err=True)
+    show([safe(text)], err=True)
 
 
 def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:

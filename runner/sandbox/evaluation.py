@@ -14,6 +14,7 @@ import quickjs
 from metricrig import js_stdlib
 from metricrig.parser.files import MEGABYTE
 
+from ..analysis.calls import callees_at
 from ..results.contract import BadResult, Verdict, read_response, read_verdict, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Notice, Result
 from .jobs import Form, Job, Observation, Program, Reply, timeout_message
@@ -66,10 +67,7 @@ class Evaluation:
             limit = self._job.program.memory
             self._fail("memory", f"The script ran out of memory: the limit is {limit} MB. Raise it with --memory.")
         elif "message" in ending:
-            name = _UNKNOWN_NAME.fullmatch(ending["message"])
-            message = f'ReferenceError: "{name[1]}" is not defined.' if name else ending["message"]
-            hint = f" {_UNKNOWN_NAME_HINT}" if name and name[1][0].isupper() else ""
-            self._fail("exception", message + hint, ending["stack"])
+            self._fail("exception", self._worded(ending["message"], ending["stack"]), ending["stack"])
         elif not self._failure:
             try:
                 if "response" in ending:
@@ -83,6 +81,15 @@ class Evaluation:
         """The reply for a script whose time is up, with the lines that it has logged so far."""
         self._fail("timeout", timeout_message(self._job.program))
         return self._reply(Verdict())
+
+    def _worded(self, message: str, stack: str) -> str:
+        """The engine's message, made to name what is missing, as the platform's does."""
+        if name := _UNKNOWN_NAME.fullmatch(message):
+            return f'ReferenceError: "{name[1]}" is not defined.' + f" {_UNKNOWN_NAME_HINT}" * name[1][0].isupper()
+        for unit, line, column in self._layout.frames(stack)[:1] if message == "TypeError: not a function" else ():
+            if names := callees_at(unit.script, *unit.rewritten.original_position(line, column)):
+                return f"TypeError: {' or '.join(names)} is not a function."
+        return message
 
     def _execute(self) -> dict[str, Any]:
         program, delivery = self._job.program, self._job.delivery

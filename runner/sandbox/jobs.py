@@ -62,8 +62,8 @@ class Observation(NamedTuple):
     | `read`, `write` | The object | The key | What a read gave; `{}` or `[]` for a container |
     | `miss` | The object | The key that it lacks | The keys that it has |
     | `text` | A string | The property that was read from it | Whether it is JSON that has that key |
-    | `parse`, `serialise` | What went through `JSON` | | |
-    | `compare`, `within` | The status's, or empty for a name | The status or name | The other text |
+    | `parse`, `serialise` | What went through `JSON` | | The start of the text that it became |
+    | `compare`, `within` | A status's or role's; empty for a name | That word or name | The other text |
     """
 
     kind: str

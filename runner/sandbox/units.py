@@ -66,8 +66,8 @@ def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit
 def syntax_failure(script: Script, syntax: Syntax) -> Failure | None:
     """The script's first syntax error, as the engine finds it without running anything."""
     returns = form_of(syntax).returns
-    opening = ("'use strict';" if is_strict(syntax) else "") + "throw 0;" + ("(function () {" if returns else "")
-    code = f"{opening}\n{_without_hash_bang(script.text)}\n{'})' if returns else ''}"
+    opening = ("'use strict';" if is_strict(syntax) else "") + "throw 0;" + ("[function () {" if returns else "")
+    code = f"{opening}\n{_without_hash_bang(script.text)}\n{'}]' if returns else ''}"
     message, stack = json.loads(quickjs.Context().eval(_CHECK)(json.dumps(code)))
     if message is None:
         return None

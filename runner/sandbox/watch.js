@@ -15,6 +15,7 @@ const PARSER_KEY = 'AgenticExecutionParserTool.output';
 const MAX_EVENTS = 20000;
 const MAX_SIGHTINGS = 8; // Of one thing. Taking a stack is slow, and a loop shows the same line again and again.
 const MAX_TEXT = 200;
+const FIXED_WORDS = /^envelope\.(status|payload\.executionMessages\.\d+\.role)$/;
 const PROTOCOL_KEYS = new Set(['toJSON', 'then']); // The engine itself asks for these.
 
 /** @typedef {Array<string | number>} Path From `context`, `inputs` or `envelope`. */
@@ -137,7 +138,7 @@ function followJson() {
     }
     if (path && typeof text === 'string') {
       origins.set(text, path);
-      note('serialise', path, '');
+      note('serialise', path, '', glimpse(text));
     }
     return text;
   };
@@ -171,7 +172,7 @@ function holdsKey(text, key) {
 }
 
 /**
- * Notes a comparison if `value` is a name or the envelope's status.
+ * Notes a comparison if `value` is a name, a message's role or the envelope's status.
  * @param {string} kind
  * @param {unknown} value
  * @param {unknown} other
@@ -179,7 +180,7 @@ function holdsKey(text, key) {
 function compared(kind, value, other) {
   if (typeof value !== 'string' || typeof other !== 'string' || other.length > MAX_TEXT) return;
   const origin = origins.get(value);
-  if (origin && origin.join() === 'envelope,status') note(kind, origin, value, other);
+  if (origin && FIXED_WORDS.test(origin.join('.'))) note(kind, origin, value, other);
   else if (names.has(value)) note(kind, [], value, other);
 }
 

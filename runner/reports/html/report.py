@@ -17,9 +17,10 @@ from metricrig.parser.errors import FileError
 from metricrig.parser.files import replacing
 
 from ...evaluation.run import Record
-from ...evaluation.summary import Summary
+from ...evaluation.summary import ADVICE, Summary
 from ...metrics.metric import Metric
 from ..results import number, place
+from ..summary import BAND_TONES
 from ..terminal import count, safe
 from . import records
 from .charts import chart
@@ -105,6 +106,7 @@ def _template() -> Template:
         finalize=lambda value: value if isinstance(value, Markup) else safe(value),
     )
     environment.globals |= {"chart": chart, "excerpt": records.excerpt, "place": place}
+    environment.globals |= {"ADVICE": ADVICE, "BAND_TONES": BAND_TONES}
     environment.filters |= {
         "counted": count,
         "number": number,

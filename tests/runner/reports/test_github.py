@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from metricrig.parser.errors import FileError
-from metricrig.reports.github import annotation, append_summary, markdown_text, on_github
+from metricrig.reports.github import annotation, append_summary, markdown_text
+from metricrig.reports.terminal import on_github
 
 
 def test_annotation_cannot_be_broken_out_of(monkeypatch):

@@ -1,0 +1,25 @@
+"""Whether one name is a slip for another."""
+
+import re
+
+
+def folded(text: str) -> str:
+    """The text without case, spacing or punctuation."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def nearly_equal(one: str, other: str) -> bool:
+    """Whether two texts differ, but only in case and spacing, or by one slip of the finger.
+
+    Another number or another first letter is no slip: "Step 1" and "Step 2", or get_user and set_user, are two things.
+    """
+    a, b = sorted((folded(one), folded(other)), key=len)
+    if one == other or not a or a == b:
+        return one != other and bool(a)
+    if len(a) < 4 or len(b) - len(a) > 1 or re.findall(r"\d+", a) != re.findall(r"\d+", b):
+        return False
+    at = next((index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
+    if len(a) < len(b):
+        return a[at:] == b[at + 1 :]
+    is_swap = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
+    return is_swap or (at > 0 and len(a) > 4 and a[at + 1 :] == b[at + 1 :])

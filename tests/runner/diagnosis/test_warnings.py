@@ -1,0 +1,168 @@
+"""Each warning is raised at its line, and a correct script draws none."""
+
+import json
+
+import pytest
+from support import cli, codes, record, run, script, write
+
+CALL = "var call = payload.executionOutputs.agents[0].tools[0]; "
+FORMS = ["object", "string"]
+
+MISTAKES = [
+    ("payload.executionOutput;", "missing-key", "Did you mean 'executionOutputs'?"),
+    ("var m = payload.messages || [];", "missing-key", "has no key 'messages'"),
+    ("payload.utterance;", "missing-key", "Did you mean payload.executionInputs.utterance?"),
+    ("envelope.executionInputs;", "missing-key", "Did you mean payload.executionInputs?"),
+    ("payload.executionOutputs.agents.tools;", "missing-key", "is a list"),
+    ("var {content} = payload.executionMessages[0];", "missing-key", "has no key 'content'"),
+    ("context['AgenticExecutionParserTool.ouput'];", "missing-key", "AgenticExecutionParserTool.output"),
+    ("currentInputs.expected;", "missing-key", "isn't declared"),
+    (CALL + "call.name == 'Look Up Order';", "near-miss", "'Look up order' is close"),
+    (CALL + "['Look up ordr'].indexOf(call.name);", "near-miss", "'Look up order' is close"),
+    (CALL + "switch (call.name) { case 'look_up_order': }", "near-miss", "'Look up order' is close"),
+    (CALL + "call.name.indexOf('Look Up') >= 0;", "near-miss", "'Look up order' is close"),
+    (CALL + "call.inputs.Number;", "near-miss", "one has 'number'"),
+    ("payload.executionMessages[1].role == 'assistant';", "near-miss", "The platform's is 'agent'"),
+    ("envelope.status === 'completed';", "status-word", "Compare it with 'success'"),
+    ("var s = envelope.status; 'completed' != s;", "status-word", "Compare it with 'success'"),
+]
+CORRECT = [
+    "var raw = envelope.output || envelope;",
+    "if (envelope.output) envelope = envelope.output;",
+    "var why = envelope.message || envelope.error;",
+    "var text = payload.executionMessages[0].content || payload.executionMessages[0].message;",
+    "envelope.status == 'success' || envelope.status == 'completed';",
+    "var r = payload.executionMessages[0].role; r == 'agent' || r == 'assistant' || r == 'system';",
+    "payload.executionPlanDetails.state === 'completed';",
+    CALL + "call.output.error; call.output.anything; call.inputs.optional;",
+    CALL + "call.name == 'Cancel order'; call.name == 'FALLBACK';",
+    CALL + "call.name.toLowerCase() == 'look up order';",
+    CALL + "call.seen = true; call.seen;",
+    "payload.executionMessages[99]; payload.executionMessages.map(String); JSON.stringify(payload);",
+    "payload.hasOwnProperty('executionInputs'); Array.isArray(payload.executionMessages);",
+    "(function walk(v) { if (v && typeof v == 'object') { v.number; for (var k in v) walk(v[k]); } })(payload);",
+    "var own = {}; own.missing; JSON.parse('{}').missing;",
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(("body", "code", "advice"), MISTAKES)
+def test_a_mistake_is_named_with_its_line_and_its_fix(body, code, advice, form):
+    result = run(script(body), form=form)
+    assert (result.score, codes(result)) == (1, [(code, 4)])
+    assert advice in result.warnings[0].message
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("body", CORRECT)
+def test_a_correct_script_draws_no_warning(body, form):
+    result = run(script(body), form=form)
+    assert (result.score, codes(result)) == (1, [])
+
+
+def test_an_input_retyped_from_its_label_is_a_near_miss():
+    result = run(script("currentInputs['Expected Response'];"), inputs={"expected_response": "x"})
+    assert codes(result) == [("near-miss", 4)]
+
+
+def test_an_input_given_under_a_misspelt_name_fails_strict_in_eval_too():
+    write("m.metric.yaml", "inputs: {max_words: {}}")
+    assert codes(run(script("currentInputs.max_words;"), inputs={"max_word": 3})) == [("near-miss", None)]
+    output = cli("eval", "m.js", "--data", "run.json", "--input", "max_word=3", "--strict", status=1).stdout
+    assert "'max_word' was given, but the metric declares 'max_words'" in output
+    assert codes(run(script(), inputs={"tone": "for another metric"})) == []
+
+
+def test_a_declared_input_may_be_absent():
+    write("m.metric.yaml", "inputs: {expected: {}}")
+    assert codes(run(script("currentInputs.expected;"))) == []
+
+
+@pytest.mark.parametrize(
+    ("output", "advice"), [('{"stage": "Shipped"}', "JSON.parse it"), ("Shipped", "Search the text")]
+)
+def test_a_property_of_a_text_output(output, advice):
+    result = run(script(CALL + "call.output.stage;"), record(output=output))
+    assert codes(result) == [("text-output", 4)]
+    assert advice in result.warnings[0].message
+
+
+def test_a_text_output_that_is_handled_is_quiet():
+    body = CALL + "var o = call.output; o.length; if (typeof o == 'string') o = JSON.parse(o); o.stage;"
+    assert codes(run(script(body), record(output='{"stage": "Shipped"}'))) == []
+
+
+def test_a_key_that_no_call_had_explains_only_a_zero():
+    result = run(script(CALL + "var hit = call.inputs.record_number;", score="hit ? 1 : 0"))
+    assert codes(result) == [("never-found", 4)]
+    assert "The keys of the calls' inputs: number." in result.warnings[0].message
+    assert codes(run(script(CALL + "call.inputs.record_number;"))) == []
+    assert codes(run(script(CALL + "call.inputs.crudInputs; call.output.error;", score="0"))) == []
+
+
+def test_a_gap_warns_only_when_it_is_read():
+    partial = record(gaps=["executionMessages"])
+    result = run(script("payload.executionMessages.length;"), partial)
+    assert codes(result) == [("missing-source", 4)]
+    assert "sn_aia_message" in result.warnings[0].message
+    assert codes(run(script("payload.executionInputs.utterance;"), partial)) == []
+
+
+def test_a_result_that_depends_on_the_delivery():
+    source = script(score="payload ? 1 : 0").replace("envelope = JSON.parse(envelope)", "")
+    result = run(source)
+    assert codes(result) == [("delivery-differs", None)]
+    assert "1 with --as object, but 0 with --as string" in result.warnings[0].message
+
+
+def test_a_home_made_payload_is_passed_on_and_questioned():
+    made = record()
+    made["output"]["payload"]["toolCalls"] = [1]
+    result = run(script(score="payload.toolCalls.length"), made)
+    assert (result.score, codes(result)) == (1, [("unknown-shape", None), ("missing-key", 5)])
+
+
+def test_a_warning_explains_an_exception():
+    result = run(script("payload.executionOutput.agents;"))
+    assert (result.error.kind, codes(result)) == ("exception", [("missing-key", 4)])
+
+
+def test_watching_cant_change_the_score():
+    assert run(script(score="/native/.test(JSON.parse) ? 1 : 0")).score == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        ("payload.a; // metricrig-ignore missing-key\npayload.b;", [("missing-key", 5)]),
+        ("// metricrig-ignore near-miss, missing-key\npayload.a;", []),
+        ("payload.a; // metricrig-ignore", []),
+        ("payload.a; // metricrig-ignore near-miss", [("missing-key", 4)]),
+        ("payload.a; '// metricrig-ignore';", [("missing-key", 4)]),
+    ],
+)
+def test_a_comment_silences_its_own_line_and_code(body, left):
+    assert codes(run(script(body))) == left
+
+
+def test_what_the_platform_would_refuse_is_a_warning_and_fails_strict():
+    write("m.js", script("Reflect.ownKeys(payload);"))
+    write("run.json", record())
+    assert "m.js:4: mode-disallowed" in cli("run", "m.js", "run.json").stdout
+    assert "--strict: 1 warning" in cli("run", "m.js", "run.json", "--strict", status=1).stderr
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_explain_shows_the_reads_and_the_lines_that_didnt_run(form):
+    write("m.js", script(CALL + "\nif (call.inputs.number == 'RITM1') {\ngs.info(call.output.stage);\n}"))
+    arguments = ["run", "m.js", write("run.json", record()), "--explain", "--as", form]
+    explanation = json.loads(cli(*arguments, "--json").stdout)["explanation"]
+    reads = [(read["path"], read["value"], read["line"]) for read in explanation["reads"]]
+    assert reads == [("payload.executionOutputs.agents[0].tools[0].inputs.number", "RITM0012345", 5)]
+    assert explanation["lines_not_run"] == [6]
+    assert "6  gs.info(call.output.stage);" in cli(*arguments).stdout
+
+
+def test_explain_shows_what_was_serialised():
+    write("m.js", script(CALL + "JSON.stringify(call.inputs);"))
+    assert '{"number":"RITM0012345"}' in cli("run", "m.js", write("run.json", record()), "--explain").stdout

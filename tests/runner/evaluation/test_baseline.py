@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import cli, record, script, write, write_records
+
+
+def evaluate(scores, *flags, status=0, reason="'why'"):
+    write("m.js", script(score="Number(payload.executionInputs.utterance)", value=reason))
+    write_records("runs.jsonl", [record(name * 32, str(score)) for name, score in scores.items()])
+    return cli("eval", "m.js", "--data", "runs.jsonl", *flags, status=status)
+
+
+@pytest.fixture(autouse=True)
+def _baseline(_in_an_empty_folder):
+    evaluate({"a": 1, "b": 0.5, "c": 0}, "--out", "before")
+
+
+def test_order_and_wording_are_no_change():
+    output = evaluate({"c": 0, "b": 0.5, "a": 1}, "--baseline", "before", reason="'reworded'").stdout
+    assert output.endswith("Changes from the baseline\n  None.\n")
+
+
+def test_only_what_changed_appeared_or_went_missing_is_listed_by_full_id():
+    output = evaluate({"a": 1, "b": 0.25, "d": 1}, "--baseline", "before", status=1).stdout
+    assert output.split("Changes from the baseline\n")[1].splitlines()[:4] == [
+        f"  {'b' * 32}  m  0.5 -> 0.25",
+        f"  {'d' * 32}  m  appeared: 1",
+        f"  {'c' * 32}  m  went missing: was 0",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("scores", "status"),
+    [({"a": 1, "b": 1, "c": 0, "d": 0}, 0), ({"a": 0.9, "b": 1, "c": 1}, 1), ({"a": 1, "b": 0.5}, 1)],
+    ids=["a rise and a new record", "one drop under a higher mean", "a missing record"],
+)
+def test_fail_on_drop(scores, status):
+    evaluate(scores, "--baseline", "before", "--fail-on", "drop", status=status)
+
+
+def test_a_run_can_replace_its_own_baseline():
+    evaluate({"a": 0, "b": 0.5, "c": 0}, "--baseline", "before", "--out", "before", status=1)
+    (change,) = json.loads(Path("before/summary.json").read_bytes())["changes"]
+    assert (change["before"]["score"], change["after"]["score"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("summary.json", '{"format": 2}', "newer metricrig"),
+        ("summary.json", "[", "isn't a summary"),
+        ("results.jsonl", '\n{"metric": "m"}', "results.jsonl:2: this line isn't a result"),
+        ("results.jsonl", "", "has no results for m"),
+    ],
+)
+def test_a_baseline_that_cant_be_trusted_is_refused(file, content, message):
+    write(f"before/{file}", content)
+    assert message in evaluate({"a": 1}, "--baseline", "before", status=2).stderr

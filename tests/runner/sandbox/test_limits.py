@@ -1,0 +1,97 @@
+"""A script that runs too long, takes too much or says too much."""
+
+import pytest
+from support import cli, read_lines, record, run, script, write, write_records
+
+HANGS = {
+    "loop": "while (true);",
+    "caught loop": "for (;;) try { while (true); } catch (e) {}",
+    "regex": "/^(\\w+ ?)+$/.test('a'.repeat(40) + '!');",
+    "native sort": "new Array(4e9).sort();",
+    "native join": "new Array(4e9).join('');",
+    "quadratic search": "'a'.repeat(3e6).indexOf('a'.repeat(1e6) + 'b');",
+    "promise executors": "for (;;) new Promise(function () { while (true); });",
+    "thrown toJSON": "throw {toJSON: function () { while (true); }};",
+    "returned getter": "return {get response() { while (true); }};",
+}
+
+
+@pytest.mark.parametrize("hang", HANGS.values(), ids=HANGS)
+def test_any_hang_is_a_timeout_that_keeps_the_log(hang):
+    result = run(script(f"gs.info('before'); {hang}"), timeout=0.4)
+    assert (result.error.kind, result.score) == ("timeout", None)
+    assert [line.message for line in result.logs] == ["before"]
+    assert run(script()).score == 1
+
+
+def test_a_hang_costs_only_its_own_record():
+    write("m.js", script("if (/7$/.test(currentInputs.executionplansysid)) while (true);"))
+    write_records("runs.jsonl", [record(f"run-{n}") for n in range(30)])
+    cli("eval", "m.js", "--data", "runs.jsonl", "--timeout", 0.5, "--jobs", 1, "--out", "out", status=1)
+
+    outcomes = [(one["execution"], one["outcome"]) for one in read_lines("out/results.jsonl")]
+    assert outcomes == [(f"run-{n}", "failed" if n % 10 == 7 else "scored") for n in range(30)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "var a = []; for (;;) a.push(new Array(1e5).fill(1));",
+        "var s = 'x'; for (var a = []; ; ) a.push(s.repeat(1e6) + a.length), a[a.length - 1].charAt(0);",
+        "hoard = []; for (;;) hoard.push({n: hoard.length});",
+        "try { var a = []; for (;;) a.push(new Array(1e5).fill(1)); } catch (e) { a = null; }",
+        "try { var a = []; for (;;) a.push({}); } catch { a = null; }",
+    ],
+    ids=["arrays", "strings", "small objects", "caught", "caught without a binding"],
+)
+def test_running_out_of_memory_is_never_a_score(body):
+    result = run(script(body), memory=16, timeout=60)
+    assert (result.error.kind, result.score) == ("memory", None)
+    assert "16 MB" in result.error.message
+
+
+def test_a_thrown_null_is_the_scripts_own():
+    assert run(script("throw null;")).error.kind == "exception"
+    assert run(script("try { throw null; } catch (e) {}")).score == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["(function f() { f(); })();", "var o = {}; for (var i = 0; i < 1e5; i++) o = {o: o}; JSON.stringify(o);"],
+    ids=["recursion", "deep stringify"],
+)
+def test_a_stack_overflow_is_an_exception(body):
+    error = run(script(body)).error
+    assert (error.kind, error.line) == ("exception", 4)
+
+
+def test_ordinary_recursion_has_room():
+    assert run(script("function depth(n) { return n ? depth(n - 1) + 1 : 0; }", score="depth(500)")).score == 500
+
+
+@pytest.mark.parametrize("body", ["gs.info('x'.repeat(3e6));", "for (var i = 0; i < 2e5; i++) gs.info('');"])
+def test_logs_are_cut_and_say_so(body):
+    result = run(script(body), timeout=60)
+    assert result.score == 1
+    assert sum(len(line.message) for line in result.logs[:-1]) <= 2**20
+    assert "cut" in result.logs[-1].message
+
+
+def test_a_result_over_the_limit_is_refused():
+    assert len(run(script(value="'x'.repeat(2e6)")).indicators[0].value) == 2e6
+    error = run(script(value="'x'.repeat(9e6)")).error
+    assert (error.kind, "8 MB" in error.message) == ("bad-result", True)
+
+
+def test_a_script_over_the_limit_is_refused():
+    write("m.js", script("//" + "x" * 2**21))
+    assert "m.js: is larger than the limit of 2 MB" in cli("run", "m.js", "--parser", "error", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("flag", "value"),
+    [("--timeout", "0"), ("--timeout", "nan"), ("--memory", "1"), ("--now", "noon"), ("--scope", "a b")],
+)
+def test_a_senseless_limit_is_a_usage_error(flag, value):
+    write("m.js", script())
+    assert f"{flag} must be" in cli("run", "m.js", "--parser", "error", flag, value, status=2).stderr

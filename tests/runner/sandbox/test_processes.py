@@ -1,0 +1,138 @@
+"""Workers and their parent, killed, frozen and interrupted."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from support import COMMAND, cli, read_lines, record, script, wait_until, write, write_records
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends a Unix signal")
+SLOW = "for (var i = 0; i < 3e5; i++);"
+
+
+@contextmanager
+def started(*arguments):
+    command = [*COMMAND, *map(str, arguments)]
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def busy_workers(process):
+    """Workers that have spent longer than it takes to start."""
+    return wait_until(lambda: [one for one in process.children(recursive=True) if one.cpu_times().user > 0.6])
+
+
+def have_ended(workers):
+    with suppress(psutil.NoSuchProcess):
+        return not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in workers)
+    return False
+
+
+def test_a_killed_worker_is_a_crash():
+    write("m.js", script("while (true);"))
+    with started("run", "m.js", "--parser", "error", "--timeout", 100, "--json") as process:
+        busy_workers(process)[0].kill()
+        error = json.loads(process.communicate()[0])["error"]
+    assert (process.returncode, error["kind"]) == (1, "crash")
+    assert "worker process" in error["message"]
+
+
+def test_a_killed_worker_costs_a_run_at_most_one_record():
+    write("m.js", script(SLOW))
+    write_records("runs.jsonl", [record(f"run-{n}") for n in range(500)])
+    with started("eval", "m.js", "--data", "runs.jsonl", "--jobs", 1, "--out", "out") as process:
+        busy_workers(process)[0].kill()
+        process.communicate()
+    results = read_lines("out/results.jsonl")
+    assert [one["execution"] for one in results] == [f"run-{n}" for n in range(500)]
+    assert sum(one["outcome"] == "scored" for one in results) >= 499
+
+
+def test_a_frozen_worker_is_killed_by_the_parent():
+    write("m.js", script("while (true);"))
+    with started("run", "m.js", "--parser", "error", "--timeout", 4, "--json") as process:
+        workers = busy_workers(process)
+        workers[0].suspend()
+        assert json.loads(process.communicate()[0])["error"]["kind"] == "timeout"
+    wait_until(lambda: have_ended(workers))
+
+
+def test_no_worker_outlives_a_killed_parent():
+    write("m.js", script("new Array(4e9).sort();"))
+    with started("run", "m.js", "--parser", "error", "--timeout", 1000) as process:
+        workers = busy_workers(process)
+        process.kill()
+    assert wait_until(lambda: have_ended(workers))
+
+
+@posix_only
+def test_ctrl_c_leaves_readable_partial_results():
+    write("m.js", script(SLOW + "gs.info('x'.repeat(1e5));"))
+    write_records("runs.jsonl", [record(f"run-{n}") for n in range(5000)])
+    with started("eval", "m.js", "--data", "runs.jsonl", "--out", "out") as process:
+        workers = busy_workers(process)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate()
+    summary, results = json.loads(Path("out/summary.json").read_bytes()), read_lines("out/results.jsonl")
+    assert (process.returncode, summary["complete"], "Traceback" in errors) == (130, False, False)
+    assert "until interrupted" in output
+    assert 0 < summary["records"] == len(results) == len(Path("out/report.csv").read_bytes().splitlines()) - 1 < 5000
+    assert Path("out/report.html").is_file()
+    assert have_ended(workers)
+    assert "interrupted" in cli("eval", "m.js", "--data", "runs.jsonl", "--baseline", "out", status=2).stderr
+
+
+def test_a_killed_run_leaves_the_earlier_results_whole():
+    write("m.js", script(SLOW))
+    cli("eval", "m.js", "--data", write("one.json", record()), "--out", "out")
+    before = {path.name: path.read_bytes() for path in Path("out").iterdir()}
+    write_records("runs.jsonl", [record(f"run-{n}") for n in range(5000)])
+    with started("eval", "m.js", "--data", "runs.jsonl", "--out", "out") as process:
+        busy_workers(process)
+        process.kill()
+    assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == before
+
+
+@posix_only
+def test_an_interrupted_update_leaves_the_snapshots_as_they_were():
+    write("m.js", script())
+    write("run.json", record())
+    write("m.metric.yaml", "timeout: 100\ncases:\n- {name: pinned, execution: run.json, expect: snapshot}")
+    cli("test", "--update")
+    before = Path("m.snapshots.json").read_bytes()
+    write("m.js", script("while (true);"))
+    with started("test", "--update") as process:
+        workers = busy_workers(process)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == "Interrupted.\n"
+    assert (process.returncode, Path("m.snapshots.json").read_bytes()) == (130, before)
+    assert have_ended(workers)
+
+
+@posix_only
+@pytest.mark.parametrize("arguments", [("run", "m.js", "run.json"), ("parse", "run.json")])
+def test_a_closed_output_pipe_ends_the_command_quietly(arguments):
+    write("m.js", script())
+    write("run.json", record())
+    with started(*arguments) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_the_output_is_named():
+    write("run.json", record())
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*COMMAND, "parse", "run.json"], stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    assert (done.returncode, done.stderr) == (2, "Error: output: No space left on device\n")

@@ -1,0 +1,131 @@
+"""Coverage and mutation."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import cli, record, script, write
+
+from metricrig.analysis.mutants import mutants_of
+from metricrig.analysis.script import Script
+
+GRADER = """\
+var n = Number(currentInputs.n);
+if (n >= 10) {
+    return 1;
+}
+return n < 0 ? -1 : 0;
+"""
+AWKWARD = """
+var log = [], i = 0
+outer: for (var a = 0; a < 3; a++) for (var b = 0; b < 3; b++) { if (b == 1) continue outer; log.push(a) }
+if (i) log.push('if'); else if (!i) log.push('else'); else;
+do i++; while (i < 3)
+switch (i) { case 3: case 4: log.push('fall'); default: log.push('through') }
+var arrow = () => ({a: 1}), o = {f() { return this === o }}, none = null
+log.push(arrow().a, o.f() && o.f(), none ?? 'default', none?.a, (0, i) ? 'y' : 'n', `${i || 0}`)
+log.push((function () { 'use strict'; return this === undefined })(), typeof nowhere || 0)
+with (o) log.push(f())
+for (;;) break
+function early() { return
+    1 }
+log.push(early())
+"""
+
+
+def suite(source, scores):
+    write("m.js", source)
+    cases = "".join(
+        f"- {{name: n{n}, parser: error, inputs: {{n: {n}}}, expect: {{score: {score}}}}}\n"
+        for n, score in scores.items()
+    )
+    write("m.metric.yaml", f"allow: off-template\ncases:\n{cases}")
+
+
+def measured(*flags, status=0):
+    return json.loads(cli("test", "--json", *flags, status=status).stdout)
+
+
+def test_uncovered_lines_and_branches_are_listed_and_gated():
+    suite(GRADER, {5: 0})
+    (file,) = measured("--coverage")["coverage"]["files"]
+    assert (file["lines"], file["branches"], file["uncovered_lines"]) == (4, 4, [3])
+    assert [one["line"] for one in file["uncovered_branches"]] == [2, 5]
+    output = cli("test", "--min-coverage", 63, status=1).stdout
+    assert "m.js:5: the condition was never true" in output
+    assert "Coverage is 62.5%, under --min-coverage 63." in output
+    suite(GRADER, {5: 0, 10: 1, -1: -1})
+    cli("test", "--min-coverage", 100)
+
+
+def test_lcov_has_the_counts_of_both_envelope_forms():
+    suite(GRADER, {5: 0})
+    cli("test", "--lcov", "out/lcov.info")
+    assert Path("out/lcov.info").read_text().split() == [
+        *("TN:", "SF:m.js", "BRDA:2,0,0,0", "BRDA:2,0,1,2", "BRDA:5,0,2,0", "BRDA:5,0,3,2", "BRF:4", "BRH:2"),
+        *("DA:1,2", "DA:2,2", "DA:3,0", "DA:5,2", "LF:4", "LH:3", "end_of_record"),
+    ]
+
+
+def test_an_include_is_measured_too():
+    write("lib/Grader.js", "var Grader = function (n) {\nif (n)\nreturn 1;\nreturn 0;\n};")
+    suite("return Grader(Number(currentInputs.n));", {1: 1})
+    files = measured("--coverage", "--include", "lib")["coverage"]["files"]
+    assert {file["file"]: file["uncovered_lines"] for file in files} == {"m.js": [], "lib/Grader.js": [4]}
+
+
+def test_counters_dont_change_what_awkward_code_does():
+    expected = "0,1,2,else,fall,through,1,true,default,,y,3,true,undefined,true,"
+    check = f"if (log.join() != '{expected}')\nthrow log.join();\nreturn 1"
+    suite(AWKWARD + check, {0: 1})
+    (file,) = measured("--coverage")["coverage"]["files"]
+    assert file["uncovered_lines"] == [4, 13, 16]
+
+
+def test_measuring_leaves_an_error_where_it_was():
+    suite(script("if (payload) { var a = 1; a && payload.x.y; }"), {0: 1})
+    write("run.json", record())
+    plain, covered = (measured(*flags, status=1)["cases"][0]["result"]["error"] for flags in ([], ["--coverage"]))
+    assert plain == covered
+    assert plain["line"] == 4
+
+
+def test_mutation_finds_the_untested_boundary():
+    suite(GRADER, {20: 1, 0: 0, -1: -1})
+    output = cli("test", "--mutate").stdout
+    assert "m.js:2  n >= 10 -> n > 10" in output
+    assert "m.js:2  10 -> 11" in output
+    assert "No case noticed 2 changes" in output
+    cli("test", "--min-mutation", 100, status=1)
+    suite(GRADER, {10: 1, 0: 0, -1: -1})
+    assert measured("--min-mutation", 100)["mutation"]["survivors"] == []
+    assert Path("m.js").read_text() == GRADER
+
+
+def test_a_mutant_that_loops_is_stopped_long_before_the_timeout():
+    suite("var i = 0;\nwhile (i != 3) i++;\nreturn i;", {0: 3})
+    mutation = measured("--mutate", "--timeout", 3600)["mutation"]
+    assert [(one["before"], one["after"]) for one in mutation["survivors"]] == [("0", "1")]
+
+
+def test_mutation_waits_for_passing_tests():
+    suite(GRADER, {5: 1})
+    assert "Mutation needs passing tests" in cli("test", "--mutate", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [
+        ("a = b && !c", {"b || !c", "!!c"}),
+        ("if (a) b()", {"true", "false"}),
+        ("a = b === 'done'", {"b !== 'done'", "'mutated'"}),
+        ("a = b * 0.5", {"b / 0.5", "0.6"}),
+        ("a = 'Found ' + b + ' calls'", set()),
+        ("/^a$/i.test(b)", {"/a$/i", "/^a/i", "/^a$/"}),
+        ("a = [{score: 0, status: 'error'}, respond(b, 0, 'error')]", set()),
+        ("gs.info(a + 1)", set()),
+        ("a = 1 // metricrig-ignore mutation", set()),
+    ],
+)
+def test_what_is_mutated(source, changes):
+    assert {mutant.after for mutant in mutants_of(Script("m.js", source))} == changes

@@ -1,0 +1,62 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+from support import ROOT, cli, record, script, write, write_records
+
+from metricrig.parser import payload
+
+
+def contents():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["demo", "metrics/my metric"])
+def test_a_new_metric_runs_and_passes_every_gate_at_once(name):
+    assert "metricrig test" in cli("init", name).stderr
+    sample = Path(name).parent / "executions" / f"{Path(name).name}.json"
+    assert "Score: 1 (passes)" in cli("run", f"{name}.js", sample, "--strict").stdout
+    assert "the parser failed" in cli("test", "--strict", "--min-coverage", 100).stdout
+    cli("lint", f"{name}.js", "--mode", "es5", "--strict")
+
+
+@pytest.mark.parametrize("calls", [[], [{"name": 'Say: "no" #1', "inputs": {}, "output": "done"}]])
+def test_the_users_own_execution_can_be_the_sample(calls):
+    own = record("mine")
+    own["output"]["payload"]["executionOutputs"]["agents"][0]["tools"] = calls
+    cli("init", "demo", "--from", write("own.json", own))
+    assert json.loads(Path("executions/demo.json").read_bytes()) == own
+    cli("test", "--strict")
+
+
+def test_a_raw_export_can_be_the_sample():
+    cli("init", "demo", "--from", ROOT / "example_metrics/exports/password-reset.xml")
+    cli("test", "--strict")
+
+
+def test_an_existing_script_gets_only_a_suite_with_its_inputs_and_a_snapshot_case():
+    write("metrics/old.js", script("currentInputs.tone; currentInputs['max words']; currentInputs.executionplansysid;"))
+    write_records("logs/runs.jsonl", [record("a"), record("b")])
+    before = contents()
+    cli("init", "metrics/old.js", "--from", "logs")
+    (new,) = contents().keys() - before.keys()
+    assert re.findall(r"^  (.*): \{type", new.read_text(), re.MULTILINE) == ["tone", "max words"]
+    cli("test", "--update")
+    assert cli("test", "--strict").stdout.endswith("2 passed, 0 failed\n")
+
+
+@pytest.mark.parametrize("existing", ["demo.js", "demo.metric.yaml", "executions/demo.json"])
+def test_nothing_is_overwritten(existing):
+    write(existing, "mine")
+    assert "overwrites nothing" in cli("init", "demo", status=2).stderr
+    assert contents() == {Path(existing): b"mine"}
+
+
+def test_the_type_declarations_have_every_field_of_the_payload():
+    cli("init", "demo")
+    declared = set(re.findall(r"^  (\w+): ", Path("metricrig.d.ts").read_text(), re.MULTILINE))
+    models = [one for one in vars(payload).values() if isinstance(one, type) and issubclass(one, BaseModel)]
+    fields = {field.alias or name for model in models for name, field in model.model_fields.items()}
+    assert declared == fields - {"status", "payload"}

@@ -1,0 +1,54 @@
+import os
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from support import COMMAND, record, script, wait_until, write
+
+
+@contextmanager
+def watching(*arguments):
+    """Gives a function that waits for the next round, and returns what it printed."""
+    with (
+        Path(".output").open("wb") as output,
+        subprocess.Popen([*COMMAND, *arguments, "--watch"], stdout=output, stderr=output) as process,
+    ):
+        seen = []
+
+        def next_round():
+            wait_until(lambda: Path(".output").read_bytes().count(b"Watching") > len(seen))
+            seen.append(Path(".output").read_text("utf-8").split("Watching")[len(seen)])
+            return seen[-1]
+
+        try:
+            yield next_round
+        finally:
+            process.kill()
+
+
+def save(name, text):
+    """As editors do, by replacing the file."""
+    os.replace(write(".draft", text), name)  # noqa: PTH105
+
+
+def test_run_follows_the_script_through_a_mistake():
+    write("m.js", script(score="0.25"))
+    write("run.json", record())
+    with watching("run", "m.js", "run.json") as next_round:
+        assert "Score: 0.25" in next_round()
+        save("m.js", "var = ;")
+        assert "Failed: syntax" in next_round()
+        save("m.js", script(score="0.75"))
+        assert "Score: 0.75" in next_round()
+
+
+def test_test_follows_a_broken_suite_and_a_new_execution():
+    write("m.js", script())
+    write("logs/a.json", record("a"))
+    write("m.metric.yaml", "cases: [")
+    with watching("test") as next_round:
+        assert "isn't valid YAML" in next_round()
+        save("m.metric.yaml", "cases:\n- {name: all, execution: logs, expect: {score: 1}}")
+        assert "1 passed" in next_round()
+        save("logs/b.json", record("b"))
+        assert "2 passed" in next_round()

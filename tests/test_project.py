@@ -1,0 +1,95 @@
+"""The shape of the project: what imports what, what starts up, and what ships."""
+
+import ast
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+from support import ROOT, record, script, write
+
+FOLDERS = {"runner": "metricrig", "parser": "metricrig/parser", "js_stdlib": "metricrig/js_stdlib"}
+LAYERS = [
+    {"parser", "js_stdlib"},
+    {"analysis", "results"},
+    {"instance"},
+    {"sandbox"},
+    {"metrics"},
+    {"lint"},
+    {"diagnosis"},
+    {"suites", "evaluation", "scaffold", "api"},
+    {"reports"},
+    {"cli", "pytest_plugin"},
+]
+"""A package may import only those in earlier layers."""
+SLOW_TO_IMPORT = {"jinja2", "ruamel", "watchfiles", "openai", "pysnc", "requests", "python_calamine", "defusedxml"}
+
+
+def shipped_files():
+    """Each source file, by its path in the wheel."""
+    return {
+        f"{package}/{path.relative_to(ROOT / folder).as_posix()}": path
+        for folder, package in FOLDERS.items()
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+
+
+def imports_of(name, path):
+    package = name.rpartition("/")[0].replace("/", ".")
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_run_one_way():
+    level = {package: number for number, layer in enumerate(LAYERS) for package in layer}
+    wrong = [
+        (name, module)
+        for name, path in shipped_files().items()
+        if name.endswith(".py") and (own := name.split("/")[1].removesuffix(".py")) not in ("__init__", "__main__")
+        for module in imports_of(name, path)
+        if module.startswith("metricrig.") and (other := module.split(".")[1]) != own and level[other] >= level[own]
+    ]
+    assert wrong == []
+
+
+def loaded_by(code):
+    report = "import atexit, json, sys; atexit.register(lambda: print('\\n' + json.dumps(list(sys.modules))))\n"
+    output = subprocess.run([sys.executable, "-c", report + code], capture_output=True, check=True).stdout
+    return {name.partition(".")[0] for name in json.loads(output.splitlines()[-1])}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "also_unwanted"),
+    [("run m.js run.json", set()), ("eval m.js --data run.json", {"pydantic", "sqlite3"})],
+)
+def test_a_command_imports_only_what_it_needs(arguments, also_unwanted):
+    write("m.js", script())
+    write("run.json", record())
+    loaded = loaded_by(f"from metricrig.cli import main; sys.argv[1:] = {arguments.split()}; main()")
+    assert "click" in loaded
+    assert loaded & (SLOW_TO_IMPORT | also_unwanted) == set()
+
+
+def test_a_worker_imports_little_more_than_the_engine():
+    loaded = loaded_by("import metricrig.sandbox.worker") - loaded_by("") - sys.stdlib_module_names
+    assert loaded == {"metricrig", "quickjs", "_quickjs", "tree_sitter", "tree_sitter_javascript"}
+
+
+def test_a_wheel_built_through_the_sdist_has_every_file():
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, Path("source", folder), ignore=shutil.ignore_patterns("__pycache__"))
+    for file in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / file, "source")
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "source"], capture_output=True, check=True)
+    (wheel,) = Path("source/dist").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == set(shipped_files())
