@@ -12,14 +12,9 @@ from ..reports.terminal import Tone, count, note, paint, safe
 
 _WRITTEN = {"same": "unchanged", "different": "replaced", "missing": "created"}
 _DIFF_TONES: dict[str, Tone] = {"-": "bad", "+": "good"}
-_EXAMPLES = """\b
-Examples:
-  metricrig extract update_set.xml --out metrics
-  metricrig extract update_set.xml --out metrics --check
-"""
 
 
-@click.command("extract", epilog=_EXAMPLES)
+@click.command("extract")
 @click.argument("update_set", type=Path, metavar="UPDATE_SET.xml")
 @click.option("--out", required=True, type=Path, metavar="DIR", help="The folder for the scripts.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or differs.")
@@ -27,6 +22,11 @@ def command(update_set: Path, out: Path, check: bool) -> None:
     """Write an update set's metrics and script includes as .js files.
 
     Metrics go in DIR, and script includes in DIR/includes, ready for --include. A file that differs is replaced.
+
+    \b
+    Examples:
+      metricrig extract update_set.xml --out metrics
+      metricrig extract update_set.xml --out metrics --check
     """
     scripts = scripts_in(update_set, note)
     states = [state_of(script, out) for script in scripts]

@@ -34,7 +34,7 @@ _SHARED = [
         "--inputs", "inputs_file", type=PATH, metavar="FILE", help="CSV or workbook of inputs by execution id."
     ),
     click.option(
-        "--as", "form", type=click.Choice(get_args(Form)), metavar="FORM", help=f"One of {', '.join(get_args(Form))}."
+        "--as", "form", type=click.Choice(get_args(Form)), metavar="FORM", help="[wrapped-]object or [wrapped-]string."
     ),
     click.option("--timeout", type=float, metavar="SECONDS", help="Time for one evaluation. Default: 5."),
     click.option("--memory", type=int, metavar="MB", help="Heap for one evaluation. Default: 256."),

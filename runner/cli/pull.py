@@ -10,15 +10,8 @@ from metricrig.parser.pull_access import credentials_from
 
 from ..reports.terminal import count, note, safe
 
-_EXAMPLES = """\b
-Examples, where URL is https://example.service-now.com:
-  metricrig pull --instance URL --limit 20 --out logs
-  metricrig pull --instance URL --query 'state=completed' --out logs
-  metricrig pull --instance URL --table incident --limit 50 --out fixtures
-"""
 
-
-@click.command("pull", epilog=_EXAMPLES)
+@click.command("pull")
 @click.option("--instance", required=True, metavar="URL", help="The instance, such as https://NAME.service-now.com.")
 @click.option("--plan", "plans", multiple=True, metavar="ID", help="An execution plan's sys_id. Repeatable.")
 @click.option("--query", metavar="ENCODED", help="An encoded query on execution plans or, with --table, on that table.")
@@ -37,6 +30,12 @@ def command(
       SERVICENOW_USERNAME and SERVICENOW_PASSWORD
       SERVICENOW_TOKEN      an OAuth access token
       SERVICENOW_API_KEY    a REST API key
+
+    \b
+    Examples, where URL is https://example.service-now.com:
+      metricrig pull --instance URL --limit 20 --out logs
+      metricrig pull --instance URL --query 'state=completed' --out logs
+      metricrig pull --instance URL --table incident --limit 50 --out fixtures
     """
     selection = Selection(plans=[plan.strip() for plan in plans], tables=tables, query=query, limit=limit)
     executions, rows = 0, []

@@ -50,7 +50,7 @@ def command(
     \b
     Examples:
       metricrig run right_record.js logs/
-      metricrig run right_record.js run.json --input expected_response=INC0010023
+      metricrig run right_record.js run.json --input expected_record=INC0010023
       metricrig run right_record.js run.json --as string --explain
       metricrig run right_record.js --parser error
     """
