@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.pull import Selection, pull
-from metricrig.parser.pull_access import credentials_from
+from metricrig.parser.pull import Selection, credentials_from, pull
 
 from ..reports.terminal import count, note, safe
 

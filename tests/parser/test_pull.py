@@ -7,9 +7,8 @@ from mock_instance import MockInstance, failure
 from support import cli, script, write
 
 from metricrig.parser.errors import MetricrigError
-from metricrig.parser.pull import Selection, pull
-from metricrig.parser.pull_access import credentials_from
-from metricrig.parser.pull_rows import value_of
+from metricrig.parser.pull import Selection, credentials_from, pull
+from metricrig.parser.pull.rows import value_of
 from metricrig.parser.readers import read_rows
 
 ENVIRONMENT = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "correct-h0rse"}

@@ -9,12 +9,11 @@ import pytest
 from mock_instance import MockInstance, failure
 from support import write
 
-from metricrig.parser import pull_client
 from metricrig.parser.errors import MetricrigError, MissingExtra
-from metricrig.parser.pull import Selection, pull
-from metricrig.parser.pull_access import credentials_from, origin_of
-from metricrig.parser.pull_query import QueryCheck
-from metricrig.parser.pull_rows import value_of
+from metricrig.parser.pull import Selection, client, credentials_from, pull
+from metricrig.parser.pull.access import origin_of
+from metricrig.parser.pull.query import QueryCheck
+from metricrig.parser.pull.rows import value_of
 
 BASIC = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "sésame-€"}
 API_KEY = {"SERVICENOW_API_KEY": "key-123"}
@@ -30,13 +29,13 @@ def instance():
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(pull_client, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=waits.append))
     return waits
 
 
 def read(url, environment=BASIC, notes=None):
     note = (notes if notes is not None else []).append
-    with closing(pull_client.TableApi(url, credentials_from(environment), note)) as api:
+    with closing(client.TableApi(url, credentials_from(environment), note)) as api:
         return [value_of(row, "sys_id") for row in api.rows("incident", "ORDERBYsys_id")]
 
 
@@ -106,7 +105,7 @@ def test_an_answer_that_is_not_rows_is_explained(instance, answer, message):
 
 
 def test_an_instance_that_never_answers_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(pull_client, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(MetricrigError, match="reached: timed out"):
         read(f"http://127.0.0.1:{silent.getsockname()[1]}")
 
@@ -121,8 +120,8 @@ def test_an_instance_that_never_answers_is_given_up_on(monkeypatch):
 )
 def test_it_signs_in_from_the_environment_whatever_netrc_says(instance, monkeypatch, environment, header, value):
     monkeypatch.setenv("NETRC", str(write("netrc", "default login other password other").resolve()))
-    session = pull_client._Session("https://example.com", credentials_from(environment), print)
-    prepared = session.prepare_request(pull_client.requests.Request("GET", "https://example.com/"))
+    session = client._Session("https://example.com", credentials_from(environment), print)
+    prepared = session.prepare_request(client.requests.Request("GET", "https://example.com/"))
     read(instance.url, environment)
     for headers in (prepared.headers, instance.requests[0].headers):
         assert {name: headers[name] for name in ("Authorization", "x-sn-apikey") if name in headers} == {header: value}
@@ -198,7 +197,7 @@ def test_unusable_credentials_are_refused_without_being_repeated(environment, me
 
 def test_without_the_extra_it_says_what_to_install(instance, monkeypatch):
     monkeypatch.setitem(sys.modules, "pysnc", None)
-    monkeypatch.delitem(sys.modules, pull_client.__name__)
+    monkeypatch.delitem(sys.modules, client.__name__)
     with pytest.raises(MissingExtra, match=r"\[pull\]"):
         next(pull(instance.url, credentials_from(BASIC), Selection(limit=1), Path("logs"), print))
 

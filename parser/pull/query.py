@@ -6,8 +6,8 @@ An instance drops a condition that it can't use, without a word, and answers wit
 import re
 from dataclasses import dataclass
 
-from .errors import MetricrigError, did_you_mean
-from .pull_rows import ApiRow, value_of
+from ..errors import MetricrigError, did_you_mean
+from .rows import ApiRow, value_of
 
 _SEPARATOR = re.compile(r"(?<!\^)\^(?!\^)")
 _RELATED_LIST = re.compile(r"RLQUERY.*?ENDRLQUERY|(?<![^^])JOIN.*")

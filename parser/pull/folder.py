@@ -7,9 +7,9 @@ so an interrupted pull leaves only whole executions.
 import json
 from pathlib import Path
 
-from .errors import FileError
-from .files import read_bytes, safe_name, write_text
-from .pull_rows import ApiRow, Tables, identity
+from ..errors import FileError
+from ..files import read_bytes, safe_name, write_text
+from .rows import ApiRow, Tables, identity
 
 FORMAT = 1
 _MARKER = ".metricrig-pull"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import count
 
-from .redact_finder import PHONE_TAIL, TOKEN_PREFIX, Kind, digits_of
+from .finder import PHONE_TAIL, TOKEN_PREFIX, Kind, digits_of
 
 
 class StandIns:

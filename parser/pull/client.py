@@ -15,9 +15,9 @@ import requests
 from pysnc import GlideRecord, ServiceNowClient
 from requests.adapters import HTTPAdapter, Retry
 
-from .errors import MetricrigError
-from .pull_access import Credentials
-from .pull_rows import ApiRow, TableUnavailable, identity
+from ..errors import MetricrigError
+from .access import Credentials
+from .rows import ApiRow, TableUnavailable, identity
 
 PAGE_SIZE = 200
 TIMEOUT_SECONDS = 90

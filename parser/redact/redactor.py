@@ -9,10 +9,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .errors import MetricrigError
-from .execution import Execution
-from .redact_finder import Finder, Kind, kind_named_by
-from .redact_stand_ins import StandIns
+from ..errors import MetricrigError
+from ..execution import Execution
+from .finder import Finder, Kind, kind_named_by
+from .stand_ins import StandIns
 
 _STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")

@@ -8,15 +8,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .errors import MetricrigError, MissingExtra
-from .logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
-from .pull_access import Credentials, origin_of
-from .pull_folder import Folder
-from .pull_query import QueryCheck
-from .pull_rows import ApiRow, Tables, TableUnavailable, value_of
+from ..errors import MetricrigError, MissingExtra
+from ..logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from .access import Credentials, origin_of
+from .folder import Folder
+from .query import QueryCheck
+from .rows import ApiRow, Tables, TableUnavailable, value_of
 
 if TYPE_CHECKING:
-    from .pull_client import TableApi
+    from .client import TableApi
 
 _ID = re.compile(r"(?!undefined$)[0-9A-Za-z_-]{1,32}")  # Nothing else may enter a query, where ^ and , have meaning.
 _IDS_IN_A_QUERY = 40
@@ -65,7 +65,7 @@ def pull(
     origin = origin_of(address)
     folder = Folder(out)
     try:
-        from .pull_client import TableApi
+        from .client import TableApi
     except ImportError:
         raise MissingExtra("metricrig pull", "pull") from None
     api = TableApi(origin, credentials, note)

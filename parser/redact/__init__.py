@@ -1,0 +1,5 @@
+"""Turns a real run into a fixture that can be shared."""
+
+from .redactor import Redactor
+
+__all__ = ["Redactor"]
