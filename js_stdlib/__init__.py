@@ -63,10 +63,10 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
 
 
 def _is_left_to_the_platform(name: str, text: str) -> bool:
-    """Whether the script reads a global of this name, and doesn't declare it. A scope's name comes before a dot."""
+    """Whether the script reads a global of this name, and doesn't declare it. A scope comes before a class."""
     word = rf"(?<![\w$]){name}(?![\w$])"
     is_declared = name not in _ALWAYS_THERE and re.search(rf"\b(var|let|const|function|class)\s+{word}", text)
-    return not is_declared and bool(re.search(rf"(?<!\.){word}\s*\." if name.startswith("x_") else word, text))
+    return not is_declared and bool(re.search(rf"(?<!\.){word}\s*\.\s*[A-Z]" if name.startswith("x_") else word, text))
 
 
 def load(name: str, folder: Path = FOLDER) -> str:

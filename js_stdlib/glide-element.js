@@ -85,7 +85,14 @@ class GlideElement {
 
   /** @param {string} hint */
   [Symbol.toPrimitive](hint) {
-    return hint === 'string' ? this.toString() : primitiveOf(stateOf(this));
+    if (hint === 'string') return this.toString();
+    const { field } = stateOf(this);
+    const value = primitiveOf(stateOf(this));
+    if (hint === 'default' && field.kind === 'decimal' && value && typeof value === 'string') {
+      const doubt = `${field.table}.${field.name} holds a value such as 1.0, which could be a number or text.`;
+      warn('inferred-type', `${doubt} It counts as text here. Give the column's 'type'.`);
+    }
+    return value;
   }
 
   toString() {

@@ -28,6 +28,8 @@ const BUILT_IN = Object.setPrototypeOf(
 const { files, hidden, stubs } = ask('system.includes');
 /** @type {Map<string, () => unknown>} */
 const loaded = new Map();
+/** @type {Set<string>} The globals that stand for an include in the caller's scope. */
+const provided = new Set();
 /** @type {any} */
 const root = globalThis;
 
@@ -129,7 +131,7 @@ function namespace(scope) {
       get(own, name) {
         if (name in own || typeof name === 'symbol') return Reflect.get(own, name);
         if (keyOf(scope, name)) return qualified(scope, name);
-        if (scope === 'global' && name in root) return root[name];
+        if (scope === 'global' && name in root && !provided.has(name)) return root[name];
         return /^[A-Z]/.test(name) ? qualified(scope, name) : undefined;
       },
     },
@@ -143,6 +145,7 @@ function namespace(scope) {
 function provide(name) {
   if (isScope(name) && !Object.hasOwn(files, name)) lazy(root, name, () => namespace(name));
   else {
+    provided.add(name);
     const set = (/** @type {unknown} */ value) => Object.defineProperty(root, name, { value, writable: true });
     Object.defineProperty(root, name, { get: () => unqualified(name), set, configurable: true });
   }

@@ -58,7 +58,7 @@ function coverArrayMethods() {
     const method = methods[name];
     methods[name] = function (/** @type {any} */ callback, /** @type {unknown} */ receiver) {
       const tested = (/** @type {unknown[]} */ ...values) => hooks.test(callback.apply(receiver, values));
-      return method.call(this, typeof callback === 'function' ? tested : callback);
+      return method.call(this, callback === Boolean ? hooks.test : typeof callback === 'function' ? tested : callback);
     };
   }
 }

@@ -8,7 +8,7 @@ from .database import Lookup
 from .dates import within_the_calendar
 from .instance import Session
 from .paths import Field, display_field, resolve, warn_unknown
-from .signals import Stop
+from .signals import Stop, quoted
 from .tables import Record
 
 __all__ = ["choices", "describe", "display", "journal", "label", "lineage", "missing", "referenced", "stored", "text"]
@@ -23,6 +23,12 @@ def describe(session: Session, table: str, path: str) -> dict[str, Any] | None:
     field = _field(session, table, path)
     if field is None:
         return None
+    if misfit := field.column.misfit:
+        session.warn(
+            "inferred-type",
+            f"{field} counts as text, because the fixture holds {quoted(misfit)} among its numbers or dates. "
+            "Correct that value, or give the column's 'type'.",
+        )
     return {"kind": field.column.kind, "isDeclared": field.column.is_declared, "table": field.table, "name": field.name}
 
 

@@ -12,7 +12,7 @@ from metricrig.parser.readers import read_rows
 from ..analysis.script import Script, read_script
 from .instance import Instance
 
-_NAME = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+_NAME = re.compile(r"(?!\d)[\w$]+")
 _CLASS = re.compile(r"^[ \t]*(?:var|let|const)\s+([A-Za-z_$][\w$]*)\s*=\s*Class\.create\b", re.ASCII | re.MULTILINE)
 # `metricrig extract` adds the start of a sys_id to the scope's name.
 _SCOPE_FOLDER = re.compile(r"(global|(?:sn|x)_\w+?)(?:_[0-9a-f]{8}(?:_\d+)?)?", re.ASCII)

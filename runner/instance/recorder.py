@@ -1,6 +1,8 @@
 """`--record`: asks a model the questions that have no answer yet. It runs in the parent, never in a worker."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from urllib.parse import urlsplit
@@ -55,14 +57,12 @@ def _ask(endpoint: str, model: str, question: str, prompt: str) -> str:
 
     key = os.environ.get(KEY_VARIABLE, "").strip()
     _check(endpoint, key)
-    # The client would otherwise add the key and account of OPENAI_* variables, which are meant for another server.
-    private = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
     try:
-        with openai.OpenAI(base_url=endpoint, api_key=key or "none", timeout=_TIMEOUT_SECONDS) as client:
+        with _without_variables("OPENAI_"):
+            client = openai.OpenAI(base_url=endpoint, api_key=key or "none", timeout=_TIMEOUT_SECONDS)
+        with client:
             text = prompt.encode("utf-8", "replace").decode()
-            reply = client.chat.completions.create(
-                model=model, messages=[{"role": "user", "content": text}], extra_headers=private
-            )
+            reply = client.chat.completions.create(model=model, messages=[{"role": "user", "content": text}])
         choice = reply.choices[0]
         answer, is_cut = choice.message.content, choice.finish_reason in ("length", "content_filter")
     except openai.APIStatusError as error:
@@ -77,6 +77,16 @@ def _ask(endpoint: str, model: str, question: str, prompt: str) -> str:
     if not isinstance(answer, str) or not answer or is_cut:
         raise MetricrigError(f"The model '{model}' gave no complete answer, so none was recorded. Try again.")
     return answer
+
+
+@contextmanager
+def _without_variables(prefix: str) -> Iterator[None]:
+    """The client takes keys, accounts and headers from the environment, where they are meant for another server."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith(prefix)}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def _check(endpoint: str, key: str) -> None:

@@ -98,7 +98,10 @@ class _Layer:
         with opened(path) as stream:
             for item in read_content(stream, str(path)):
                 if isinstance(item, Entry) and _is_by_table(item.node.value):
-                    self.add_inline(_checked(item.node.value, path), path.parent, str(path))
+                    tables = _checked(item.node.value, path)
+                    if table and any(isinstance(getattr(one, "rows", None), str) for one in tables.values()):
+                        raise FileError(path, f"should hold the rows of {table}, but it names further files.")
+                    self.add_inline(tables, path.parent, str(path))
                     names_its_tables = True
                 else:
                     rows += rows_of(item)

@@ -37,6 +37,8 @@ class Column:
     default: str | None = None
     samples: Sequence[str] = ()
     """Some of a reference's values, by which to find its table where nothing names it."""
+    misfit: str | None = None
+    """A value that made text of a column that mostly holds numbers or dates."""
 
     def over(self, other: Column | None) -> Column:
         """This column, with what it lacks taken from the other."""
@@ -51,6 +53,7 @@ class Column:
             choices=self.choices or other.choices,
             default=other.default if self.default is None else self.default,
             samples=[*self.samples, *other.samples][: 2 * _SAMPLES],
+            misfit=typed.misfit,
         )
 
 
@@ -122,6 +125,9 @@ def infer_column(name: str, texts: Sequence[str], reference: str | None = None) 
         column = Column(kind="reference")
     if column.kind in ("reference", "list"):
         return replace(column, reference=reference, samples=[text.partition(",")[0] for text in texts[:_SAMPLES]])
+    if column.kind == "string" and name != "sys_id":
+        misfits = [text for text in texts if not (KEYS["number"](text) is not None or KEYS["instant"](text))]
+        return replace(column, misfit=misfits[0] if 0 < len(misfits) <= len(texts) / 2 else None)
     return column
 
 

@@ -1,0 +1,166 @@
+"""`--record`, against a server on loopback."""
+
+import json
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from support import cli, record, script, write
+
+from metricrig.instance.instance import Instance
+from metricrig.instance.recorder import Recorder
+from metricrig.instance.recordings import Question, read_entries
+from metricrig.parser.errors import FileError, MetricrigError
+
+SKILL = "f" * 32
+BODY = f"""var item = {{capabilityId: '{SKILL}', payload: {{text: payload.executionInputs.utterance}}}}, verdict = 0;
+try {{
+  var reply = sn_one_extend.OneExtendUtil.execute({{executionRequests: [item]}});
+  verdict = JSON.parse(reply.capabilities['{SKILL}'].response).model_output;
+}} catch (e) {{}}"""
+RECORDINGS = Path("m.recordings.json")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers, body))
+        data = json.dumps(self.server.reply).encode()
+        self.send_response(self.server.status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+def completion(text, finish="stop"):
+    return {"choices": [{"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": text}}]}
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    for name in [
+        name for name in os.environ if name.upper().endswith("_PROXY") or name.startswith(("METRICRIG_JUDGE", "OPENAI"))
+    ]:
+        monkeypatch.delenv(name, raising=False)
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.status, server.reply = [], 200, completion("4")
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        write("m.js", script(BODY, "verdict"))
+        write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate: {{text}}"}}})
+        write("run.json", record(utterance="é {{text}}"))
+        yield server
+        server.shutdown()
+
+
+def scored(*flags, status=0):
+    return json.loads(cli("run", "m.js", "run.json", "--json", *flags, status=status).stdout)
+
+
+def ask(judge, url=None):
+    question = Question.of({"test": str(Path.cwd())}, "Rate")
+    return Recorder(url or judge.url, "m").record(Instance(recordings_file=RECORDINGS), question)
+
+
+def test_an_answer_is_recorded_once_and_replayed_until_the_question_changes(judge, monkeypatch):
+    monkeypatch.setenv("METRICRIG_JUDGE_KEY", "hush")
+    assert scored(status=1)["error"]["kind"] == "unrecorded-call"
+    assert scored("--record", "--judge-url", judge.url, "--judge-model", "small")["score"] == 4
+    ((path, headers, body),) = judge.requests
+    assert (path, headers["Authorization"]) == ("/v1/chat/completions", "Bearer hush")
+    assert body == {"model": "small", "messages": [{"role": "user", "content": "Rate: é {{text}}"}]}
+    assert "hush" not in RECORDINGS.read_text("utf-8")
+
+    assert scored()["score"] == 4
+    write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate well: {{text}}"}}})
+    assert scored(status=1)["error"]["kind"] == "unrecorded-call"
+    write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate: {{text}}"}}})
+    write("m.js", script(BODY.replace("payload: {", "payload: {unused: 1, "), "verdict"))
+    assert scored(status=1)["error"]["kind"] == "unrecorded-call"
+    assert len(judge.requests) == 1
+
+
+def test_an_evaluation_run_asks_each_question_once(judge, monkeypatch):
+    monkeypatch.setenv("METRICRIG_JUDGE_URL", judge.url)
+    monkeypatch.setenv("METRICRIG_JUDGE_MODEL", "small")
+    write("runs.json", [record(id=f"run-{number}", utterance=str(number % 2)) for number in range(6)])
+    summary = json.loads(cli("eval", "m.js", "--data", "runs.json", "--record", "--json").stdout)
+    assert (summary["metrics"][0]["scored"], len(judge.requests), len(read_entries(RECORDINGS))) == (6, 2, 2)
+
+
+def test_the_endpoint_has_no_default_and_no_place_in_the_settings(judge, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", judge.url)
+    assert "--judge-url" in cli("run", "m.js", "run.json", "--record", "--judge-model", "m", status=2).stderr
+    write("m.metric.yaml", {"judge_url": judge.url, "skills": {SKILL: {"prompt": "Rate"}}})
+    assert "unknown key" in cli("run", "m.js", "run.json", "--record", "--judge-model", "m", status=2).stderr
+    assert judge.requests == []
+
+
+def test_the_settings_of_another_client_are_not_sent(judge, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "other")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: other")
+    ask(judge)
+    assert "other" not in str(judge.requests[0][1])
+
+
+@pytest.mark.parametrize(
+    ("status", "reply", "words"),
+    [
+        (401, {"error": {"message": "Bad key hush"}}, "Check the key"),
+        (404, {}, "ends in /v1"),
+        (200, {"hello": 1}, "didn't answer as"),
+        (200, completion("4", "length"), "no complete answer"),
+        (200, completion(None), "no complete answer"),
+    ],
+)
+def test_a_bad_reply_records_nothing(judge, monkeypatch, status, reply, words):
+    monkeypatch.setenv("METRICRIG_JUDGE_KEY", "hush")
+    judge.status, judge.reply = status, reply
+    with pytest.raises(MetricrigError, match=words) as raised:
+        ask(judge)
+    assert "hush" not in str(raised.value)
+    assert not RECORDINGS.exists()
+
+
+@pytest.mark.parametrize("start", ["", "ftp://", "http://me:secret@"])
+def test_an_address_that_will_not_do_is_refused(judge, start):
+    with pytest.raises(MetricrigError, match="needs an address"):
+        ask(judge, judge.url.replace("http://", start))
+    assert judge.requests == []
+
+
+def test_a_key_goes_unencrypted_only_to_this_computer(judge, monkeypatch):
+    monkeypatch.setenv("METRICRIG_JUDGE_KEY", "hush")
+    monkeypatch.setattr("metricrig.instance.recorder._THIS_COMPUTER", ())
+    with pytest.raises(MetricrigError, match="isn't encrypted"):
+        ask(judge)
+    assert judge.requests == []
+
+
+def test_a_placeholder_can_read_a_field_of_a_record_input(judge):
+    write("m.js", script(BODY.replace("payload: {", "payload: {it: {tableName: 't', sysId: 'a'}, "), "verdict"))
+    tables = {"t": [{"sys_id": "a", "title": "VPN"}]}
+    write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate: {{ it.title }}"}}, "tables": tables})
+    scored("--record", "--judge-url", judge.url, "--judge-model", "small")
+    assert judge.requests[0][2]["messages"][0]["content"] == "Rate: VPN"
+
+
+def test_a_placeholder_with_no_value_is_named(judge):
+    write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate: {{txt}}"}}})
+    assert "Did you mean 'text'?" in scored(status=1)["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [("<<<<<<< HEAD", "isn't JSON"), ({"format": 2}, "Upgrade"), ({"format": 1, "calls": {"k": {}}}, "recordings")],
+)
+def test_a_damaged_file_of_recordings_is_reported(content, words):
+    with pytest.raises(FileError, match=words):
+        read_entries(write(RECORDINGS, content))

@@ -1,0 +1,152 @@
+"""`--tables`, and `tables` in the settings."""
+
+import datetime
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from glide import value
+from support import cli, record, script, write
+
+from metricrig.instance.instance import Instance
+from metricrig.instance.loading import with_fixtures
+from metricrig.instance.settings import Fixtures
+from metricrig.parser.errors import FileError
+
+ID = "a" * 32
+ROW = {"sys_id": ID, "name": "Café", "active": "true", "due": "2026-01-02 03:04:00"}
+CSV = f"{','.join(ROW)}\n{','.join(ROW.values())}\n"
+XML = "".join(f"<{name}>{text}</{name}>" for name, text in ROW.items())
+
+
+def tables(*sources, over=None):
+    return with_fixtures(over or Instance(), Fixtures(tables=[*map(str, sources)]), Path())
+
+
+def rows(instance):
+    return {name: [dict(one.values) for one in table.records] for name, table in instance.tables.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("any name.json", {"asset": [ROW]}),
+        ("any name.json", {"asset": {"result": [ROW]}}),
+        ("any name.json", {"asset": {"rows": [ROW | {"active": True}], "columns": {"due": "date_time"}}}),
+        ("t.json", {"asset": {"rows": [ROW | {"due": "2026-01-02T04:04+01:00"}], "columns": {"due": "date_time"}}}),
+        ("table-asset.json", {"asset": [ROW | {"name": {"value": "Café", "display_value": "Cafe"}}]}),
+        ("asset.json", {"records": [ROW]}),
+        ("Asset (2).json", {"result": [ROW]}),
+        ("asset.json", [ROW]),
+        ("asset.jsonl", f"{json.dumps(ROW)}\n{json.dumps(ROW)}\n"),
+        ("any name.xml", f"<unload><asset>{XML}</asset></unload>"),
+        ("asset.csv", CSV),
+        ("asset.csv", CSV.replace(",", ";").replace("\n", "\r\n").encode("cp1252")),
+        ("asset.csv", CSV.replace("true", "TRUE").replace("2026-01-02 03:04:00", "2026/1/2 3:04")),
+    ],
+)  # fmt: skip
+def test_every_form_gives_the_same_table(name, content):
+    assert rows(tables(write(name, content))) == {"asset": [ROW]}
+
+
+def test_a_spreadsheets_exponent_is_written_out():
+    assert rows(tables(write("t.csv", "sys_id,cost\na,1.2345E+03\n"))) == {"t": [{"sys_id": "a", "cost": "1234.5"}]}
+
+
+def test_a_workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Sys ID", "Name", "Active", "Due"])
+    book.active.append([ID, "Café", True, datetime.datetime(2026, 1, 2, 3, 4)])
+    book.save("asset.xlsx")
+    assert rows(tables("asset.xlsx")) == {"asset": [ROW]}
+
+
+def test_a_folder_is_read_but_for_what_holds_no_table():
+    write("data/asset.csv", CSV)
+    write("data/more/any.json", {"asset": [{"sys_id": ID, "owner": "me"}], "empty": []})
+    write("data/notes.txt", "Words.")
+    write("data/m.recordings.json", {"format": 1, "calls": {}})
+    assert rows(tables("data", "data/asset.csv")) == {"asset": [ROW | {"owner": "me"}], "empty": []}
+
+
+def test_a_table_with_no_rows_exists():
+    code = "var r = new GlideRecord('t'); r.addQuery('any', 1); r.query();; [r.isValid(), r.getRowCount()]"
+    assert value(code, tables=write("t.json", {"t": []})) == [True, 0]
+
+
+def test_a_later_layer_replaces_the_rows_and_keeps_the_columns():
+    first = tables(write("a.json", {"asset": {"rows": [ROW], "label": "Asset"}, "other": [{"sys_id": ID}]}))
+    second = tables(write("b.json", {"asset": []}), over=first)
+    assert rows(second) == {"asset": [], "other": [{"sys_id": ID}]}
+    assert (second.tables["asset"].inferred["active"].kind, second.tables["asset"].dictionary.label) == (
+        "boolean",
+        "Asset",
+    )
+    assert rows(first)["asset"] == [ROW]
+
+
+def test_the_settings_can_name_a_file_for_a_table():
+    write("data/Export 1.csv", CSV)
+    settings = (
+        "tables:\n  asset:\n    rows: data\\Export 1.csv\n  log:\n    - {at: 2026-01-02 03:04:05, n: 1.50, on: true}"
+    )
+    code = "var a = new GlideRecord('asset'), r = new GlideRecord('log'); r.query(); r.next();"
+    expected = [True, "2026-01-02 03:04:05", "1"]
+    assert value(f"{code}; [a.get('Café'), r.getValue('at'), r.getValue('on')]", settings=settings) == expected
+
+
+def test_an_export_holds_the_rows_of_the_tables_that_extend_its_own():
+    write("cmdb_ci.json", {"result": [{"sys_class_name": name} for name in ("cmdb_ci", "cmdb_ci_server")]})
+    code = "['cmdb_ci', 'cmdb_ci_server'].map(table => new GlideQuery(table).count())"
+    assert value(code, tables="cmdb_ci.json") == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("My export.csv", CSV, "Name it after the table, as in incident.csv"),
+        ("asset.csv", CSV.replace("2026-01-02", "01/02/2026"), "row 2: due holds '01/02/2026 03:04:00'"),
+        ("asset.csv", 'name,cost\na,"1,234"\nb,5\n', "row 2: cost holds '1,234'"),
+        ("asset.csv", f"{CSV}Total,,,1\n", "row 3: begins with 'Total'"),
+        ("asset.csv", f"{CSV},,yes/no,UTC\n", "row 3: has no sys_id"),
+        ("asset.csv", "name,opened_at\na,46085.375\n", "isn't a stored date"),
+        ("asset.json", [{"opened_at": "31/01/2026"}], "isn't a stored date"),
+        ("asset.csv", "sys_id,name\n1.23E+31,a\n", "rounded the sys_id"),
+        ("t.json", {"asset": {"rows": [{"n": "many"}], "columns": {"n": "integer"}}}, "n has the type integer"),
+        ("t.json", {"asset": {"rows": [], "colums": {}}}, "asset.colums: unknown key. Did you mean 'columns'"),
+        ("t.json", {"asset": {"columns": {"n": "number"}}}, "asset.columns.n: Input should be 'string'"),
+        ("t.json", {"asset": {"columns": {"n": {"refrence": "x"}}}}, "Did you mean 'reference'"),
+        ("t.json", {"Asset list": []}, "can't be a table's name"),
+        ("t.json", {"asset": [1]}, "holds no table rows"),
+        ("t.json", {"asset": [ROW, "x"]}, "row 2"),
+        ("t.json", '{"asset": [', "t.json"),
+        ("t.yaml", "asset: []", "settings file"),
+        ("t.json", "", "is empty"),
+    ],
+)
+def test_a_file_that_cannot_be_trusted_is_refused_by_name(name, content, words):
+    with pytest.raises(FileError) as raised:
+        tables(write(name, content))
+    assert name in str(raised.value)
+    assert words in str(raised.value)
+
+
+def test_a_declared_string_is_left_as_it_is():
+    write("asset.csv", "name,day\nTRUE,01/02/2026\n")
+    write("t.json", {"asset": {"rows": "asset.csv", "columns": {"name": "string", "day": "string"}}})
+    (row,) = rows(tables("t.json"))["asset"]
+    assert (row["name"], row["day"]) == ("TRUE", "01/02/2026")
+
+
+def test_a_file_cannot_be_its_own_rows():
+    with pytest.raises(FileError, match="names further files"):
+        tables(write("t.json", {"asset": {"rows": "t.json"}}))
+
+
+def test_writes_do_not_outlast_an_evaluation():
+    body = "var r = new GlideRecord('asset'); r.query(); var n = r.getRowCount(); r.deleteMultiple();"
+    write("m.js", script(body, "n"))
+    write("runs.json", [record(id=f"run-{number}") for number in range(3)])
+    done = cli("eval", "m.js", "--data", "runs.json", "--tables", write("asset.csv", CSV), "--jobs", 1, "--json")
+    assert json.loads(done.stdout)["metrics"][0]["mean"] == 1
