@@ -62,6 +62,8 @@ def job_for(name: str, body: str, instance: Instance) -> Job:
 
 
 def milliseconds(job: Job, count: int) -> float:
+    for _ in range(10):  # Whichever job came before has left the caches cold.
+        Evaluation(job, STACK_BYTES).run()
     started = time.process_time()
     for _ in range(count):
         result = Evaluation(job, STACK_BYTES).run().result
