@@ -9,7 +9,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 import requests
 from pysnc import GlideRecord, ServiceNowClient
@@ -43,18 +43,18 @@ class TableApi:
         seen: set[str] = set()
         offset, total = 0, None
         while total is None or offset < total:
-            page, total = self._page(table, query, offset)
+            page, total, linked = self._page(table, query, offset)
             fresh = {key: row for row in page if (key := identity(row)) not in seen}
-            if total is None and not fresh:
+            if total is None and not fresh and (page or linked <= offset):
                 return
             seen.update(fresh)
             yield from fresh.values()
-            offset += max(PAGE_SIZE, len(page))
+            offset = linked if linked > offset else offset + max(PAGE_SIZE, len(page))
         if len(seen) < total:
             self._note(f"{table}: access rules hide {total - len(seen):,} of {total:,} rows, so those are missing.")
 
-    def _page(self, table: str, query: str, offset: int) -> tuple[list[ApiRow], int | None]:
-        """The page's rows, and how many match in all, counting those that access rules hide."""
+    def _page(self, table: str, query: str, offset: int) -> tuple[list[ApiRow], int | None, int]:
+        """The page's rows; how many match in all, counting those that access rules hide; and the linked offset."""
         try:
             response = self._client.table_api.list(_Page(self._client, table, query, offset))
         except _Refusal as refusal:
@@ -66,7 +66,7 @@ class TableApi:
         if "error" in body or not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise self._explain(table, response)
         total = response.headers.get("X-Total-Count", "")
-        return rows, int(total) if total.isdecimal() else None
+        return rows, int(total) if total.isdecimal() else None, _linked_offset(response)
 
     def _explain(self, table: str, response: requests.Response) -> MetricrigError:
         status, origin = response.status_code, self._origin
@@ -173,6 +173,13 @@ def _json_of(response: requests.Response) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return body if isinstance(body, dict) else {}
+
+
+def _linked_offset(response: requests.Response) -> int:
+    """Where the `Link` header says that the next page begins, or 0. Its address is never requested."""
+    query = response.links.get("next", {}).get("url", "").partition("?")[2]
+    offset = parse_qs(query).get("sysparm_offset", [""])[0]
+    return int(offset) if offset.isdecimal() else 0
 
 
 def _error_in(response: requests.Response) -> str:

@@ -235,3 +235,14 @@ def test_a_missing_certificate_file_is_named(instance, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with pytest.raises(MetricrigError, match=r"absent\.pem"):
         read(instance.url.replace("http:", "https:"))
+
+
+def test_without_a_total_a_link_leads_past_an_empty_page(instance):
+    def answer(request):
+        start = int(request.parameters["sysparm_offset"])
+        link = f'<{instance.url}/elsewhere?sysparm_offset={start + 2}>;rel="next"' if start < 4 else None
+        return 200, {"Link": link}, {"result": [{"sys_id": each} for each in IDS[:6][start : start + 2] if start != 2]}
+
+    instance.intercept = answer
+    assert read(instance.url) == IDS[:2] + IDS[4:6]
+    assert {request.table for request in instance.requests} == {"incident"}
