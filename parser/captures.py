@@ -13,7 +13,10 @@ from .limits import check_depth, check_size
 
 _PARTS = frozenset({"executionInputs", "executionOutputs", "executionMessages", "executionPlanDetails"})
 _WRAPPERS = ("output", "AgenticExecutionParserTool.output")
+_TOOL_CALL = frozenset({"name", "request", "response"})
+"""The parser tool's whole entry under Tools."""
 _OWN_KEYS = ("id", "inputs", "gaps")
+_NOT_INPUTS = frozenset(_OWN_KEYS + _WRAPPERS)
 _MAX_WRAPPINGS = 4
 
 
@@ -50,6 +53,17 @@ def own_id(record: dict[str, Any]) -> str:
     return jsontext.escape_surrogates(str(value)).strip() if type(value) in (str, int) else ""
 
 
+def is_chat(value: Any) -> bool:
+    """Whether it is a transcript's list of messages."""
+    return isinstance(value, list) and any(map(_is_message, value[:5]))
+
+
+def _is_message(value: Any) -> bool:
+    if not isinstance(value, dict) or "execution_plan" in value:
+        return False
+    return "role" in value and ("content" in value or "tool_calls" in value)
+
+
 def _envelope(node: Node, wrappings: int) -> Node | None:
     value = node.value
     if isinstance(value, str) and wrappings and value.lstrip().startswith("{"):
@@ -61,17 +75,26 @@ def _envelope(node: Node, wrappings: int) -> Node | None:
         return Node({"status": "success", "payload": value}, f'{{"status":"success","payload":{node.text}}}')
     if _is_envelope(value):
         return _without_own_keys(node) if wrappings == _MAX_WRAPPINGS else node
-    wrapper = next((key for key in _WRAPPERS if key in value), None)
-    return _envelope(node[wrapper], wrappings - 1) if wrapper and wrappings else None
+    for wrapper in _WRAPPERS:
+        if wrappings and wrapper in value:
+            return _envelope(node[wrapper], wrappings - 1)
+    return _envelope(node["response"], wrappings - 1) if wrappings and _is_tool_call(value) else None
+
+
+def _is_tool_call(value: dict[str, Any]) -> bool:
+    return "response" in value and _TOOL_CALL.issuperset(value)
 
 
 def _is_envelope(value: dict[str, Any]) -> bool:
-    payload = value.get("payload", 0)
+    if "payload" not in value:
+        return False
+    payload = value["payload"]
     if isinstance(payload, str):
         return any(part in payload for part in _PARTS) and "sys_id" not in value
     if isinstance(payload, dict) and not _PARTS.isdisjoint(payload):
         return True
-    return isinstance(payload, dict | None) and ("status" in value or len(value) == 1)
+    is_bare = isinstance(payload, dict | None) and ("status" in value or len(value) == 1)
+    return is_bare and not any(map(is_chat, value.values()))
 
 
 def _without_own_keys(node: Node) -> Node:
@@ -87,14 +110,19 @@ def _inputs(record: dict[str, Any]) -> dict[str, Any]:
     inputs = record.get("inputs") or {}
     if not isinstance(inputs, dict):
         raise RecordError("has 'inputs' that isn't an object of names and values")
-    if _PARTS.isdisjoint(record) and not _is_envelope(record):
-        inputs = {key: value for key, value in record.items() if key not in _OWN_KEYS + _WRAPPERS} | inputs
+    if not _NOT_INPUTS.issuperset(record) and _has_wrapper(record):
+        inputs = {key: value for key, value in record.items() if key not in _NOT_INPUTS} | inputs
     check_depth(inputs)
     return inputs
 
 
+def _has_wrapper(record: dict[str, Any]) -> bool:
+    return _PARTS.isdisjoint(record) and not _is_envelope(record) and not _is_tool_call(record)
+
+
 def _gaps(record: dict[str, Any]) -> tuple[str, ...]:
-    gaps = record.get("gaps") or []
+    if not (gaps := record.get("gaps")):
+        return ()
     if not isinstance(gaps, list) or not all(isinstance(gap, str) for gap in gaps):
         raise RecordError("has 'gaps' that isn't a list of payload paths")
     return tuple(gaps)

@@ -37,3 +37,5 @@ class Unreadable:
 
     id: str
     error: FileError
+    is_one_plan: bool = False
+    """Whether the fault is known to lie in the rows of one plan. Other damage may have cost any plan some rows."""

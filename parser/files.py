@@ -15,24 +15,33 @@ MAX_FILE_BYTES = 1024 * MEGABYTE
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """A block in which a failure to read the file, or to hold what is in it, is a `FileError`."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(name, f"can't be read: {error.strerror}") from None
+    except MemoryError:
+        raise FileError(name, "needs more memory than is available. Split it into smaller files") from None
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """The whole file. One that is larger than `limit` is refused before it is read."""
-    try:
+    with reading(path):
         if path.stat().st_size > limit:
             size = "1 GB" if limit == MAX_FILE_BYTES else f"{limit // MEGABYTE} MB"
             raise FileError(path, f"is larger than the limit of {size}")
         return path.read_bytes()
-    except OSError as error:
-        raise FileError(path, f"can't be read: {error.strerror}") from None
 
 
 def decode(data: bytes, name: object) -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252, without its byte order mark."""
-    from charset_normalizer import from_bytes
+    import charset_normalizer
 
     # With nothing to sample and no declaration to trust, the library takes the first encoding that fits every byte.
     # Its guesses at what reads naturally would refuse a short text that is full of accents or symbols.
-    match = from_bytes(
+    match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=2, preemptive_behaviour=False
     ).best()
     if match is None:

@@ -8,7 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from .errors import FileError
+from .files import reading
+
+PULL_MARKER = ".metricrig-pull"
+PULLED_TABLE = "table-"
 
 _NEVER_DATA = (".js", ".ts", ".py", ".md", ".yaml", ".yml", ".toml", ".html", ".png", ".jpg", ".svg", ".pdf")
 _SYSTEM_ENTRIES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages")
@@ -25,6 +28,12 @@ class SourceFile:
     """Its part in ids: the path from the folder that was named, with `/` on every system and without the suffix."""
     named: bool
     """Whether the user named the file itself, and not a folder that holds it."""
+
+    def is_pulled_fixture(self) -> bool:
+        """Whether `pull` saved it for `--tables`, beside the executions of a folder."""
+        name = self.path.name
+        is_fixture = name.startswith(PULLED_TABLE) and not name.startswith(f"{PULLED_TABLE}sn_aia_")
+        return is_fixture and not self.named and self.path.with_name(PULL_MARKER).exists()
 
     def seems_meant(self) -> bool:
         """Whether a file that can't be read is a damaged source, and not just something else in the same folder."""
@@ -59,10 +68,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
-    try:
+    with reading(folder):
         paths = sorted(folder.iterdir(), key=lambda path: unicodedata.normalize("NFC", path.name))
-    except OSError as error:
-        raise FileError(folder, f"can't be read: {error.strerror}") from None
     for path in paths:
         if not _is_the_users(path.name):
             continue

@@ -1,4 +1,4 @@
-"""How large one execution may be."""
+"""How large one execution, or one table, may be."""
 
 import gc
 from typing import Any
@@ -8,6 +8,7 @@ from .files import MEGABYTE
 
 MAX_EXECUTION_BYTES = 32 * MEGABYTE
 MAX_DEPTH = 200
+MAX_CELLS = 20_000_000
 
 
 class OverLimit(RecordError):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import jsontext
-from .captures import from_capture, own_id
+from .captures import from_capture, is_chat, own_id
 from .errors import FileError, RecordError, UnrelatedFile
 from .execution import Execution, Unreadable
 from .jsontext import BadJson, Node
@@ -67,14 +67,14 @@ def _is_export(rows: list[Row], value: Any, entry: Entry, place: str) -> bool:
 def _from_transcript(node: Node, default_id: str, source: str) -> Execution | None:
     record = node.value
     if isinstance(record, dict):
-        keys = [key for key, value in record.items() if _is_chat(value)]
+        keys = [key for key, value in record.items() if is_chat(value)]
         if len(keys) > 1 and "messages" not in keys:
             raise RecordError(f"has several lists of messages ({', '.join(keys)}). Name the one to score 'messages'")
         if not keys:
             return None
         key = keys[0] if len(keys) == 1 else "messages"
         messages, fields = record[key], {name: value for name, value in record.items() if name != key}
-    elif _is_chat(record):
+    elif is_chat(record):
         messages, fields = record, {}
     else:
         return None
@@ -85,16 +85,6 @@ def _from_transcript(node: Node, default_id: str, source: str) -> Execution | No
         if isinstance(message, RecordError):
             raise message
     return from_transcript(messages, fields, default_id, source)
-
-
-def _is_chat(value: Any) -> bool:
-    return isinstance(value, list) and any(map(_is_message, value[:5]))
-
-
-def _is_message(value: Any) -> bool:
-    if not isinstance(value, dict) or "execution_plan" in value:
-        return False
-    return "role" in value and ("content" in value or "tool_calls" in value)
 
 
 def _list_of_records(node: Node) -> Node | None:
@@ -110,7 +100,7 @@ def _may_be_execution(value: Any) -> bool:
         return isinstance(value, str | list | RecordError)
     is_row = "sys_id" in value or "execution_plan" in value
     is_capture = isinstance(value.get("output"), dict) and "payload" in value["output"]
-    return not is_row or is_capture or any(map(_is_chat, value.values()))
+    return not is_row or is_capture or any(map(is_chat, value.values()))
 
 
 def _id_of(node: Node) -> str:

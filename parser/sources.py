@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from .errors import FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
 from .execution import Execution, Unreadable
+from .files import reading
 from .folders import SourceFile, files_in
 from .logs.store import Logs
 from .readers import Entry, opened, read_content
@@ -17,6 +18,7 @@ from .rows import Row
 
 Note = Callable[[str], None]
 
+_STDIN = "standard input"
 _MAX_LISTED = 20
 _MAX_BAD_LEADING_RECORDS = 1000
 
@@ -30,7 +32,8 @@ def read_sources(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execu
     Raises:
         FileError: a file that was named itself can't be read at all.
     """
-    return _with_unique_ids(_read_all(sources, note), note)
+    files = _files(sources)
+    yield from _with_unique_ids(_read_all(files, note), note, may_have_copies=len(files) > 1)
 
 
 def load_executions(
@@ -38,20 +41,25 @@ def load_executions(
 ) -> list[Execution]:
     """The executions in the sources, or only the one whose id is `plan`. There is at least one.
 
+    With `plan`, a bad record that can't be a part of that execution is only told through `note`.
+
     Raises:
         MetricrigError: something can't be read, there is no execution, or none has that id.
     """
     executions, ids = [], []
-    errors: list[MetricrigError] = []
+    unreadable: list[Unreadable] = []
     for item in read_sources(sources, note=note):
         if isinstance(item, Unreadable):
-            errors.append(item.error)
+            unreadable.append(item)
             continue
         ids.append(item.id)
         if plan is None or item.id == plan:
             executions.append(item)
-    if errors:
-        raise combined(errors)
+    if unreadable:
+        error = combined([bad.error for bad in unreadable])
+        if plan is None or not executions or any(_may_spoil(bad, executions[0]) for bad in unreadable):
+            raise error
+        note(f"Left out, as only {plan} was asked for: {error}")
     if not ids:
         raise nothing_found(sources)
     if not executions:
@@ -74,13 +82,18 @@ def nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
     )
 
 
-def _read_all(sources: Sequence[str | Path], note: Note) -> Iterator[Execution | Unreadable]:
+def _may_spoil(bad: Unreadable, execution: Execution) -> bool:
+    return bool(execution.rows) and not bad.is_one_plan
+
+
+def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution | Unreadable]:
     logs = Logs(note)
     skipped: list[str] = []
-    for file in _files(sources):
+    for file in files:
         try:
             if file is None:
-                yield from _read_stream(sys.stdin.buffer, "standard input", "stdin", logs, skipped)
+                with reading(_STDIN):
+                    yield from _read_stream(sys.stdin.buffer, _STDIN, "stdin", logs, skipped)
                 continue
             with opened(file.path) as stream:
                 yield from _read_stream(stream, str(file.path), file.label, logs, skipped)
@@ -99,7 +112,7 @@ def _read_all(sources: Sequence[str | Path], note: Note) -> Iterator[Execution |
         yield from build_executions(logs, note)
 
 
-def _files(sources: Sequence[str | Path]) -> Iterable[SourceFile | None]:
+def _files(sources: Sequence[str | Path]) -> list[SourceFile | None]:
     """Each file once, however often it was named. None stands for standard input."""
     files: dict[str, SourceFile | None] = {}
     for source in sources:
@@ -109,8 +122,9 @@ def _files(sources: Sequence[str | Path]) -> Iterable[SourceFile | None]:
         if not os.path.exists(source):  # noqa: PTH110 (unlike Path.exists, it takes any name without raising)
             raise FileError(source, "no such file or folder")
         for file in files_in(Path(source)):
-            files.setdefault(os.path.realpath(file.path), file)
-    return files.values()
+            if not file.is_pulled_fixture():
+                files.setdefault(os.path.realpath(file.path), file)
+    return list(files.values())
 
 
 def _read_stream(
@@ -150,14 +164,16 @@ def _read_stream(
         skipped.append(name)
 
 
-def _with_unique_ids(items: Iterable[Execution | Unreadable], note: Note) -> Iterator[Execution | Unreadable]:
+def _with_unique_ids(
+    items: Iterable[Execution | Unreadable], note: Note, *, may_have_copies: bool
+) -> Iterator[Execution | Unreadable]:
     """An exact copy from another file is the same run, exported twice. Any other repeat of an id gains `~2`, `~3`..."""
     uses: dict[str, int] = {}
     first_sources: dict[tuple[str, int], str] = {}
     copies: list[str] = []
     renamed: list[str] = []
     for item in items:
-        if isinstance(item, Execution):
+        if may_have_copies and isinstance(item, Execution):
             content = hash((item.envelope, repr(item.inputs)))
             if first_sources.setdefault((item.id, content), item.source) != item.source:
                 copies.append(item.id)

@@ -11,7 +11,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from .errors import FileError, UnrelatedFile
-from .files import MAX_FILE_BYTES, decode, read_bytes
+from .files import MAX_FILE_BYTES, decode, read_bytes, reading
+from .limits import MAX_CELLS
 from .readers import is_workbook
 
 _SEPARATORS = ",;\t|"
@@ -42,9 +43,10 @@ def read_table(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int,
     in any case and spacing: they tell the header from a title, and the sheet that matters from the others.
     """
     data, name = read_bytes(path), str(path)
-    if not is_workbook(data):
-        return csv_table(decode(data, name), name, key_columns).rows
-    tables = workbook_tables(data, name, key_columns)
+    with reading(name):
+        if not is_workbook(data):
+            return csv_table(decode(data, name), name, key_columns).rows
+        tables = workbook_tables(data, name, key_columns)
     keyed = [table for table in tables if table.key_count and table.rows]
     if len(keyed) > 1:
         sheets = ", ".join(repr(table.sheet) for table in keyed)
@@ -54,7 +56,7 @@ def read_table(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int,
 
 def csv_table(text: str, name: str, key_columns: Collection[str]) -> Table:
     """The table in delimited text."""
-    if "\0" in text[:200] and text.count("\0", 0, 200) > 1:
+    if text.count("\0", 0, 200) > 1:
         raise UnrelatedFile(name, "isn't text. If it is UTF-16 without a byte order mark, save it as UTF-8")
     if text.count("\n") == text.count("\r\n"):
         # No line feed stands alone, so the line ends inside cells were converted along with the others.
@@ -65,6 +67,11 @@ def csv_table(text: str, name: str, key_columns: Collection[str]) -> Table:
         text = text[declared.end() :]
     separator, padded = _dialect(text[:_SAMPLE_LENGTH], declared[1] if declared else _SEPARATORS, keys)
     lines = list(_split(text, name, separator, padded=padded))
+    widths = [len(cells) for _, cells in lines if cells]
+    if len(widths) * max(widths, default=0) - sum(widths) > MAX_CELLS:
+        raise FileError(
+            name, f"has rows so unequal in length that they lack more than the limit of {MAX_CELLS:,} cells"
+        )
     table = _table(lines, name, keys)
     if table is None or not text.strip(f"{_SEPARATORS} \r\n"):
         raise UnrelatedFile(name, "is empty")

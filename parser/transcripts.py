@@ -77,7 +77,7 @@ class _Chat:
     def add(self, message: Any) -> None:
         if not isinstance(message, dict):
             raise RecordError("isn't an object with a role")
-        role = as_text(message.get("role") or message.get("type")).lower()
+        role = as_text(message.get("role") or message.get("type")).strip().lower()
         content = message.get("content")
         if role in ("system", "developer"):
             self.instructions.append(_text(content))

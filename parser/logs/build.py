@@ -25,6 +25,7 @@ _RUN_TYPES: dict[str, RunType] = {
     "trigger": "Trigger",
     "a2a": "A2A",
 }
+_STATES = ("completed", "terminated", "in_progress", "queued", "ready", "wrap_up", "abandoned", "deleted", "")
 
 
 def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execution | Unreadable]:
@@ -37,7 +38,7 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
             run = Run(logs, plan_id)
             execution = _execution(run)
         except FileError as error:
-            yield Unreadable(id=escape_surrogates(plan_id), error=error)
+            yield Unreadable(id=escape_surrogates(plan_id), error=error, is_one_plan=True)
             continue
         lacking.update(run.gaps.keys())
         for table, gaps in run.gaps.items():
@@ -115,10 +116,13 @@ def _details(run: Run, agents: list[Activity]) -> ExecutionPlanDetails:
     elif run_type and run_type not in _RUN_TYPES:
         run.lacks(PLAN, f"{_DETAILS}.runType")
         run.remarks.append(f"The run type {run_type[:40]!r} has no known label, so runType is empty.")
+    if (state := value("state", "state")) not in _STATES:
+        run.lacks(PLAN, f"{_DETAILS}.state")
+        run.remarks.append(f"The state {state[:40]!r} isn't a known one. If it is a label, export stored values.")
     built_in = dict.fromkeys(step.name for agent in agents for step in agent.steps if step.is_built_in)
     task_id, task_table = (as_text((context or {}).get(key)) for key in ("taskRecordId", "taskRecordTable"))
     return ExecutionPlanDetails(
-        state=value("state", "state"),
+        state=state,
         run_type=_RUN_TYPES.get(run_type, ""),
         conversation_id=reference("conversation", "conversationId"),
         related_task=reference("related_task_record", "relatedTask") or task_id,

@@ -9,6 +9,7 @@ from ..rows import Row
 from .schema import export_advice
 
 _INTEGER = re.compile(r"(-?(?:\d{1,40}|\d{1,3}(?:[,.'’\s]\d{3}){1,12}))(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0\d")
 
 
 def text(row: Row | None, column: str) -> str:
@@ -22,8 +23,10 @@ def choice(row: Row | None, column: str) -> str:
 
 
 def integer(row: Row, column: str) -> int | None:
-    """A whole number, with or without thousands separators; None if the column holds anything else."""
+    """A whole number, however a spreadsheet formats it; None if the column holds anything else."""
     value = text(row, column).strip()
+    if _SCIENTIFIC.fullmatch(value) and (number := float(value.replace(",", "."))).is_integer():
+        return int(number)
     match = _INTEGER.fullmatch(value)
     if not match:
         return None

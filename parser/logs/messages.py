@@ -48,7 +48,7 @@ def read_messages(run: Run, activities: list[Activity]) -> list[Message]:
         return numbered(_rebuilt(run, activities))
     if "type" not in turns[0].values:
         run.lacks(MESSAGE, "executionMessages")
-    return numbered([_turn(row) for row in _in_order(turns)])
+    return numbered([_turn(row) for row in _in_order(turns, run)])
 
 
 def _turn(row: Row) -> tuple[Role, str]:
@@ -56,7 +56,7 @@ def _turn(row: Row) -> tuple[Role, str]:
     return ("user", text) if row.values["role"] == "user" else ("agent", spoken(text))
 
 
-def _in_order(rows: list[Row]) -> list[Row]:
+def _in_order(rows: list[Row], run: Run) -> list[Row]:
     """By time, then by sequence, which some rows lack."""
     moments = _moments(rows)
     if moments is None:
@@ -66,6 +66,8 @@ def _in_order(rows: list[Row]) -> list[Row]:
             raise rows[0].error(f"{cause}. {export_advice(MESSAGE)}")
         moments = [("", 0)] * len(rows)
     places = [(moment, _sequence(row), row.values["role"] != "user") for moment, row in zip(moments, rows, strict=True)]
+    if len(set(places)) < len(places):
+        run.remarks.append("Some messages have the same role, time and sequence, so they may be out of order.")
     return [rows[index] for index in sorted(range(len(rows)), key=places.__getitem__)]
 
 

@@ -45,6 +45,9 @@ COLUMNS = {table: REQUIRED[table] + OPTIONAL[table] for table in REQUIRED}
 
 CUT_ADVICE = "was cut at the length limit of a cell. Export the list as JSON or XML, which keep whole values"
 
+ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+"""What a spreadsheet makes of a sys_id that it takes for a number."""
+
 _SIGNATURES = (
     ("sn_aia_tools_execution", "execution_plan_id", "tool request response"),
     (TASK, "execution_plan", "metadata output parent order target_document_id task_dependencies"),
@@ -61,7 +64,7 @@ _SIGNATURES = (
 )
 """A table, the columns that it must all have, and those of which it must have one. The first match counts."""
 
-_TABLE_NAME = re.compile(r"[a-z][a-z0-9_]*")
+_TABLE_NAME = re.compile(r"(?!undefined$)[a-z][a-z0-9_]*")
 
 
 def named_row(row: Row) -> Row:

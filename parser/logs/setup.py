@@ -85,7 +85,11 @@ def _tool(run: Run, link: Row, path: str) -> Tool:
     """A tool as its link row has it, filled in from the tool's own row."""
     row = run.get(TOOL, fields.text(link, "tool"))
     mode = fields.text(link, "execution_mode")
-    if "active" not in link.values or "execution_mode" not in link.values or (mode and mode not in _MODES):
+    if (
+        link.values.get("active") not in ("true", "1", "")
+        or "execution_mode" not in link.values
+        or (mode and mode not in _MODES)
+    ):
         run.lacks(LINK, path)
     if row is None and not (fields.text(link, "name") and fields.text(link, "inputs")):
         run.lacks(TOOL, path)

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from ..errors import FileError
 from ..rows import Row
 from . import fields
-from .schema import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, TASK, export_advice
+from .schema import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, ROUNDED_ID, TASK, export_advice
 
 _OWNERS = {TASK: "execution_plan", MESSAGE: "execution_plan", MEMBER: "team", LINK: "agent"}
 """The column by which each table's rows are looked up, where it isn't their sys_id."""
@@ -17,7 +17,6 @@ _EXPORT_LIMIT = 10_000
 _JOINS = ("sys_id", "execution_plan", "parent", "usecase", "team", "agent", "tool")
 _CHOICES = ("type", "status", "state", "run_type", "role", "active", "execution_mode")
 _MODES = {"autonomous": "autopilot", "supervised": "copilot"}
-_ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 _STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 _TABLE_IN_NAME = re.compile(rf"({'|'.join(COLUMNS)})(?:_list)?(?!_?[a-z])")
 
@@ -131,7 +130,7 @@ def _normalise(row: Row) -> None:
 
 def _sys_id(row: Row, column: str) -> str:
     value = row.values[column].strip()
-    if _ROUNDED.fullmatch(value):
+    if ROUNDED_ID.fullmatch(value):
         cause = "a spreadsheet took the sys_id for a number and rounded it"
     elif len(value.split()) > 1:
         cause = "that is a display value, not a sys_id, so the rows can't be joined"

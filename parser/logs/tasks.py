@@ -1,6 +1,6 @@
 """What the agents did, from a plan's tree of tasks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,6 +55,7 @@ def read_activities(run: Run) -> list[Activity]:
     for activity in activities:
         activity.steps, activity.lacks_calls = read_steps(activity.children, activity.scratchpad)
     _record_missing_rows(run, tasks, activities)
+    _record_lost_order(run, tasks)
     return [activity for activity in activities if not activity.cancelled or activity.steps or activity.result]
 
 
@@ -112,8 +113,28 @@ def _activity(task: Row) -> Activity:
 
 def _record_missing_rows(run: Run, tasks: list[Row], activities: list[Activity]) -> None:
     known = {"", *(task.values["sys_id"] for task in tasks)}
-    if not tasks or any(task.values["parent"] not in known for task in tasks):
+    lacks_agents = _planned_turns(tasks) > sum(activity.is_agent for activity in activities)
+    if not tasks or lacks_agents or any(task.values["parent"] not in known for task in tasks):
         run.lacks(TASK, "executionOutputs.agents", "executionPlanDetails.builtInTools")
     if any(not step.is_talk for activity in activities if not activity.is_agent for step in activity.steps):
         run.lacks(TASK, "executionOutputs.agents")
         run.remarks.append("Some tool tasks belong to no agent task in the export, and were left out.")
+
+
+def _planned_turns(tasks: list[Row]) -> int:
+    """How many agent tasks a manager's plan calls for."""
+    outputs = (fields.mapping(task.values["output"]) for task in tasks if task.values["type"] == "manager")
+    plans = (fields.mapping(output.get("result")).get("Decomposition") for output in outputs)
+    return max((len(fields.items(plan)) for plan in plans), default=0)
+
+
+def _record_lost_order(run: Run, tasks: list[Row]) -> None:
+    """Without their `order`, agents or calls that began in the same second could have run either way round."""
+    places = Counter(
+        (task.values["parent"], fields.text(task, "sys_created_on"))
+        for task in tasks
+        if task.values["type"] in ("agent", "tool") and not task.values["order"].strip()
+    )
+    if any(count > 1 for count in places.values()):
+        run.lacks(TASK, "executionOutputs.agents")
+        run.remarks.append("Some tasks have no order and were created together, so they may be out of order.")

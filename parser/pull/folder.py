@@ -8,11 +8,11 @@ import json
 from pathlib import Path
 
 from ..errors import FileError
-from ..files import read_bytes, safe_name, write_text
+from ..files import read_text, safe_name, write_text
+from ..folders import PULL_MARKER, PULLED_TABLE
 from .rows import ApiRow, Tables, identity
 
 FORMAT = 1
-_MARKER = ".metricrig-pull"
 
 
 class Folder:
@@ -20,7 +20,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._marker = path / _MARKER
+        self._marker = path / PULL_MARKER
         if path.exists() and not path.is_dir():
             raise FileError(path, "is a file. --out needs a folder.")
         if self._marker.exists() and (found := _read(self._marker).get("format")) != FORMAT:
@@ -34,7 +34,7 @@ class Folder:
 
     def add_table(self, table: str, rows: list[ApiRow]) -> Path:
         """Saves a table as a fixture."""
-        return self._add(f"table-{table}", {table: rows})
+        return self._add(PULLED_TABLE + table, {table: rows})
 
     def _add(self, name: str, tables: Tables) -> Path:
         path = self._path / f"{safe_name(name)}.json"
@@ -66,7 +66,7 @@ def _is_plain(field: object) -> bool:
 
 def _read(path: Path) -> dict[str, object]:
     try:
-        content = json.loads(read_bytes(path))
+        content = json.loads(read_text(path))
     except (ValueError, RecursionError):
         content = None
     if not isinstance(content, dict):

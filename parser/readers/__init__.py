@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import FileError, RecordError, UnrelatedFile
-from ..files import MAX_FILE_BYTES, decode
+from ..files import MAX_FILE_BYTES, decode, reading
 from ..logs.schema import CUT_ADVICE
 from ..rows import Row
 from . import json_values
@@ -18,8 +18,10 @@ from .json_values import Entry
 
 __all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows", "rows_of"]
 
-# A comment or a Markdown fence above JSON isn't accepted, but it is the JSON reader that can say so.
-_JSON_START = re.compile(r'\s*((//|/\*|```)[^\n]*+\s*+)?(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))')
+# A comment, a Markdown fence or a log's prefix before JSON isn't accepted, but it is the JSON reader that can say so.
+_JSON_START = re.compile(
+    r'\s*+((//|/\*|```)[^\n]*+\s*+)?(\{|\[\s*([\[\]{"]|$)|"\s*(\{|\[|\\[nr"]))|[^\t,;|<{"]{1,200}+\{\s*"'
+)
 _XML_START = re.compile(r"\s*<[?!A-Za-z_]")
 
 
@@ -41,7 +43,7 @@ def rows_of(content: Entry | list[Row]) -> Iterator[Row]:
 def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
     """The JSON values of a file, or else its rows. JSON Lines streams; any other format is read whole."""
     head = json_values.read_head(stream)
-    if json_values.is_json_lines((line.decode("utf-8-sig", "replace") for line in head), name):
+    if json_values.can_stream(head, name):
         yield from json_values.read_lines(chain(head, json_values.bounded_lines(stream)), name)
         return
     data = _whole(head, stream, name)
@@ -51,12 +53,12 @@ def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
 
         yield workbook_rows(data, name)
         return
-    text = decode(data, name).removeprefix("\ufeff")
+    text = decode(data, name)
     del data
     if not text or text.isspace():
         raise UnrelatedFile(name, "is empty")
     if _JSON_START.match(text):
-        yield from json_values.read_text(text, name)
+        yield from json_values.read_whole(text, name)
     elif _XML_START.match(text):
         from .xml_rows import xml_rows
 
@@ -75,11 +77,8 @@ def is_workbook(data: bytes) -> bool:
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     """The file, open for reading. A failure to open or read it is a `FileError`."""
-    try:
-        with path.open("rb", buffering=256 * 1024) as stream:
-            yield stream
-    except OSError as error:
-        raise FileError(path, f"can't be read: {error.strerror}") from None
+    with reading(path), path.open("rb", buffering=256 * 1024) as stream:
+        yield stream
 
 
 def _whole(head: list[bytes], stream: BinaryIO, name: str) -> bytes:

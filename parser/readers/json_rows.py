@@ -64,12 +64,18 @@ def _row(record: Any, table: str, file: str, position: int) -> Row:
             row.display[name[3:]] = _text(value, row)
         elif isinstance(value, str):
             row.values[name] = value
-        elif isinstance(value, dict) and value and _FIELD_KEYS.issuperset(value):
+        elif _is_field(value):
             _add_field(row, name, value)
         else:
             row.values[name] = _text(value, row)
     row.values.pop("__status", None)
     return named_row(row)
+
+
+def _is_field(value: Any) -> bool:
+    """Whether it is one value with its display value or its link, and not data of the row's own."""
+    keys = set(value) if isinstance(value, dict) else set()
+    return bool(keys) and (keys <= _FIELD_KEYS or keys >= {"value", "display_value"})
 
 
 def _add_field(row: Row, name: str, field: dict[str, Any]) -> None:

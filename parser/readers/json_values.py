@@ -16,7 +16,7 @@ _RECORD_START = re.compile(r'\s*(\{|\[|"\{|"\[)')
 _MAX_HEAD_LINES = 1000
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(kw_only=True, slots=True)
 class Entry:
     """One top-level value. For a line that can't be read, the node's value is the error."""
 
@@ -29,7 +29,7 @@ class Entry:
 
 
 def read_head(stream: BinaryIO) -> list[bytes]:
-    """The lines that `is_json_lines` needs. It stops at one that is over the limit, of which it has only the start."""
+    """The lines that `can_stream` needs. It stops at one that is over the limit, of which it has only the start."""
     head: list[bytes] = []
     filled = 0
     while filled < 3 and len(head) < _MAX_HEAD_LINES and (line := stream.readline(_longest_line())):
@@ -40,12 +40,13 @@ def read_head(stream: BinaryIO) -> list[bytes]:
     return head
 
 
-def is_json_lines(lines: Iterable[str], name: str) -> bool:
-    """Whether a file that begins with these lines holds one value a line, though its first may be damaged."""
-    head = list(islice((line for line in lines if not line.isspace()), 3))
-    if len(head) == 1 and len(head[0]) >= limits.MAX_EXECUTION_BYTES:
-        return name.lower().endswith((".jsonl", ".ndjson")) and "\r" not in head[0][:-2]
-    return len(head) > 1 and (_is_whole(head[0]) or all(map(_is_whole, head[1:])))
+def can_stream(head: list[bytes], name: str) -> bool:
+    """Whether the file is JSON Lines whose later lines can be read without its first."""
+    lines = [line for line in head if not line.isspace()]
+    if lines and len(lines[-1]) >= limits.MAX_EXECUTION_BYTES:
+        is_named_so = name.lower().endswith((".jsonl", ".ndjson")) and b"\r" not in lines[0][:-2]
+        return is_named_so if len(lines) == 1 else _is_whole(lines[0])
+    return any(map(_is_whole, lines[1:])) and _is_json_lines(lines)
 
 
 def bounded_lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -62,27 +63,38 @@ def read_lines(lines: Iterable[bytes], name: str) -> Iterator[Entry]:
         line_number += not is_rest
         if not is_rest and not line.isspace():
             number += 1
-            node = Node(limits.too_large(), line[:300].decode(errors="replace")) if continued else _node(line, name)
+            node = Node(limits.too_large(), _node(line[:300]).text) if continued else _node(line)
             yield Entry(node=node, file=name, number=number, several=True, line=line_number)
 
 
-def read_text(text: str, name: str) -> Iterator[Entry]:
+def read_whole(text: str, name: str) -> Iterator[Entry]:
     """The entries of a file that had to be decoded whole."""
     try:
         nodes = jsontext.parse_all(text)
     except RecordError as error:
-        if not is_json_lines((line[0] for line in _LINE.finditer(text)), name):
+        if not _is_json_lines(_lines_in(text)):
             raise FileError(name, str(error), error.line if isinstance(error, BadJson) else None) from None
-        yield from read_lines((line[0].encode() for line in _LINE.finditer(text)), name)
+        yield from read_lines(_lines_in(text), name)
         return
     for number, node in enumerate(nodes, 1):
         yield Entry(node=node, file=name, number=number, several=len(nodes) > 1)
 
 
-def _node(line: bytes, name: str) -> Node:
+def _lines_in(text: str) -> Iterator[bytes]:
+    return (line[0].encode() for line in _LINE.finditer(text))
+
+
+def _is_json_lines(lines: Iterable[bytes]) -> bool:
+    """Whether a file that begins with these lines holds one value a line, though its first may be damaged."""
+    head = list(islice((line for line in lines if not line.isspace()), 3))
+    return len(head) > 1 and (_is_whole(head[0]) or all(map(_is_whole, head[1:])))
+
+
+def _node(line: bytes) -> Node:
+    """Each line is decoded alone, so that one which was cut inside a letter can't garble its neighbours."""
     text = ""
     try:
-        text = line.decode("ascii") if line.isascii() else decode(line, name)
+        text = decode(line, "")
         return jsontext.parse(text)
     except FileError as error:
         return Node(RecordError(error.cause), text)
@@ -90,14 +102,11 @@ def _node(line: bytes, name: str) -> Node:
         return Node(error, text)
 
 
-def _is_whole(line: str) -> bool:
-    if not _RECORD_START.match(line):
-        return False
-    try:
-        jsontext.parse(line)
-    except RecordError as error:
-        return isinstance(error, limits.OverLimit) and line.rstrip().endswith(("}", "]"))
-    return True
+def _is_whole(line: bytes) -> bool:
+    node = _node(line)
+    if isinstance(node.value, RecordError):
+        return isinstance(node.value, limits.OverLimit) and node.text.rstrip().endswith(("}", "]"))
+    return bool(_RECORD_START.match(node.text))
 
 
 def _longest_line() -> int:

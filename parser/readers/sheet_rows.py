@@ -1,9 +1,10 @@
 """Rows in a CSV file or a workbook, under field names or labels."""
 
 import re
+from itertools import chain
 
 from ..errors import FileError, UnrelatedFile
-from ..logs.schema import named_row
+from ..logs.schema import COLUMNS, named_row
 from ..rows import Row
 from ..table import Table, csv_table, workbook_tables
 
@@ -15,8 +16,8 @@ _FIELDS_BY_LABEL = {
     "updated": "sys_updated_on",
     "updated_by": "sys_updated_by",
     "updates": "sys_mod_count",
-    "use_case": "usecase",
 }
+_LOG_FIELDS = {field.replace("_", ""): field for field in ("sys_created_on", *chain(*COLUMNS.values()))}
 _CUT_LENGTHS = (32_000, 32_767)
 """The platform's limit on a cell, and Excel's."""
 _GUARDED = ("'=", "'+", "'-", "'@")
@@ -57,9 +58,9 @@ def _rows(table: Table, name: str) -> list[Row]:
 
 
 def _field(header: str) -> str:
-    """The field that a header stands for: `Execution plan` is `execution_plan`."""
+    """The field that a header stands for: `Execution plan` and `ExecutionPlan` are `execution_plan`."""
     field = re.sub(r"[^\w.]+", "_", header.lower()).strip("_") or header
-    return field if field == header else _FIELDS_BY_LABEL.get(field, field)
+    return field if field == header else _FIELDS_BY_LABEL.get(field) or _LOG_FIELDS.get(field.replace("_", ""), field)
 
 
 def _is_cut(value: str) -> bool:

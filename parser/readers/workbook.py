@@ -10,8 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from ..errors import FileError, UnrelatedFile
 from ..files import MAX_FILE_BYTES, MEGABYTE
-
-MAX_CELLS = 20_000_000
+from ..limits import MAX_CELLS
 
 _CELL_WITH_CONTENT = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
 _WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")

@@ -29,7 +29,9 @@ def xml_rows(text: str, name: str) -> list[Row]:
     if _WEB_PAGE.match(text):
         raise FileError(name, "is a web page, not an export. Sign in to the instance, or wake it, and export again")
     latest: dict[object, tuple[tuple[str, str], Row | None]] = {}
-    for position, entry in enumerate(_document(text, name), 1):
+    root = _document(text, name)
+    is_one_record = root.find("sys_id") is not None or root.tag == "sys_update_xml"
+    for position, entry in enumerate([root] if is_one_record else root, 1):
         recorded = (entry.findtext("sys_recorded_at") or "", entry.findtext("sys_updated_on") or "")
         for element, deleted in _records(entry, name, position):
             row = _row(element, name, position)

@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from metricrig.parser.errors import FileError
+from metricrig.parser.logs.schema import ROUNDED_ID
 
 from ..analysis.likeness import folded
 from .settings import InputSettings, InputType
 
 PLAN_INPUT = "executionplansysid"
-ID_COLUMNS = ("execution_id", PLAN_INPUT, "execution", "execution_plan", "plan_id", "plan", "id", "sys_id")
+ID_COLUMNS = (
+    *("execution_id", PLAN_INPUT, "execution", "execution_plan", "execution_plan_id"),
+    *("plan_id", "plan_sys_id", "plan", "id", "sys_id"),
+)
 
 _JSON_TYPES: dict[InputType, tuple[tuple[type, ...], str]] = {
     "numeric": ((int, float), "a number"),
@@ -91,6 +95,8 @@ class InputsFile:
         self.path = path
         self._rows: dict[str, tuple[int, dict[str, str]]] = {}
         self._used: set[str] = set()
+        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml"):
+            raise FileError(path, "can't be an inputs file, which is a CSV file or a workbook with a column of ids.")
         table = read_table(path, ID_COLUMNS)
         if not table:
             raise FileError(path, "has no rows of inputs under its header.")
@@ -109,6 +115,9 @@ class InputsFile:
             values = {name: row[header] for header, name in self.names.items() if row.get(header)}
             if not key:
                 raise FileError(path, f"this row has inputs but nothing under '{id_header}'.", number)
+            if ROUNDED_ID.fullmatch(key):
+                cause = f"a spreadsheet took this id for a number, and rounded it to {key}"
+                raise FileError(path, f"{cause}. Format the column as text, and enter the id again.", number)
             first, earlier = self._rows.setdefault(key, (number, values))
             if earlier != values:
                 raise FileError(path, f"the execution {key} already has other inputs, in row {first}.", number)

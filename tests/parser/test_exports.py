@@ -186,3 +186,31 @@ def test_rows_that_cannot_be_read(content, message):
 def test_a_file_that_is_not_there():
     with pytest.raises(FileError, match=r"missing\.csv: can't be read"):
         list(read_rows(Path("missing.csv")))
+
+
+def renamed(rows, rename):
+    return [{rename(name): value for name, value in row.items()} for row in rows]
+
+
+def with_orders(spell):
+    return [task | {"order": spell(int(task["order"]))} for task in TASKS]
+
+
+SAME_TASKS = {
+    "camel.csv": as_csv(renamed(TASKS, lambda name: name.title().replace("_", ""))),
+    "scientific.csv": as_csv(with_orders(lambda order: f"{order:.2E}")),
+    "class.csv": as_csv([task | {"sys_class_name": "undefined"} for task in TASKS]),
+    "typed.json": [
+        {name: {"value": v, "display_value": "A b", "type": "string"} for name, v in t.items()} for t in TASKS
+    ],
+}
+
+
+@pytest.mark.parametrize("name", SAME_TASKS)
+def test_tasks_that_another_program_saved_again_read_the_same(name):
+    assert load_executions([write(name, SAME_TASKS[name])]) == load_executions([write("plain.json", TASKS)])
+
+
+@pytest.mark.parametrize("save", [xml_record, update_entry])
+def test_one_xml_record_needs_no_element_around_it(save):
+    assert utterance(write("plan.xml", save(PLAN, PLAN_ROW))) == "Book a desk"

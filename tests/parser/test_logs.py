@@ -334,3 +334,34 @@ def test_rows_that_are_left_out_are_told():
     built(log, notes)
     assert "row 1: was left out, as its execution_plan is empty" in notes[0]
     assert "'novel'" in notes[1]
+
+
+@pytest.mark.parametrize(("planned", "is_gap"), [(1, False), (2, True)])
+def test_an_agent_that_the_manager_planned_but_that_has_no_row_is_a_gap(planned, is_gap):
+    log = small_log()
+    log.task("manager", output={"result": json.dumps({"Decomposition": [{"agent": "Desk clerk"}] * planned})})
+    assert ("executionOutputs.agents" in built(log).gaps) == is_gap
+
+
+@pytest.mark.parametrize(("second", "is_gap"), [("01", True), ("02", False)])
+def test_calls_whose_order_is_lost_are_a_gap(second, is_gap):
+    log = small_log()
+    agent, first = log.tables[TASK]
+    log.call(agent["sys_id"])
+    first["order"] = ""
+    log.tables[TASK][2] |= {"order": "", "sys_created_on": f"2026-02-03 09:00:{second}"}
+    assert ("executionOutputs.agents" in built(log).gaps) == is_gap
+
+
+def test_messages_that_could_be_either_way_round_are_pointed_out():
+    log, notes = small_log(), []
+    for text in ("One", "Two"):
+        log.say("agent", text, sys_created_on="2026-02-03 09:00:00")
+    assert len(turns(built(log, notes))) == 2
+    assert any("may be out of order" in note for note in notes)
+
+
+def test_words_of_another_language_are_not_taken_for_stored_values():
+    log = small_log(state="Terminé")
+    log.link(name="Cancel booking", active="FAUX")
+    assert {"executionPlanDetails.state", "executionInputs.agents.0.tools"} <= set(built(log).gaps)

@@ -10,6 +10,7 @@ from metricrig.parser.errors import MetricrigError
 from metricrig.parser.pull import Selection, credentials_from, pull
 from metricrig.parser.pull.rows import value_of
 from metricrig.parser.readers import read_rows
+from metricrig.parser.sources import load_executions
 
 ENVIRONMENT = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "correct-h0rse"}
 PLAN, TASK, MESSAGE = "sn_aia_execution_plan", "sn_aia_execution_task", "sn_aia_message"
@@ -283,3 +284,12 @@ def test_ids_from_the_instance_reach_neither_a_query_nor_a_path(instance):
     assert not any("^NQ" in request.parameters["sysparm_query"] for request in instance.requests)
     assert [path.name for path in Path().iterdir()] == ["logs"]
     assert len(saved(PLAN)) == 2
+
+
+def test_parse_passes_over_the_fixtures_in_a_pulled_folder(instance):
+    selection = Selection(plans=[FIRST], tables=["incident"])
+    list(pull(instance.url, credentials_from(ENVIRONMENT), selection, Path("logs"), print))
+    write("logs/other/table-incident.json", Path("logs/table-incident.json").read_bytes())
+    notes = []
+    assert [execution.id for execution in load_executions(["logs"], note=notes.append)] == [FIRST]
+    assert [note.split(": ")[1] for note in notes] == [str(Path("logs/other/table-incident.json"))]

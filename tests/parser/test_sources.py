@@ -5,9 +5,10 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from log_rows import export, small_log
+from log_rows import TASK, export, small_log
 from support import record, write
 
 from metricrig.parser import limits
@@ -171,7 +172,7 @@ def test_json_lines_needs_no_heavy_library():
     write("runs.jsonl", lines(record("a"), record("b")))
     program = (
         "import sys; from metricrig.parser.sources import load_executions; load_executions(['runs.jsonl']);"
-        "print({'pydantic', 'defusedxml', 'python_calamine', 'csv', 'charset_normalizer'} & sys.modules.keys())"
+        "print({'pydantic', 'defusedxml', 'python_calamine', 'csv'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
 
@@ -224,3 +225,67 @@ def test_one_plan_can_be_picked():
 def test_nothing_to_load(source, message):
     with pytest.raises(MetricrigError, match=message):
         load_executions([source])
+
+
+@pytest.mark.parametrize("bad", [b'{"id": "caf\xc3', b"\xff\x81 junk"])
+def test_a_line_of_broken_bytes_leaves_the_letters_of_its_neighbours_alone(bad):
+    good = [json.dumps(record(id, "“Olá”"), ensure_ascii=False).encode() for id in "abc"]
+    items = read(write("runs.jsonl", b"\n".join([good[0], good[1], bad, good[2]])))
+    assert [type(item) for item in items] == [Execution, Execution, Unreadable, Execution]
+    assert {items[index].payload["executionInputs"]["utterance"] for index in (0, 1, 3)} == {"“Olá”"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_json_lines_in_either_byte_order(encoding):
+    assert ids(write("runs", f"\ufeff{lines(*map(record, 'abcd'))}".encode(encoding))) == list("abcd")
+
+
+def test_one_record_on_a_line_may_be_followed_by_an_indented_one():
+    assert ids(write("runs", lines(record("a"), json.dumps(record("b"), indent=2)))) == ["a", "b"]
+
+
+@pytest.mark.parametrize("place", [1, 2])
+def test_an_early_line_over_the_limit_does_not_stop_a_file_from_streaming(monkeypatch, place):
+    monkeypatch.setattr(limits, "MAX_EXECUTION_BYTES", 2000)
+    monkeypatch.setattr("metricrig.parser.readers.MAX_FILE_BYTES", 3000)
+    assert ids(write("runs", lines(*map(record, "ab"[:place]), record("large", "x" * 9000), record("z"))))[-1] == "z"
+
+
+def test_a_file_that_does_not_fit_in_memory_is_named(monkeypatch):
+    monkeypatch.setattr("metricrig.parser.jsontext.parse_all", Mock(side_effect=MemoryError))
+    with pytest.raises(FileError, match=r"run\.json: needs more memory"):
+        read(write("run.json", ENVELOPE))
+
+
+def test_the_parser_tools_whole_entry_is_a_capture():
+    entry = {"name": "AgenticExecutionParserTool", "request": {}, "response": {"output": json.loads(ENVELOPE)}}
+    (execution,) = read(write("run.json", entry))
+    assert (json.loads(execution.envelope), execution.inputs) == (json.loads(ENVELOPE), {})
+
+
+def test_a_transcript_may_have_fields_named_as_an_envelopes_are():
+    fields = {"status": "done", "payload": {"ticket": 7}}
+    (execution,) = read(write("run.json", fields | {"messages": [{"role": " User ", "content": "Hello"}]}))
+    assert (execution.payload["executionInputs"]["utterance"], execution.inputs) == ("Hello", fields)
+
+
+def test_a_capture_that_was_copied_with_a_logs_prefix_is_not_skipped_as_unrelated():
+    write("runs/a.json", f"*** Script: {ENVELOPE}")
+    (item,) = read("runs")
+    assert "where it reads '*** Script: " in str(item.error)
+
+
+def test_the_plan_that_was_asked_for_outlasts_a_bad_record_that_cannot_be_a_part_of_it():
+    good, bad, notes = small_log("good"), small_log("bad"), []
+    bad.tables[TASK][1]["output"] = '{"result'
+    sources = [export(good.tables, folder="good"), export(bad.tables, folder="bad")]
+    assert [execution.id for execution in load_executions(sources, plan=good.id, note=notes.append)] == [good.id]
+    assert "the output column isn't valid JSON" in notes[-1]
+    with pytest.raises(FileError, match="the output column"):
+        load_executions(sources, plan=bad.id)
+
+    write("good/more.json", '{"records": [')
+    write("good/run.json", record("captured"))
+    assert load_executions(["good"], plan="captured")[0].id == "captured"
+    with pytest.raises(FileError, match=r"more\.json"):
+        load_executions(["good"], plan=good.id)

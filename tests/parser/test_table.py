@@ -8,6 +8,7 @@ import pytest
 from log_rows import workbook
 from support import write
 
+from metricrig.metrics.inputs import InputsFile
 from metricrig.parser.errors import FileError
 from metricrig.parser.table import read_table
 
@@ -102,3 +103,20 @@ def with_cells(cells):
 def test_a_table_that_cannot_be_read_is_refused_with_its_cause(content, message):
     with pytest.raises(FileError, match=message):
         rows(content)
+
+
+def test_a_wide_header_over_short_rows_is_refused_before_they_are_filled_out():
+    with pytest.raises(FileError, match="limit of 20,000,000 cells"):
+        rows(",".join(f"c{number}" for number in range(5000)) + "\n1" * 5000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("inputs.csv", "Plan sys ID,expected\n1.23457E+31,a\n", r"inputs.csv:2: .* rounded it to 1.23457E\+31"),
+        ("inputs.json", '[{"id": "a", "expected": "b"}]', "is a CSV file or a workbook"),
+    ],
+)
+def test_an_inputs_file_that_could_match_no_execution_is_refused(name, content, message):
+    with pytest.raises(FileError, match=message):
+        InputsFile(write(name, content), [])
