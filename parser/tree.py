@@ -1,30 +1,32 @@
 """JSON data as an indented tree, to be read at a glance."""
 
 import json
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 _MIN_VALUE_WIDTH = 16
 
 
-def tree_lines(value: Any, *, width: int) -> list[str]:
+def tree_lines(value: Any, *, width: int, depth: int = sys.maxsize) -> list[str]:
     """One line for each key and list item. Values that don't fit in `width` columns lose their middle.
 
     Text is in quotes, so `"1"` can be told from `1`, and the keys down a branch spell the path that a script reads.
+    Whatever lies below `depth` levels is folded into one line of JSON.
     """
     if not _has_branches(value):
         return [_shortened(_spelt(value), width)]
-    return list(_branches(value, "", width, top=True))
+    return list(_branches(value, "", width, depth, top=True))
 
 
-def _branches(value: Any, margin: str, width: int, *, top: bool = False) -> Iterator[str]:
+def _branches(value: Any, margin: str, width: int, depth: int, *, top: bool = False) -> Iterator[str]:
     for number, (key, member) in enumerate(value.items() if isinstance(value, dict) else enumerate(value), 1):
         twig, below = ("", "") if top else ("└─ ", "   ") if number == len(value) else ("├─ ", "│  ")
         label = f"[{key}]" if isinstance(key, int) else _spelt(key)[1:-1] or '""'
         room = width - len(margin + twig)
-        if _has_branches(member) and room > 2 * _MIN_VALUE_WIDTH:
+        if _has_branches(member) and depth > 1 and room > 2 * _MIN_VALUE_WIDTH:
             yield margin + twig + _shortened(label, room)
-            yield from _branches(member, margin + below, width)
+            yield from _branches(member, margin + below, width, depth - 1)
         else:
             text = _spelt(member)
             label = _shortened(label, room - 2 - min(len(text), _MIN_VALUE_WIDTH))

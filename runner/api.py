@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, get_args
 
 from metricrig.parser import sources
+from metricrig.parser.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
 from .diagnosis.review import run_test
@@ -48,6 +49,8 @@ def score(
         raise TypeError(
             f"score() takes one Execution, such as load_executions(path)[0], not {type(execution).__name__}"
         )
+    if parser not in (None, *get_args(ParserFault)):
+        raise MetricrigError(f"parser must be 'error' or 'missing', not {parser!r}.")
     loaded = load_metric(Path(metric), options)
     return run_test(shared_scorer(), Trial(loaded, execution, loaded.form, parser, use_test_values=True)).result
 

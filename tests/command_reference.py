@@ -1,21 +1,18 @@
 """Writes docs/commands.md from each command's --help."""
 
-import click
-from support import ROOT
+import os
 
-from metricrig.cli import COMMANDS, cli
+from support import ROOT, cli
+
+from metricrig.cli import COMMANDS
 
 PATH = ROOT / "docs/commands.md"
 OPENING = "# Commands\n\nThis is what `metricrig COMMAND --help` prints. [Exit statuses](ci.md) are the same for all.\n"
 
 
 def reference():
-    root = click.Context(cli, info_name="metricrig", terminal_width=78, **cli.context_settings)
-    sections = [OPENING]
-    for name in COMMANDS:
-        command = cli.get_command(root, name)
-        sections.append(f"## {name}\n\n```text\n{command.get_help(click.Context(command, root, name))}\n```\n")
-    return "\n".join(sections)
+    helps = {name: cli(name, "--help", env={**os.environ, "COLUMNS": "80"}).stdout for name in COMMANDS}
+    return OPENING + "".join(f"\n## {name}\n\n```text\n{text}```\n" for name, text in helps.items())
 
 
 if __name__ == "__main__":

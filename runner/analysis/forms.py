@@ -4,13 +4,29 @@ The form is read from the tree, never from the completion value: the documented 
 parser's output, which is no result.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .syntax import FUNCTIONS, HOOKS, Edits, Node, Syntax, ancestors, children, part, text_of, unwrapped
+from .syntax import (
+    FUNCTIONS,
+    HOOKS,
+    Edits,
+    Node,
+    Syntax,
+    ancestors,
+    children,
+    key_of,
+    operator_of,
+    part,
+    text_of,
+    unwrapped,
+)
 
 _PROVIDED = ("currentInputs", "context", "output")
+_RESULT_NAME = re.compile(r"score|result|response|output|answer|verdict", re.IGNORECASE)
+_LIST_CHANGES = ("push", "unshift", "pop", "shift")
 _DECLARATIONS = (*FUNCTIONS, "class_declaration", "variable_declaration", "lexical_declaration", "empty_statement")
 
 
@@ -23,7 +39,9 @@ class Form:
     last: Node | None
     """The expression that ends the script, declarations aside."""
     endings: list[Node]
-    """Where the script ends in an `if` or a `try`: expressions that count only if they look like a result."""
+    """Expressions that count only if they look like a result: in a closing `if` or `try`, or run for their effect."""
+    displaced: bool = False
+    """The template's call is there, but another statement follows it and takes its place."""
     entry: Node | None
     """The main function, where the script declares it and never calls it."""
     entry_name: str = ""
@@ -37,15 +55,18 @@ def form_of(syntax: Syntax) -> Form:
         del statements[0]
     expressions = [children(node)[0] for node in statements if node.type == "expression_statement" and children(node)]
     ends_plainly = bool(expressions) and statements[-1].type == "expression_statement"
-    last = expressions[-1] if ends_plainly else None
-    endings = [] if ends_plainly else [*expressions[-1:], *_endings(statements[-1:])]
+    last = expressions[-1] if ends_plainly and not _is_for_effect(expressions[-1]) else None
+    # An assignment before a closing `if` or loop may be stale by the end.
+    earlier = [] if ends_plainly else [one for one in expressions[-1:] if not _is_assignment(one)]
+    endings = [] if last else [*earlier, *_endings(statements[-1:])]
+    displaced = any(_calls_function_in_place(one) and b"return" in (one.text or b"") for one in expressions[:-1])
     returns = any(
         not any(outer.type in FUNCTIONS for outer in ancestors(node)) for node in syntax.find("return_statement")
     )
     if last and unwrapped(last).type in FUNCTIONS:
         return Form(returns=returns, last=last, endings=[], entry=unwrapped(last))
     name, entry = _uncalled_entry(syntax, has_other_result=returns or bool(last and _calls_function_in_place(last)))
-    return Form(returns=returns, last=last, endings=endings, entry=entry, entry_name=name)
+    return Form(returns=returns, last=last, endings=endings, displaced=displaced, entry=entry, entry_name=name)
 
 
 def is_strict(syntax: Syntax) -> bool:
@@ -95,6 +116,20 @@ def _endings(statements: list[Node]) -> Iterator[Node]:
             yield from _endings(children(node))
 
 
+def _is_assignment(expression: Node) -> bool:
+    return unwrapped(expression).type in ("assignment_expression", "augmented_assignment_expression")
+
+
+def _is_for_effect(expression: Node) -> bool:
+    """Whether its value is an accident, as the new length is of `names.push(name)`."""
+    node = unwrapped(expression)
+    if _is_assignment(node):
+        return not _RESULT_NAME.search(text_of(part(node, "left")))
+    if node.type == "unary_expression":
+        return operator_of(node) == "delete" or _calls_function_in_place(part(node, "argument"))
+    return node.type == "update_expression" or key_of(part(node, "function")) in _LIST_CHANGES
+
+
 def _calls_function_in_place(expression: Node) -> bool:
     call = unwrapped(expression)
     return call.type == "call_expression" and unwrapped(part(call, "function")).type in FUNCTIONS
@@ -113,10 +148,10 @@ def _uncalled_entry(syntax: Syntax, *, has_other_result: bool) -> tuple[str, Nod
     uncalled = [name for name in declared if mentions[name] == 1]
     # A helper that happens to be unused is not the metric: its result would be a wrong score.
     main = [name for name in uncalled if name == "runScript"] or [
-        name for name in uncalled if set(_parameters(declared[name])) & set(_PROVIDED)
+        name for name in uncalled if {"currentInputs", "context"} & set(_parameters(declared[name]))
     ]
     if not main and not any(node.type not in _DECLARATIONS for node in children(syntax.root)[is_strict(syntax) :]):
-        main = uncalled
+        main = [name for name in uncalled if len(_parameters(declared[name])) != 1 or _takes_context(declared[name])]
     elif not main:
         main = [name for name in uncalled if not _parameters(declared[name]) and len(declared) == 1]
     return (main[0], declared[main[0]]) if len(main) == 1 and not has_other_result else ("", None)
@@ -129,4 +164,10 @@ def _parameters(function: Node) -> list[str]:
 
 def _arguments(function: Node) -> str:
     """The template's two arguments, in the order that the function's own parameter names ask for."""
-    return "context, currentInputs" if _parameters(function)[:1] == ["context"] else "currentInputs, context"
+    return "context, currentInputs" if _takes_context(function) else "currentInputs, context"
+
+
+def _takes_context(function: Node) -> bool:
+    """Whether its first parameter is the context, by name or by use."""
+    first = next(iter(_parameters(function)), None)
+    return bool(first and (first == "context" or re.search(rf"\b{re.escape(first)}\[.Agentic", text_of(function))))

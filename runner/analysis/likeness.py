@@ -8,6 +8,11 @@ def folded(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
+def words_of(name: str) -> list[str]:
+    """The words of a name in any style, in lower case."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
 def nearly_equal(one: str, other: str) -> bool:
     """Whether two texts differ, but only in case and spacing, or by one slip of the finger.
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.errors import FileError, did_you_mean
 from metricrig.parser.files import MEGABYTE, read_text
 
 MAX_SCRIPT_BYTES = 2 * MEGABYTE
 
-_DATA_SUFFIXES = (".json", ".jsonl", ".xml", ".csv", ".xlsx")
+DATA_SUFFIXES = (".json", ".jsonl", ".xml", ".csv", ".xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,16 @@ class Script:
         return self.text.split("\n", number)[number - 1]
 
 
+def missing_file(path: Path) -> FileError:
+    """The error for a script that isn't there, with the nearest one that is."""
+    hint = did_you_mean(f"{path.stem}.js", (other.name for other in path.parent.glob("*.js")))
+    return FileError(path, f"there is no such file or folder.{hint}")
+
+
 def read_script(path: Path) -> Script:
     """The script in a file."""
-    if path.suffix.lower() in _DATA_SUFFIXES:
+    if not path.exists():
+        raise missing_file(path)
+    if path.suffix.lower() in DATA_SUFFIXES:
         raise FileError(path, "is data, not a script. The metric's .js file comes first in the command.")
     return Script(path.as_posix(), read_text(path, MAX_SCRIPT_BYTES))

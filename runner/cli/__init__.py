@@ -7,9 +7,9 @@ from importlib import import_module
 
 import click
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.errors import MetricrigError, did_you_mean
 
-from ..reports.terminal import paint, safe, show
+from ..reports.terminal import note
 
 COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract", "schema")
 
@@ -26,12 +26,19 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command '{args[0]}'.{did_you_mean(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
             sys.stdout.flush()
         except MetricrigError as error:
-            show([f"{paint('Error:', 'bad')} {safe(error)}"], err=True)
+            note(error, "Error:")
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -40,7 +47,7 @@ class _LazyGroup(click.Group):
             _discard_output()
             ctx.exit(141)
         except OSError as error:
-            click.echo(f"{paint('Error:', 'bad')} {safe(error.filename or 'output')}: {error.strerror}", err=True)
+            note(f"{error.filename or 'output'}: {error.strerror}", "Error:")
             _discard_output()
             ctx.exit(2)
 

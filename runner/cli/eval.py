@@ -9,10 +9,12 @@ from typing import Literal
 
 import click
 
+from metricrig.parser.errors import FileError
 from metricrig.parser.execution import Execution, Unreadable
 from metricrig.parser.files import MEGABYTE
 from metricrig.parser.sources import read_sources
 
+from ..analysis.script import DATA_SUFFIXES
 from ..evaluation.gates import Gates, require_pass_marks
 from ..evaluation.run import EvaluationRun
 from ..metrics.metric import load_metrics
@@ -25,7 +27,7 @@ LOOK_AHEAD = 64 * MEGABYTE
 
 @click.command("eval")
 @click.argument("scripts", metavar="METRIC.js...", nargs=-1, required=True, type=PATH)
-@click.option("--data", multiple=True, required=True, metavar="SOURCE", help="The executions to score.")
+@click.option("--data", multiple=True, required=True, metavar="SOURCE", help="The executions to score. Repeatable.")
 @click.option("--map", "maps", multiple=True, metavar="NAME=PATH", help="Take an input from each record's own.")
 @click.option("--pass-at", type=float, metavar="N", help="A record passes at this score or above.")
 @click.option("--group-by", metavar="PATH", help="The record's own input that groups runs, for pass^k.")
@@ -53,6 +55,8 @@ def command(
 ) -> None:
     """Score many executions with one or more metrics, on all cores.
 
+    A folder of metrics stands for the .js files in it. --strict also diagnoses the first 100 records.
+
     \b
     Examples:
       metricrig eval *.js --data logs/ --out results
@@ -62,10 +66,13 @@ def command(
     """
     if fail_on and not baseline:
         raise click.UsageError("--fail-on needs a --baseline to compare with.")
+    # A shell turns `--data logs/*.xml` into one value and further arguments.
+    data += tuple(str(path) for path in scripts[1:] if path.suffix.lower() in DATA_SUFFIXES)
+    scripts = (scripts[0], *(path for path in scripts[1:] if path.suffix.lower() not in DATA_SUFFIXES))
     gates = Gates(fail_under=fail_under, max_unscored=max_unscored, fail_on=fail_on or "change", strict=shared.strict)
     with ExitStack() as stack:
         scorer = stack.enter_context(shared.scorer(jobs))
-        metrics = load_metrics(scripts, shared.options())
+        metrics = load_metrics(_scripts_in(scripts), shared.options())
         if fail_under is not None or group_by:
             require_pass_marks(metrics, "--group-by" if fail_under is None else "--fail-under")
         earlier = folder = None
@@ -74,7 +81,9 @@ def command(
 
             earlier = read_baseline(baseline, metrics, note) if baseline else None
             folder = stack.enter_context(ResultsFolder(out, metrics)) if out else None
-        run = EvaluationRun(metrics, mapping=pairs(maps, "--map"), group_by=group_by, baseline=earlier)
+        run = EvaluationRun(
+            metrics, mapping=pairs(maps, "--map"), group_by=group_by, baseline=earlier, strict=shared.strict
+        )
         records = read_sources(data, note=note)
         with ExitStack() as progress:
             if sys.stderr.isatty():
@@ -87,6 +96,8 @@ def command(
         try:
             if folder:
                 folder.finish(summary)
+                if baseline and summary.changes and baseline.resolve() == folder.path.resolve():
+                    note("These results have replaced the baseline, so a second run will show no change.")
                 note(f"Wrote the results to {folder.path}. The report is {folder.path / 'report.html'}.")
         finally:
             if json_output:
@@ -97,8 +108,15 @@ def command(
                 show(summary_lines(summary))
     if not summary.complete:
         raise KeyboardInterrupt
-    run.check_paths()
     raise click.exceptions.Exit(1 if summary.problems else 0)
+
+
+def _scripts_in(paths: tuple[Path, ...]) -> list[Path]:
+    """A folder stands for the `.js` files right inside it."""
+    for path in paths:
+        if path.is_dir() and not any(path.glob("*.js")):
+            raise FileError(path, "holds no .js file. Give each folder of executions its own --data.")
+    return [script for path in paths for script in (sorted(path.glob("*.js")) if path.is_dir() else [path])]
 
 
 def _with_progress_bar(records: Iterator[Execution | Unreadable], stack: ExitStack) -> Iterator[Execution | Unreadable]:

@@ -40,7 +40,7 @@ def command(run: str | None, json_output: bool) -> None:
         rows = [
             (
                 str(past.id),
-                f"{datetime.fromisoformat(past.time).astimezone():%Y-%m-%d %H:%M}",
+                f"{datetime.fromisoformat(past.time).astimezone():%m-%d %H:%M}",
                 past.metric,
                 past.outcome if past.score is None else number(past.score),
                 past.execution,

@@ -13,6 +13,7 @@ from metricrig.parser.files import read_text
 
 from ..metrics.metric import Options
 from ..metrics.scorer import Scorer
+from ..reports.terminal import note
 from ..sandbox.jobs import Form
 
 
@@ -20,8 +21,12 @@ class _Percent(click.FloatRange):
     """Click's range lets NaN through, which would switch a gate off."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(str(value).removesuffix("%"), param, ctx)
-        return self.fail(f"{value} is not a percentage.", param, ctx) if math.isnan(number) else number
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a percentage.", param, ctx)
+        if param and 0 < number < 1:
+            note(f"{param.opts[0]} takes a percentage, so {value} means {value}%, not {number * 100:g}%.")
+        return number
 
 
 PATH = click.Path(path_type=Path)
@@ -41,7 +46,9 @@ _SHARED = [
     click.option("--now", metavar="ISO", help="The instant at which the clock stands."),
     click.option("--seed", type=int, metavar="N", help="The seed of Math.random. Default: 0."),
     click.option("--scope", metavar="NAME", help="The application scope. Default: global."),
-    click.option("--tables", multiple=True, type=PATH, metavar="PATH", help="Rows for GlideRecord."),
+    click.option(
+        "--tables", multiple=True, type=PATH, metavar="PATH", help="Rows for GlideRecord, such as incident.csv."
+    ),
     click.option("--include", "includes", multiple=True, type=PATH, metavar="PATH", help="Script includes."),
     click.option("--record", is_flag=True, help="Ask a model for judges' missing answers, and store them."),
     click.option("--judge-url", metavar="URL", help="The OpenAI-compatible endpoint for --record."),

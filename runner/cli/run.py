@@ -30,7 +30,8 @@ MAX_LISTED = 30
 @click.option("--plan", metavar="ID", help="The execution to score, where there are several.")
 @click.option("--parser", type=click.Choice(get_args(ParserFault)), help="Try a failed parser, or none.")
 @click.option("--explain", is_flag=True, help="Show what was read, and the lines that didn't run.")
-@click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
+@click.option("--brief", is_flag=True, help="Leave out the request and the tools.")
+@click.option("--watch", is_flag=True, help="Run again at each change. Implies --brief.")
 @click.option("--json", "json_output", is_flag=True, help="Print the whole result as JSON.")
 @shared_options
 def command(
@@ -39,6 +40,7 @@ def command(
     plan: str | None,
     parser: ParserFault | None,
     explain: bool,
+    brief: bool,
     watch: bool,
     json_output: bool,
     shared: Shared,
@@ -49,9 +51,10 @@ def command(
 
     \b
     Examples:
-      metricrig run right_record.js logs/
+      metricrig run right_record.js logs/ --plan 0123456789abcdef0123456789abcdef
       metricrig run right_record.js run.json --input expected_record=INC0010023
       metricrig run right_record.js run.json --as string --explain
+      metricrig run final_state.js run.json --tables incident.csv --brief
       metricrig run right_record.js --parser error
     """
     if not sources and not parser:
@@ -74,7 +77,7 @@ def command(
                 history.remember(review.result)
             except MetricrigError as error:
                 note(f"This run isn't kept in the history. {error}")
-            _show(metric, review, json_output=json_output)
+            _show(metric, review, brief=brief or watch, json_output=json_output)
             if shared.strict and review.result.warnings:
                 note(f"--strict: {count(len(review.result.warnings), 'warning')}.")
                 return 1
@@ -96,7 +99,7 @@ def _only(executions: list[Execution]) -> Execution:
     raise MetricrigError("\n".join(lines))
 
 
-def _show(metric: Metric, review: Review, *, json_output: bool) -> None:
+def _show(metric: Metric, review: Review, *, brief: bool, json_output: bool) -> None:
     result, explanation = review.result, review.explanation
     if json_output:
         more = {"explanation": explanation.to_dict()} if explanation else {}
@@ -104,7 +107,7 @@ def _show(metric: Metric, review: Review, *, json_output: bool) -> None:
         return
     names = [indicator.name for indicator in metric.settings.indicators]
     lines = [
-        *detail_lines(result),
+        *detail_lines(result, brief=brief),
         *(explanation_lines(explanation) if explanation else ()),
         *verdict_lines(result, names=names, passed=metric.passes(result)),
     ]

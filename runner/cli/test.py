@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
+from metricrig.parser.errors import FileError
 from metricrig.parser.files import write_text
 
+from ..metrics.settings_file import settings_path
 from ..reports import github, suite_files
 from ..reports.results import as_json
 from ..reports.suites import session_lines, suite_lines
@@ -13,7 +15,7 @@ from ..reports.terminal import note, on_github, show
 from ..suites.discovery import find_suites
 from ..suites.running import SuiteRun
 from ..suites.session import Plan, run_session
-from ..suites.suite import load_suites
+from ..suites.suite import Suite, load_suites
 from .options import JOBS, PATH, PERCENT, Shared, shared_options
 from .watch import once_or_watching
 
@@ -25,10 +27,10 @@ from .watch import once_or_watching
 @click.option("--update", is_flag=True, help="Write the snapshots.")
 @click.option("--junit", type=PATH, metavar="FILE", help="Write JUnit XML.")
 @click.option("--coverage", is_flag=True, help="Measure line and branch coverage.")
-@click.option("--min-coverage", type=PERCENT, metavar="PCT", help="Fail when coverage is lower.")
+@click.option("--min-coverage", type=PERCENT, metavar="PCT", help="Measure it, and fail when it is lower.")
 @click.option("--lcov", type=PATH, metavar="FILE", help="Write the coverage as LCOV.")
 @click.option("--mutate", is_flag=True, help="List changes to the script that no case notices.")
-@click.option("--min-mutation", type=PERCENT, metavar="PCT", help="Fail when the mutation score is lower.")
+@click.option("--min-mutation", type=PERCENT, metavar="PCT", help="Mutate, and fail when fewer are noticed.")
 @click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
 @JOBS
 @click.option("--json", "json_output", is_flag=True, help="Print the results as JSON.")
@@ -86,6 +88,8 @@ def command(
             watched += files
             suites = load_suites(files, shared.options(), note)
             watched += [path for suite in suites for path in suite.paths]
+            _refuse_to_replace([junit, lcov], watched)
+            _tell_of_empty(suites, paths)
             session = run_session(scorer, suites, plan, on_suite)
             if json_output:
                 click.echo(as_json(suite_files.session_data(session)))
@@ -102,3 +106,20 @@ def command(
             return 1 if session.failed or any(session.missed_gates()) else 0
 
         once_or_watching(work, watching=watch, outputs=[path for path in (junit, lcov) if path])
+
+
+def _refuse_to_replace(outputs: list[Path | None], inputs: list[Path]) -> None:
+    """`--junit metric.js` is an easy slip, since `--coverage metric.js` is right."""
+    for path in filter(None, outputs):
+        if path.is_dir() or path.suffix in (".js", ".yaml") or path.resolve() in map(Path.resolve, inputs):
+            raise FileError(path, "can't take the report. --junit and --lcov need a file of their own to write.")
+
+
+def _tell_of_empty(suites: list[Suite], named: tuple[Path, ...]) -> None:
+    """Settings needn't have cases, but a metric that was asked for by name must not pass untested."""
+    empty = [suite for suite in suites if not suite.tests]
+    for suite in empty:
+        if suite.metric.file.path in map(settings_path, named):
+            raise FileError(suite.file, "has no `cases` to run.")
+    if 0 < len(empty) < len(suites):
+        note(f"Not tested, as they have no `cases`: {', '.join(suite.file for suite in empty)}")

@@ -30,7 +30,7 @@ def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool, outpu
         try:
             work(paths)
         except MetricrigError as error:
-            note(f"Error: {error}")
+            note(error, "Error:")
             if isinstance(error, FileError):
                 paths.append(Path(error.path))
         sys.stdout.flush()

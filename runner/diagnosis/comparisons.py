@@ -1,66 +1,67 @@
-"""Comparisons that can never be true: a name that is slightly off, or the wrong word for a status or a role."""
+"""Comparisons that can never be true: with the wrong word for a status or a role, or in the wrong type."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..analysis.likeness import folded, nearly_equal
 from ..results.result import Notice
 from ..sandbox.jobs import Observation
-from .evidence import Evidence, warning
+from .evidence import PAYLOAD, Evidence, spelled, warning
 
-_MIN_FRAGMENT = 4
-_ROLE_WORDS = {"agent": ("agent", "assistant", "ai", "bot", "model"), "user": ("user", "human", "customer")}
+_GOOD_ENDS = ("success", "successful", "succeeded", "ok", "complete", "completed", "done", "finished")
+_MISTAKEN_FOR: dict[str, dict[str, tuple[str, ...]]] = {
+    "envelope.status": {"success": _GOOD_ENDS},
+    "payload.executionPlanDetails.state": {"completed": _GOOD_ENDS},
+    "payload.executionMessages[i].role": {
+        "agent": ("agent", "assistant", "ai", "bot", "model"),
+        "user": ("user", "human", "customer"),
+    },
+}
+"""The platform's words at each place, and those that authors write for them."""
 
 
-def status_words(evidence: Evidence) -> Iterator[Notice]:
-    """`status-word`, unless the script accepts the right word as well."""
-    comparisons = [one for one in evidence.of("compare") if one.path[-1:] == ("status",)]
-    if any(one.value == "success" for one in comparisons):
-        return
+def wrong_words(evidence: Evidence) -> Iterator[Notice]:
+    """`status-word`, and `near-miss` for other words, unless the script accepts the right one as well."""
+    accepted: dict[str, set[str]] = defaultdict(set)
+    comparisons = [one for one in evidence.of("word", "earlier-word") if _is_of_its_path(evidence, one)]
     for one in comparisons:
-        if one.value.lower() in ("completed", "complete"):
+        accepted[spelled(one.path, indexes=False)].add(one.value)
+    for one in comparisons:
+        place = spelled(one.path, indexes=False)
+        meant = [word for word, others in _MISTAKEN_FOR.get(place, {}).items() if folded(one.value) in others]
+        meant += [one.key] if nearly_equal(one.key, one.value) else []
+        if not meant or meant[0] in accepted[place] or not evidence.is_spelt(one.value, one):
+            continue
+        if place == "envelope.status":
             message = (
                 f"The parser's status is 'success' on a good parse, never '{one.value}'. Compare it with 'success'. "
-                "Whether the run completed is in payload.executionPlanDetails.state."
+                "A run that ended well has 'completed' in payload.executionPlanDetails.state."
             )
             yield warning("status-word", one, message)
+        elif one.path[:2] == PAYLOAD:
+            code = "status-word" if place.endswith("Details.state") else "near-miss"
+            yield warning(code, one, f"{place} is compared with '{one.value}', but the word there is '{meant[0]}'.")
 
 
-def role_words(evidence: Evidence) -> Iterator[Notice]:
-    """`near-miss`, for a message's role, unless the script accepts the platform's word as well."""
-    comparisons = [one for one in evidence.of("compare") if one.path[-1:] == ("role",)]
-    accepted = {one.value for one in comparisons}
-    for one in comparisons:
-        for role, words in _ROLE_WORDS.items():
-            if role not in accepted and folded(one.value) in words:
-                yield warning("near-miss", one, f"No message has the role '{one.value}'. The platform's is '{role}'.")
-
-
-def near_names(evidence: Evidence) -> Iterator[Notice]:
-    """`near-miss`, for the names of agents and tools."""
-    comparisons = [one for one in evidence.of("compare", "within") if not one.path]
-    if not comparisons:
-        return
-    parts = ("executionInputs", "executionOutputs")
-    names = {str(one.get("name")) for part in parts for one in (*evidence.agents(part), *evidence.tools(part))}
-    matches = [one for one in comparisons if (one.value in one.key if one.kind == "within" else one.value == one.key)]
-    matched_literals = {one.value for one in matches}
-    matched_here = {(one.file, one.line, one.key) for one in matches}
-    inputs = [value for value in evidence.trial.inputs().values() if isinstance(value, str)]
-    for one in comparisons:
-        if one.value in matched_literals or (one.file, one.line, one.key) in matched_here or not _is_near(one, names):
-            continue
-        if evidence.is_spelt(one.value, one) or any(one.value in text for text in inputs):
-            fix = (
-                "Names must match exactly." if one.key in names else "The script has changed the name's case or spaces."
+def wrong_types(evidence: Evidence) -> Iterator[Notice]:
+    """`wrong-type`, unless the script also tries the value's own type."""
+    handled = {one.key for one in evidence.of("typed")}
+    for one in evidence.of("mistyped"):
+        if one.key not in handled:
+            kind = "boolean" if one.key in ("true", "false") else "number"
+            message = (
+                f"This compares the text '{one.key}' with the {kind} {one.key}, and they aren't equal. "
+                f"To accept both, write String(value) == '{one.key}'."
             )
-            yield warning("near-miss", one, f"'{one.value}' matches no agent or tool, but '{one.key}' is close. {fix}")
+            yield warning("wrong-type", one, message)
 
 
-def _is_near(comparison: Observation, names: set[str]) -> bool:
-    name, literal = comparison.key, comparison.value
-    if comparison.kind == "within":
-        is_fragment = len(folded(literal)) >= _MIN_FRAGMENT and folded(literal) in folded(name)
-        return (is_fragment or nearly_equal(literal, name)) and not any(literal in other for other in names)
-    # A literal that is a real name is right, unless the script changed the case of that very name.
-    is_another_name = any(folded(other) == folded(literal) != folded(name) for other in names)
-    return nearly_equal(literal, name) and not is_another_name and not {literal, name} <= names
+def _is_of_its_path(evidence: Evidence, comparison: Observation) -> bool:
+    """A text doesn't show where it came from, and tools too say 'success'. The script's own code settles it."""
+    reads = [read for read in evidence.reads_of_text[comparison.key] if read.file == comparison.file]
+    place = spelled(comparison.path, indexes=False)
+    own_lines = {read.line for read in reads if spelled((*read.path, read.key), indexes=False) == place}
+    origins = evidence.source(comparison).origins(comparison.value, comparison.line, str(comparison.path[-1]))
+    if origins == {comparison.line}:
+        return comparison.kind == "word"
+    return not own_lines.isdisjoint(origins) if origins else own_lines == {read.line for read in reads}

@@ -30,7 +30,11 @@ class Evidence:
             self._by_kind[one.kind].append(one._replace(line=self.source(one).line_of(one.key, one.line)))
         self.keys_read: dict[Path, set[str]] = defaultdict(set)
         """The keys that the script found on each object."""
+        self.reads_of_text: dict[str, list[Observation]] = defaultdict(list)
+        """The reads that gave each text."""
         for read in self.of("read"):
+            if isinstance(read.value, str):
+                self.reads_of_text[read.value].append(read)
             self.keys_read[read.path].add(read.key)
 
     def of(self, *kinds: str) -> list[Observation]:

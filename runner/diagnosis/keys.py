@@ -38,6 +38,19 @@ def missing_keys(evidence: Evidence) -> Iterator[Notice]:
         yield warning("missing-key", look, _missing_key_message(look, real))
 
 
+def wrong_wrapping(evidence: Evidence) -> Iterator[Notice]:
+    """`missing-key`, where the script expects the envelope inside `output`, or not, and so gets nothing from it."""
+    if evidence.keys_read["envelope",] - {"output"}:
+        return
+    for miss in [one for one in evidence.of("miss") if one.path == ("envelope",) and one.key in _ENVELOPE_KEYS][:1]:
+        if (miss.key == "output") != evidence.trial.form.startswith("wrapped"):
+            message = (
+                f"The parser's output has no key '{miss.key}' here. It usually is {{status, payload}} itself, and is "
+                "sometimes wrapped in `output`. To take both, add:\n    if (out && out.output) out = out.output;"
+            )
+            yield warning("missing-key", miss, message)
+
+
 def undeclared_inputs(evidence: Evidence) -> Iterator[Notice]:
     """`missing-key` for `currentInputs`, or `near-miss` where the key was retyped from the input's label."""
     metric = evidence.trial.metric
@@ -50,6 +63,12 @@ def undeclared_inputs(evidence: Evidence) -> Iterator[Notice]:
         )
         source = evidence.source(miss)
         if miss.key in known or source.falls_back(miss.key, miss.line, known):
+            continue
+        if miss.key in _CONTEXT_KEYS:
+            message = (
+                f"'{miss.key}' is in context, not currentInputs. The template's order is (currentInputs, context)."
+            )
+            yield warning("missing-key", miss, message)
             continue
         meant = next((name for name in known if nearly_equal(miss.key, name)), None)
         if meant and source.quotes_key(miss.key, miss.line):
@@ -73,11 +92,12 @@ def missing_sources(evidence: Evidence) -> Iterator[Notice]:
         read = next((one for path, one in reads.items() if path.count(".") == depth and fnmatchcase(path, gap)), None)
         if read:
             exported = {row.table for row in evidence.execution.rows}
-            lacking = [table for table in tables_for(gap) if table not in exported] or tables_for(gap)
+            lacking = [table for table in tables_for(gap) if table not in exported]
+            lacking = lacking or [f"the missing rows of {table}" for table in tables_for(gap)[-1:]]
             tables = " and ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]])) or "its other tables"
             field = spelled((*read.path, read.key), indexes=False)
-            message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too."
-            yield warning("missing-source", read, message)
+            message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too"
+            yield warning("missing-source", read, f"{message}, or put `allow: [missing-source]` in the settings.")
 
 
 def _real_keys(look: Observation) -> tuple[str, ...] | None:

@@ -16,24 +16,29 @@ from ..metrics.settings import Mode
 from ..metrics.trial import Trial
 from ..results.result import Notice, Result
 from ..sandbox.jobs import Form, Reply
-from .comparisons import near_names, role_words, status_words
+from .comparisons import wrong_types, wrong_words
 from .evidence import Evidence
 from .explanation import Explanation
 from .explanation import explain as explanation_of
-from .keys import missing_keys, missing_sources, undeclared_inputs
-from .tool_data import near_input_keys, never_found, text_outputs
+from .keys import missing_keys, missing_sources, undeclared_inputs, wrong_wrapping
+from .names import near_names
+from .tool_data import near_input_keys, near_output_keys, never_found, object_outputs, text_outputs
 
 _RULES = (
     missing_keys,
     undeclared_inputs,
     near_names,
     near_input_keys,
-    status_words,
-    role_words,
+    wrong_words,
+    wrong_types,
+    object_outputs,
+    near_output_keys,
+    wrong_wrapping,
     text_outputs,
     never_found,
     missing_sources,
 )
+_ABOUT_ONE_RECORD = ("missing-source", "unknown-shape", "never-found", "object-output")
 _OTHER_FORM: dict[Form, Form] = {
     "object": "string",
     "string": "object",
@@ -65,9 +70,32 @@ def run_test(scorer: Scorer, trial: Trial, *, explain: bool = False) -> Review:
     return Review(trial.with_request(reviewed(trial, result, probe)), explanation)
 
 
+def script_warnings(scorer: Scorer, scored: Sequence[tuple[Trial, Result]]) -> list[Notice]:
+    """What lint and diagnosis find in the script over some of its records: one warning for each code and line."""
+    scored = [(trial, result) for trial, result in scored if is_worth_probing(result)]
+    probes = scorer.run((trial.probed("watch") for trial, _ in scored), record=False)
+    found: dict[object, Notice] = {}
+    for (trial, result), (_, probe) in zip(scored, probes, strict=True):
+        for warning in reviewed(trial, result, probe).warnings:
+            if warning.code not in _ABOUT_ONE_RECORD:
+                found.setdefault((warning.code, warning.file, warning.line), warning)
+    return list(found.values())
+
+
 def is_worth_probing(result: Result) -> bool:
     """Whether the script ran, and would end if it were run again."""
     return not result.error or result.error.kind in ("exception", "bad-result", "unrecorded-call")
+
+
+def cut_short(probe: Reply) -> list[Notice]:
+    """A warning if an instrumented evaluation didn't end, since what it would have shown is then missing."""
+    if is_worth_probing(probe.result):
+        return []
+    message = (
+        f"The second evaluation, for diagnosis or coverage, {probe.result.headline}, so those are incomplete. "
+        "The score stands. Raise --timeout or --memory, or try a smaller execution."
+    )
+    return [Notice(code="not-diagnosed", message=message)]
 
 
 def reviewed(trial: Trial, result: Result, probe: Reply | None) -> Result:
@@ -83,6 +111,7 @@ def reviewed(trial: Trial, result: Result, probe: Reply | None) -> Result:
     found = [warning for warning in found if (warning.code, warning.file, warning.line) not in raised]
     if isinstance(trial.execution, Execution):
         found += _unknown_shape(trial, trial.execution)
+        found += cut_short(probe) if probe else ()
         # A probe that changed the result watched some other run than the one in question.
         if probe and probe.result.pinned(justifications=False) == result.pinned(justifications=False):
             evidence = Evidence(trial, trial.execution, result, probe.observations)
@@ -93,14 +122,15 @@ def reviewed(trial: Trial, result: Result, probe: Reply | None) -> Result:
 
 @lru_cache(maxsize=64)
 def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -> Sequence[Notice]:
-    """What would keep the platform from giving this result: errors, engine differences, an uncalled main function."""
+    """What would keep the platform from giving this result, or is certainly a mistake."""
     syntax = Syntax(script.text)
     entry = form_of(syntax).entry
     uncalled = ("never-called", syntax.line(entry)) if entry else None
+    shown = ["engine-differs", "field-object", *(["mode-unsupported"] if mode == "es5" else [])]
     return [
         Notice(code=found.code, message=found.message, file=found.file, line=found.line)
         for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)
-        if found.severity == "error" or found.code == "engine-differs" or (found.code, found.line) == uncalled
+        if found.severity == "error" or found.code in shown or (found.code, found.line) == uncalled
     ]
 
 

@@ -15,6 +15,7 @@ from ..analysis.syntax import (
     string_value,
     text_of,
     unwrapped,
+    walk,
 )
 
 
@@ -31,18 +32,21 @@ class Source:
         for node in syntax.find("shorthand_property_identifier_pattern", "pair_pattern"):
             self._destructured.setdefault(text_of(part(node, "key")), []).append(syntax.line(node))
         self.strings = {text for node in syntax.find("string", "template_string") if (text := string_value(node))}
+        self._steps = {step for text in self.strings for step in text.split(".")}
+        self._tries: dict[tuple[str, int], set[str | None]] = {}
         self._type_tested = {
             text_of(unwrapped(part(node, "argument")))
             for node in syntax.find("unary_expression")
             if operator_of(node) == "typeof"
         }
-        self._assignments = {
-            (text_of(part(node, "left")), text_of(part(node, "right"))) for node in syntax.find("assignment_expression")
-        }
+        self._assigned: dict[str, list[Node]] = {}
+        for node in syntax.find("assignment_expression", "variable_declarator"):
+            target, value = ("left", "right") if node.type == "assignment_expression" else ("name", "value")
+            self._assigned.setdefault(text_of(part(node, target)), []).append(part(node, value))
 
     def spells(self, word: str) -> bool:
-        """Whether the word stands in the code, as a name or a string, rather than coming from the data."""
-        return word in self.strings or word in self._syntax.names
+        """Whether the word stands in the code, as a name, a string or a step of a path, and isn't just data."""
+        return word in self.strings or word in self._steps or word in self._syntax.names
 
     def line_of(self, key: str, reported: int) -> int:
         """The line of a read. For a destructuring, the engine reports that of some code before it."""
@@ -60,29 +64,70 @@ class Source:
     def falls_back(self, key: str, line: int, real_keys: Collection[str] = ()) -> bool:
         """Whether the read is one of several tries, beside the object itself or one of its real keys.
 
-        That covers `x.key || x`, `x.key || x.real`, `x.key ? x.key : x.real` and `if (x.key) x = x.key`. A constant
-        default, as in `x.key || {}`, is no such try: it is how a misspelt key goes unnoticed.
+        That covers `x.key || x`, `x.key ? x.key : x.real`, `if (x.key) x = x.key`, `if (x.key) ... else x.real`,
+        `v = x.key; if (!v) v = x.real` and `['key', 'real']`. A constant default, as in `x.key || {}`, is no such try:
+        it is how a misspelt key goes unnoticed.
         """
-        for node in self._reads_at(key, line):
-            owner = text_of(part(node, "object"))
-            if (owner, text_of(node)) in self._assignments:
-                return True
-            for other in _alternatives(node):
-                if text_of(other) == owner or any(
-                    key_of(step) in real_keys and text_of(part(step, "object")) == owner for step in _chain(other)
-                ):
-                    return True
-        return False
+        tries = self.other_tries(key, line)
+        return None in tries or not tries.isdisjoint(real_keys)
+
+    def other_tries(self, key: str, line: int) -> set[str | None]:
+        """The keys that the script tries in place of this one. None stands for the object itself."""
+        if (key, line) not in self._tries:
+            reads = self._reads_at(key, line)
+            tries = {other for read in reads for other in self._tries_beside(read)} if reads else self._listed_with(key)
+            self._tries[key, line] = tries - {key}
+        return self._tries[key, line]
+
+    def origins(self, literal: str, line: int, key: str) -> set[int]:
+        """The lines that read `key` for whatever this line compares with the literal; none where that isn't plain."""
+        values = []
+        for node in self._syntax.find("binary_expression"):
+            sides = [unwrapped(part(node, "left")), unwrapped(part(node, "right"))]
+            if _is_at(node, line) and literal in map(string_value, sides):
+                values += [value for side in sides for value in self._assigned.get(text_of(side), [side])]
+        reads = [node for value in values for node in walk(value) if key_of(node) == key]
+        return {row + 1 for read in reads for row in range(read.start_point.row, read.end_point.row + 1)}
+
+    def _tries_beside(self, read: Node) -> Iterator[str | None]:
+        owner = text_of(part(read, "object"))
+        in_place = list(_alternatives(read))
+        if text_of(read) in map(text_of, self._assigned.get(owner, ())) or owner in map(text_of, in_place):
+            yield None
+        reassigned = [value for values in self._assigned.values() if read in values for value in values]
+        for other in (*in_place, *reassigned, *_other_branches(read)):
+            yield from (key_of(step) or "" for step in _chain(other) if text_of(part(step, "object")) == owner)
+
+    def _listed_with(self, key: str) -> set[str | None]:
+        lists = [{string_value(item) or "" for item in children(node)} for node in self._syntax.find("array")]
+        return {other for items in lists if key in items for other in items}
 
     def _reads_at(self, key: str, line: int) -> list[Node]:
         """The engine's line is that of the start of a chain, or of the key itself."""
-        return [node for node in self._reads.get(key, ()) if node.start_point.row < line <= node.end_point.row + 1]
+        return [node for node in self._reads.get(key, ()) if _is_at(node, line)]
 
 
 @lru_cache(maxsize=32)
 def source_of(script: Script) -> Source:
     """The script's index."""
     return Source(script)
+
+
+def _is_at(node: Node, line: int) -> bool:
+    return node.start_point.row < line <= node.end_point.row + 1
+
+
+def _other_branches(read: Node) -> Iterator[Node]:
+    """Where an `if` tests whether the read gives anything: all that is in the rest of its `else` chain."""
+    for outer in ancestors(read):
+        if outer.type == "if_statement":
+            yield from (node for branch in children(outer)[2:] for node in walk(branch))
+            while outer.parent and outer.parent.type == "else_clause" and outer.parent.parent:
+                outer = outer.parent.parent
+                yield from walk(part(outer, "condition"))
+            return
+        if outer.type != "parenthesized_expression" and operator_of(outer) != "&&":
+            return
 
 
 def _alternatives(read: Node) -> Iterator[Node]:
@@ -93,7 +138,8 @@ def _alternatives(read: Node) -> Iterator[Node]:
             if any(text_of(read) in text_of(arm) for arm in arms):
                 yield from (operand for arm in arms for operand in _operands(arm))
         elif operator_of(outer) in ("||", "??"):
-            yield from _operands(outer)
+            if not (outer.parent and operator_of(outer.parent) in ("||", "??")):
+                yield from _operands(outer)
         elif outer.type not in ("parenthesized_expression", "binary_expression", "unary_expression"):
             return
 

@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis.likeness import nearly_equal
+from ..analysis.likeness import nearly_equal, words_of
 from ..results.result import Notice
 from ..sandbox.jobs import Observation
 from .evidence import PAYLOAD, Evidence, Path, quoted, warning
 
 _SIDE = 7
 """Where `inputs` or `output` stands in envelope.payload.executionOutputs.agents[i].tools[j].output."""
-_GOOD_TO_LACK = re.compile(r"err(or|$)|fail|exception|^length$|^crudInputs$", re.IGNORECASE)
-"""Keys whose absence is good news, or is normal: only a record operation has `crudInputs`."""
+_BAD_NEWS = re.compile(r"err|errors?|fail(ed|ures?)?|exceptions?|faults?|warnings?|denied|rejected|blocked|timeout")
+"""A word of a key that it is good for an output to lack."""
+_OFTEN_ABSENT = ("length", "crudInputs")
 
 
 def text_outputs(evidence: Evidence) -> Iterator[Notice]:
@@ -28,6 +29,7 @@ def text_outputs(evidence: Evidence) -> Iterator[Notice]:
             continue
         # Where the text doesn't hold the key, a line that also meets objects is probing outputs of every kind.
         is_probe = len(read.path) > _SIDE + 1 or _site(read) in on_objects or source.tests_type(read.key, read.line)
+        is_probe = is_probe or bool(source.other_tries(read.key, read.line))
         if source.falls_back(read.key, read.line) or (is_probe and not read.value):
             continue
         warned.add(_site(read))
@@ -38,6 +40,31 @@ def text_outputs(evidence: Evidence) -> Iterator[Notice]:
             f"{fix}, where typeof gives 'string'."
         )
         yield warning("text-output", read, message)
+
+
+def object_outputs(evidence: Evidence) -> Iterator[Notice]:
+    """`object-output`: one that the script only ever turned into text, where that may be why it gave no score or 0."""
+    if evidence.result.score or evidence.result.outcome == "unscored":
+        return
+    opened = {one.path for one in evidence.of("read", "miss", "serialise")}
+    coerced = [one for one in evidence.of("coerce") if one.path[_SIDE:] == ("output",) and one.path not in opened]
+    for one in {(one.file, one.line): one for one in reversed(coerced)}.values():
+        message = (
+            f"The output of '{_call_name(evidence, one.path)}' is an object, so as text it is '[object Object]'. "
+            "Read its keys, or JSON.stringify it, where typeof doesn't give 'string'."
+        )
+        yield warning("object-output", one, message)
+
+
+def near_output_keys(evidence: Evidence) -> Iterator[Notice]:
+    """`near-miss`, for a slip in the key of an output. A 0 gets `never-found` instead."""
+    misses = [miss for miss in evidence.of("miss") if _side(miss.path) == "output" and evidence.result.score != 0]
+    real = _keys_within([call.get("output") for call in evidence.tools("executionOutputs")]) if misses else set()
+    for miss in misses:
+        # `error` beside `errors` is another key, as is any that the script also names.
+        near = [key for key in miss.value if nearly_equal(miss.key, key) and key.rstrip("s") != miss.key.rstrip("s")]
+        if near and miss.key not in real and evidence.is_spelt(miss.key, miss) and not evidence.is_spelt(near[0], miss):
+            yield warning("near-miss", miss, f"No call's output has '{miss.key}', but one has '{near[0]}'.")
 
 
 def near_input_keys(evidence: Evidence) -> Iterator[Notice]:
@@ -62,13 +89,14 @@ def never_found(evidence: Evidence) -> Iterator[Notice]:
     if evidence.result.score != 0:
         return
     reads = [read for read in evidence.of("read") if _side(read.path)]
-    found = {read.key for read in reads} | evidence.own_keys
+    found = {(_side(read.path), read.key) for read in reads}
     found_beside = {(read.file, read.line, read.path) for read in reads}
     calls = list(evidence.tools("executionOutputs"))
     has = {side: [key for call in calls for key in _keys_of(call.get(side))] for side in ("inputs", "output")}
+    sent = {side: {*keys, *evidence.own_keys} for side, keys in has.items()}
     by_line: dict[tuple[str, int], list[Observation]] = defaultdict(list)
     for miss in evidence.of("miss"):
-        if (side := _side(miss.path)) and miss.key not in found and miss.key not in has[side]:
+        if (side := _side(miss.path)) and (side, miss.key) not in found and miss.key not in sent[side]:
             by_line[miss.file, miss.line].append(miss)
     for misses in by_line.values():
         misses = [miss for miss in misses if _was_needed(evidence, miss, found_beside)]
@@ -78,7 +106,8 @@ def never_found(evidence: Evidence) -> Iterator[Notice]:
 
 def _was_needed(evidence: Evidence, miss: Observation, found_beside: set[tuple[str, int, Path]]) -> bool:
     """Whether the lack of a key can be why the score is 0."""
-    if _GOOD_TO_LACK.search(miss.key) or not evidence.is_spelt(miss.key, miss):
+    is_good_news = _side(miss.path) == "output" and any(map(_BAD_NEWS.fullmatch, words_of(miss.key)))
+    if is_good_news or miss.key in _OFTEN_ABSENT or not evidence.is_spelt(miss.key, miss):
         return False
     real = evidence.keys_read[miss.path] if (miss.file, miss.line, miss.path) in found_beside else ()
     tried_others = {key for path, keys in evidence.keys_read.items() if _side(path) for key in keys}

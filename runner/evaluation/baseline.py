@@ -29,6 +29,7 @@ class Baseline:
 
     def __init__(self, results: Iterable[Result]) -> None:
         self._waiting = {(one.metric, one.execution): one.pinned(justifications=False) for one in results}
+        self.size = len(self._waiting)
         self.metrics = {metric for metric, _ in self._waiting}
 
     def compare(self, result: Result) -> Change | None:

@@ -1,22 +1,29 @@
 """An evaluation run: every metric on every record, in input order, holding only a few records at a time."""
 
+import re
 import signal
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from metricrig.parser.errors import MetricrigError, did_you_mean
 from metricrig.parser.execution import Execution, Unreadable
+from metricrig.parser.files import MEGABYTE
 
 from ..metrics.inputs import value_at
 from ..metrics.metric import Metric
 from ..metrics.scorer import Scorer
 from ..metrics.trial import Trial
-from ..results.result import Result
+from ..results.result import Notice, Result
 from .baseline import Baseline, Change
-from .summary import Summary, Tally
+from .summary import MAX_EXAMPLES, MetricSummary, Summary, Tally
+
+SAMPLE_RECORDS = 100
+"""How many records `--strict` diagnoses, unless they pass SAMPLE_BYTES."""
+SAMPLE_BYTES = 16 * MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +45,7 @@ class EvaluationRun:
         mapping: Mapping[str, str],
         group_by: str | None,
         baseline: Baseline | None,
+        strict: bool,
     ) -> None:
         self._metrics = metrics
         self._mapping = mapping
@@ -45,6 +53,9 @@ class EvaluationRun:
         self._baseline = baseline
         self._tallies = [Tally(metric) for metric in metrics]
         self._changes: list[Change] = []
+        self._sample: dict[str, list[tuple[Trial, Result]]] = {metric.name: [] for metric in metrics}
+        self._sample_room = SAMPLE_BYTES if strict else 0
+        self._gaps: Counter[str] = Counter()
         self._first_scored: dict[str, Trial] = {}
         self._records = self._readable = self._with_gaps = 0
         self._absences = dict.fromkeys([*mapping.values(), *filter(None, [group_by])], 0)
@@ -67,31 +78,47 @@ class EvaluationRun:
         if not self._records:
             raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
         summary = self._summary(complete=True)
+        self._check_inputs()
         for metric in summary.metrics:
-            if metric.distribution and metric.distribution["min"] == metric.distribution["max"] == 0:
-                from ..diagnosis.review import run_test
-
-                shown = {group.warning.code for group in metric.warnings}
-                found = run_test(scorer, self._first_scored[metric.metric]).result.warnings
-                metric.diagnosis = [warning for warning in found if warning.code not in shown]
+            if metric.only_score == 0 or self._sample[metric.metric]:
+                metric.diagnosis = self._diagnosis(scorer, metric)
         return summary
+
+    def _diagnosis(self, scorer: Scorer, metric: MetricSummary) -> list[Notice]:
+        from ..diagnosis.review import run_test, script_warnings
+
+        found = script_warnings(scorer, self._sample[metric.metric])
+        if metric.only_score == 0:
+            found += run_test(scorer, self._first_scored[metric.metric]).result.warnings
+        shown = {group.warning.code for group in metric.warnings}
+        return [warning for warning in dict.fromkeys(found) if warning.code not in shown]
 
     def notes(self) -> Iterator[str]:
         """What the user should know about inputs that didn't line up with the records."""
         for path, absences in self._absences.items():
             if 0 < absences < self._readable:
                 yield f"{absences:,} of {self._readable:,} records have no '{path}' among their own inputs."
+        for metric, tally in zip(self._metrics, self._tallies, strict=True):
+            if "pass_at" in metric.options and any(one.pass_at is not None for one in metric.settings.indicators):
+                yield f"{metric.name}: --pass-at applies to the mean, in place of each indicator's own mark."
+            given = self._first_scored[metric.name].inputs() if tally.is_all_zero else metric.declared_inputs
+            if unset := [name for name in metric.declared_inputs if name not in given]:
+                yield f"{metric.name}: the first record had no value for these inputs: {', '.join(unset)}."
         files = [metric.inputs_file for metric in self._metrics if metric.inputs_file]
         yield from dict.fromkeys(text for file in files if (text := file.unmatched()))
 
-    def check_paths(self) -> None:
-        """Refuses a path of `--map` or `--group-by` that no record had: it is a slip, and must not pass a gate."""
+    def _check_inputs(self) -> None:
+        """Refuses an inputs file, `--map` or `--group-by` that fitted no record: it is a slip, and voids the scores."""
+        for file in (metric.inputs_file for metric in self._metrics if "inputs_file" in metric.options):
+            if file and file.is_unused and self._readable:
+                raise MetricrigError(f"{file.unmatched()} `metricrig parse` prints the executions' ids.")
         for path, absences in self._absences.items():
             if absences and absences == self._readable:
                 names = ", ".join(sorted(self._input_names)[:20])
                 hint = did_you_mean(path, self._input_names) or (
                     f" They have: {names}." if names else " They have none."
                 )
+                hint += " The form is --map INPUT=PATH." if path in self._mapping.values() else ""
                 raise MetricrigError(f"No record has '{path}' among its own inputs.{hint}")
 
     def _trials(self, record: Execution | Unreadable) -> Iterator[Trial]:
@@ -105,7 +132,13 @@ class EvaluationRun:
         self._records += 1
         if isinstance(execution, Execution):
             self._readable += 1
-            self._with_gaps += bool(execution.gaps)
+            if execution.gaps:
+                self._with_gaps += 1
+                self._gaps.update({re.sub(r"\.\d+", ".*", gap) for gap in execution.gaps})
+            if self._sample_room > 0 and self._readable <= SAMPLE_RECORDS:
+                self._sample_room -= len(execution.envelope)
+                for trial, result in zip(trials, results, strict=True):
+                    self._sample[result.metric].append((trial, replace(result, logs=())))
             group = self._group_by and value_at(execution.inputs, self._group_by)
             for path in self._absences:
                 if value_at(execution.inputs, path) is None:
@@ -126,6 +159,7 @@ class EvaluationRun:
             complete=complete,
             records=self._records,
             records_with_gaps=self._with_gaps,
+            gaps=dict(sorted(self._gaps.items(), key=lambda gap: (-gap[1], gap[0]))[:MAX_EXAMPLES]),
             metrics=[tally.summary() for tally in self._tallies],
             changes=self._changes + missing if self._baseline else None,
         )

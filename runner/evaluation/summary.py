@@ -81,7 +81,13 @@ class MetricSummary:
     errors: list[ErrorGroup]
     warnings: list[WarningGroup]
     diagnosis: list[Notice] | None = None
-    """Where every record scored 0: what a closer look at the first one found."""
+    """What a closer look found: at the first record where every one scored 0, and at the first few under `--strict`."""
+
+    @property
+    def only_score(self) -> float | None:
+        """The score, where all that were scored have the same."""
+        spread = self.distribution
+        return spread["min"] if spread and spread["min"] == spread["max"] else None
 
     @property
     def total(self) -> int:
@@ -98,6 +104,8 @@ class Summary:
     """False where the run was interrupted."""
     records: int
     records_with_gaps: int
+    gaps: dict[str, int] = field(default_factory=dict)
+    """How many records have each gap."""
     metrics: list[MetricSummary]
     changes: list[Change] | None
     """Against the baseline, if there is one."""
@@ -122,6 +130,11 @@ class Tally:
         self._reasons: Counter[str] = Counter()
         self._errors: dict[object, ErrorGroup] = {}
         self._warnings: dict[object, WarningGroup] = {}
+
+    @property
+    def is_all_zero(self) -> bool:
+        """Whether there are scores, and all are 0."""
+        return bool(self._scores) and not any(self._scores)
 
     def add(self, result: Result, passed: bool | None, group: Any) -> None:
         """Counts one result. `group` is its value for `--group-by`, or None."""

@@ -14,6 +14,7 @@ SEVERITIES: dict[str, Severity] = {
     "scope-unsupported": "warning",
     "engine-differs": "warning",
     "field-object": "warning",
+    "unknown-name": "warning",
     "never-called": "warning",
     "off-template": "warning",
 }

@@ -10,6 +10,7 @@ from ..sandbox.units import syntax_failure
 from .differences import differences
 from .fields import field_problems
 from .finding import SEVERITIES, Finding, Problem
+from .foreign import foreign_problems
 from .guards import Guards
 from .language import language_uses
 from .library import library_uses
@@ -45,6 +46,7 @@ def _problems(syntax: Syntax, mode: Mode, scope: str, is_include: bool) -> Itera
         yield from judge(use, mode)
     yield from differences(values, mode)
     yield from scope_problems(values, guards, scope)
+    yield from foreign_problems(tree, guards)
     yield from field_problems(values)
     if not is_include:
         yield from result_problems(values)

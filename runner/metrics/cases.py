@@ -1,12 +1,12 @@
 """The `cases` of a settings file. The text under each field is what an editor shows for it."""
 
-import re
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from ..instance.settings import Fixtures
 from ..results.result import ErrorKind, Outcome, Status
 from ..sandbox.jobs import Form
+from . import patterns
 
 ParserFault = Literal["error", "missing"]
 
@@ -49,13 +49,16 @@ class TextCheck(_NotEmpty):
     excludes: str | list[str] | None = None
     """Text that must not appear."""
     matches: str | None = None
-    """A regular expression that must match somewhere."""
+    """A JavaScript regular expression, without its slashes, that must match somewhere."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if any(check in ("", [], [""]) for check in (self.contains, self.excludes, self.matches)):
+            raise ValueError("has an empty check, which proves nothing")
         try:
-            re.compile(self.matches or "")
-        except re.error as error:
+            if self.matches:
+                patterns.matches(self.matches, "")
+        except ValueError as error:
             raise ValueError(f"has a `matches` that isn't a regular expression: {error}") from None
 
 
@@ -81,6 +84,8 @@ class Expectation(_NotEmpty):
     """`scored`; `unscored`, where every indicator's status is `error`; or `failed`."""
     error: ErrorKind | None = None
     """The kind of failure."""
+    message: str | TextCheck | None = None
+    """The failure's message. Plain text must appear in it."""
     value: str | TextCheck | None = None
     """The justification; with several indicators, all of them, one a line."""
     indicators: list[IndicatorCheck] | None = None
@@ -89,6 +94,11 @@ class Expectation(_NotEmpty):
     """The log, one message a line. Plain text, or each text of a list, must appear in it."""
     warnings: list[str] | None = None
     """The codes of the warnings that this case must draw, and no others. They then don't fail `--strict`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.logs == "" or self.message == "":
+            raise ValueError("has an empty check, which proves nothing. For an empty log, write `logs: []`")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,8 +45,8 @@ def current_inputs(declared: Mapping[str, InputSettings], *sources: Mapping[str,
     for name, settings in declared.items():
         if settings.mandatory and values.get(name, "") == "":
             raise BadInput(
-                f"The mandatory input '{name}' has no value. Give it with --input {name}=VALUE, "
-                "in the case's `inputs`, or in an inputs file."
+                f"The mandatory input '{name}' has no value. Give it with --input {name}=VALUE, in an inputs file "
+                "or, in a suite, in the case's `inputs`. Only `run` uses a test_value."
             )
     return {
         name: _converted(name, value, declared[name].type if name in declared else "string")
@@ -126,6 +126,11 @@ class InputsFile:
         """The inputs of one execution."""
         self._used.add(execution)
         return self._rows[execution][1] if execution in self._rows else {}
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether no execution has had a row."""
+        return self._used.isdisjoint(self._rows)
 
     def unmatched(self) -> str | None:
         """A note on the rows that no execution has asked for, if there are any."""

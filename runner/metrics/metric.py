@@ -106,6 +106,14 @@ class Metric:
             mark is None or _reaches(one.score or 0, mark) for one, mark in zip(result.indicators, marks, strict=True)
         )
 
+    def miscounted(self, result: Result) -> list[Notice]:
+        """A warning where the settings' indicators can't be matched with the script's."""
+        declared, given = len(self.settings.indicators), len(result.indicators)
+        if not declared or declared == given or result.outcome != "scored":
+            return []
+        message = f"The settings list {declared} indicators, but the script returned {given}, so it can't pass by them."
+        return [Notice(code="indicator-count", message=message)]
+
     def unsilenced(self, warnings: Sequence[Notice]) -> list[Notice]:
         """The warnings that neither `allow` nor a comment silences, each once."""
         scripts = {script.file: script for script in self.instance.includes.values()}

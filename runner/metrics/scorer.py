@@ -37,7 +37,7 @@ class Scorer:
         for trial, reply in self._pool.run((trial, trial.job()) for trial in trials):
             if reply.unanswered is not None and record:
                 reply = self._record(trial, reply)
-            if warnings := [*trial.misspelt_inputs(), *reply.result.warnings]:
+            if warnings := [*trial.misspelt_inputs(), *reply.result.warnings, *trial.metric.miscounted(reply.result)]:
                 reply = replace(reply, result=replace(reply.result, warnings=trial.metric.unsilenced(warnings)))
             yield trial, reply
 

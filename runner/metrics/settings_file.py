@@ -11,6 +11,8 @@ from .settings import Settings
 
 SUFFIX = ".metric.yaml"
 
+_MISSPELT_SUFFIXES = (".metric.yml", ".metrics.yaml", ".metrics.yml")
+
 
 @dataclass(frozen=True)
 class SettingsFile:
@@ -55,12 +57,21 @@ def settings_path(path: Path) -> Path:
     return path if path.name.endswith(SUFFIX) else path.parent / (path.stem + SUFFIX)
 
 
+def refuse_misnamed(path: Path) -> None:
+    """Refuses a settings file that would be passed over for a slip in its name: this one, or this script's."""
+    for suffix in _MISSPELT_SUFFIXES:
+        name = path.stem if path.suffix == ".js" else path.name.removesuffix(suffix)
+        misnamed = path.parent / (name + suffix)
+        is_ours = suffix == ".metric.yml" or (path.parent / f"{name}.js").exists()
+        if (path.suffix == ".js" or misnamed == path) and is_ours and misnamed.exists():
+            raise FileError(misnamed, f"isn't read under this name. Rename it to {name}{SUFFIX}.")
+
+
 def read_settings(path: Path) -> SettingsFile:
     """The settings for a script, or in a settings file. A script that has none gets the defaults."""
     file = settings_path(path)
     if file != path and not file.exists():
-        if (misnamed := file.with_suffix(".yml")).exists():
-            raise FileError(misnamed, f"isn't read under this name. Rename it to {file.name}.")
+        refuse_misnamed(path)
         return SettingsFile(file, Settings(), lambda _, cause: FileError(path, cause))
     from .validation import validate
     from .yaml_file import read_yaml

@@ -17,6 +17,8 @@ from .cases import ParserFault
 from .inputs import PLAN_INPUT, BadInput, current_inputs
 from .metric import Metric
 
+PROBE_SLOWDOWN = 4
+"""How many times the script's own time an instrumented evaluation gets."""
 ERROR_ENVELOPE = '{"status": "error", "payload": {}, "message": "The execution plan could not be parsed."}'
 NO_EXECUTION = Execution(id="0" * 32, envelope=ERROR_ENVELOPE)
 """What a failed parser is tried on, where no execution is given."""
@@ -109,4 +111,4 @@ def _misspelt(metric: Metric, more: tuple[str, ...]) -> list[Notice]:
 @lru_cache(maxsize=64)
 def _with_probes(program: Program, probes: frozenset[Probe]) -> Program:
     """The same object each time, so that a worker is sent it once."""
-    return replace(program, probes=probes)
+    return replace(program, probes=probes, timeout=program.timeout * PROBE_SLOWDOWN)

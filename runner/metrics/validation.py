@@ -120,6 +120,8 @@ def _sentence(location: Location, error: ErrorDetails) -> str:
     if error["type"] == "value_error":
         return f"{_name(location)} {str(error['ctx']['error']).rstrip('.')}."
     keys = _keys_at(location[:-1])
+    if ":" in str(location[-1]):
+        return f"'{location[-1]}' needs a space after its colon."
     return f"unknown key '{location[-1]}'." + (did_you_mean(str(location[-1]), keys) or f" Use: {', '.join(keys)}.")
 
 

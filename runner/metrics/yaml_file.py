@@ -27,6 +27,13 @@ MAX_DEPTH = 200
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d{0,30})(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _SYS_ID_LENGTH = 32
+_ADVICE = {
+    "\\t": "Indent with spaces, not tabs.",
+    "<block": "Check the indentation: the keys of one item must line up.",
+    "mapping values": "Check the indentation, and put quotes around a text that holds ': '.",
+    "expected ','": "Inside {...} or [...], put quotes around a text that holds a bracket, a comma or a colon.",
+    "escape": "In double quotes a backslash escapes. Use single quotes.",
+}
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
@@ -55,7 +62,7 @@ def read_yaml(path: Path) -> YamlFile:
         document.data = None if root is None else _Reader(document).value(root, ())
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        hint = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
+        hint = next((f" {advice}" for sign, advice in _ADVICE.items() if sign in str(error.problem)), "")
         raise FileError(path, f"isn't valid YAML: {error.problem}.{hint}", mark.line + 1 if mark else None) from None
     except YAMLError as error:
         raise FileError(path, f"isn't valid YAML: {str(error).splitlines()[0]}") from None

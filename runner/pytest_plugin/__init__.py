@@ -12,7 +12,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Collects a suite."""
-    if not file_path.name.endswith(".metric.yaml"):
+    if not file_path.name.endswith((".metric.yaml", ".metric.yml")):
         return None
     from .items import SuiteFile
 

@@ -13,6 +13,7 @@ from ..api import shared_scorer
 from ..reports.results import place
 from ..reports.suite_files import plain_failure
 from ..reports.terminal import safe
+from ..suites.discovery import find_suites
 from ..suites.running import leftovers, run_suite
 from ..suites.suite import Suite, Test, load_suites
 
@@ -22,7 +23,7 @@ class SuiteFile(pytest.File):
 
     def collect(self) -> Iterator["SuiteItem"]:
         try:
-            (suite,) = load_suites([self.path], {}, lambda _: None)
+            (suite,) = load_suites(find_suites([self.path]), {}, lambda _: None)
         except MetricrigError as error:
             raise self.CollectError(safe(error)) from None
         for text in leftovers(suite):

@@ -15,17 +15,29 @@ MAX_CELL = 16000
 
 def csv_header(metrics: Sequence[Metric]) -> bytes:
     """The first row, after the byte order mark without which Excel doesn't read UTF-8."""
-    columns = [f"{metric.name} {column}" for metric in metrics for column in ("score", "outcome", "passed", "reason")]
+    columns = [
+        f"{metric.name} {column}"
+        for metric in metrics
+        for column in (
+            "score",
+            "outcome",
+            "passed",
+            "reason",
+            *(f"{one.name} score" for one in metric.settings.indicators),
+        )
+    ]
     return codecs.BOM_UTF8 + _line(["execution", *columns])
 
 
-def csv_row(record: Record) -> bytes:
+def csv_row(metrics: Sequence[Metric], record: Record) -> bytes:
     """One execution's row."""
     cells: list[str | float | None] = [record.execution.id]
-    for result, passed in zip(record.results, record.passed, strict=True):
+    for metric, result, passed in zip(metrics, record.results, record.passed, strict=True):
         reasons = [indicator.value for indicator in result.indicators]
         reason = f"{result.error.kind}: {result.error.message}" if result.error else "\n".join(reasons)
         cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[passed], reason]
+        scores = {n: one.score for n, one in enumerate(result.indicators) if one.status == "completed"}
+        cells += map(scores.get, range(len(metric.settings.indicators)))
     return _line(cells)
 
 

@@ -1,6 +1,7 @@
 """A result in the terminal: the Run Test panel, and the parts of it that other commands show."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +11,9 @@ from ..results.result import Failure, LogLine, Notice, Result
 from .terminal import paint, safe, width, wrap
 
 MAX_LOG_LINES = 200
+MAX_TREE_LINES = 200
+TOOL_DEPTH = 9
+"""Where a tool's name, inputs and output stand in the parser's response."""
 
 
 def number(value: float | None) -> str:
@@ -32,18 +36,27 @@ def heading(title: str) -> str:
     return "\n" + paint(title, "strong")
 
 
-def detail_lines(result: Result) -> Iterator[str]:
-    """The request, the tools and the log."""
+def detail_lines(result: Result, *, brief: bool = False) -> Iterator[str]:
+    """The request and the tools, unless it is to be brief; then the log."""
     yield paint(f"Run Test: {result.metric} on {result.execution}", "strong")
+    if not brief and not (result.error and result.error.kind == "syntax"):
+        yield from _request_lines(result)
+    if result.logs:
+        yield heading("Log")
+        yield from log_lines(result.logs, "  ", MAX_LOG_LINES)
+
+
+def _request_lines(result: Result) -> Iterator[str]:
     yield heading("Request")
     yield from _tree(result.request, "  ")
     yield heading("Tools")
     for call in result.tools:
         yield "  " + paint(call.name, "strong")
-        yield from _tree({"request": call.request, "response": call.response}, "  ")
-    if result.logs:
-        yield heading("Log")
-        yield from log_lines(result.logs, "  ", MAX_LOG_LINES)
+        exchange = {"request": call.request, "response": call.response}
+        lines = list(_tree(exchange, "  "))
+        yield from lines if len(lines) <= MAX_TREE_LINES else _tree(exchange, "  ", TOOL_DEPTH)
+        if len(lines) > MAX_TREE_LINES:
+            yield paint("  Deep values are folded. --json has them, and so has `parse --tree`.", "faint")
 
 
 def verdict_lines(result: Result, *, names: Sequence[str] = (), passed: bool | None = None) -> Iterator[str]:
@@ -124,6 +137,6 @@ def _cut(text: str, limit: int = 4000) -> str:
     return text if len(text) <= limit else f"{text[:limit]}... ({len(text) - limit:,} more characters are in --json)"
 
 
-def _tree(value: Any, indent: str) -> Iterator[str]:
-    for line in tree_lines(value, width=width() - len(indent)):
+def _tree(value: Any, indent: str, depth: int = sys.maxsize) -> Iterator[str]:
+    for line in tree_lines(value, width=width() - len(indent), depth=depth):
         yield indent + safe(line)

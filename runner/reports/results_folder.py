@@ -28,6 +28,7 @@ class ResultsFolder:
 
     def __init__(self, path: Path, metrics: Sequence[Metric]) -> None:
         self.path = path
+        self._metrics = metrics
         self._files = ExitStack()
         try:
             path.mkdir(parents=True, exist_ok=True)
@@ -50,7 +51,7 @@ class ResultsFolder:
             for result in record.results:
                 line = json.dumps(result.to_dict(brief=True), allow_nan=False)
                 self._results.write(line.encode() + b"\n")
-            self._csv.write(csv_row(record))
+            self._csv.write(csv_row(self._metrics, record))
         except OSError as error:
             raise FileError(self.path, f"the results can't be written: {error.strerror}.") from None
         self._html.add(record)
@@ -89,6 +90,7 @@ def read_baseline(folder: Path, metrics: Sequence[Metric], note: Callable[[str],
             raise FileError(folder, "was written by a newer metricrig. Upgrade to read it.")
         if not summary["complete"]:
             raise FileError(folder, "holds a run that was interrupted, so it can't be a baseline.")
+        expected = summary["records"] * len(summary["metrics"])
     except (ValueError, KeyError, TypeError):
         raise FileError(folder / SUMMARY, "isn't a summary that metricrig wrote.") from None
     baseline = Baseline(_stored_results(folder / RESULTS))
@@ -98,6 +100,8 @@ def read_baseline(folder: Path, metrics: Sequence[Metric], note: Callable[[str],
         raise MetricrigError(
             f"The baseline {folder} has no results for {', '.join(sorted(names))}. Its metrics: {held}."
         )
+    if baseline.size != expected:
+        raise FileError(folder / RESULTS, f"holds {baseline.size:,} results, but its run had {expected:,}.")
     if left_out := baseline.metrics - names:
         note(f"Not in this run, so not compared with the baseline: {', '.join(sorted(left_out))}.")
     return baseline

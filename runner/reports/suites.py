@@ -40,7 +40,8 @@ def session_lines(session: Session, flags: Sequence[str]) -> Iterator[str]:
         yield f"  Rerun: {safe(rerun_command(suite, verdict.test, flags))}"
     if len(failures) > MAX_FAILURES_SHOWN:
         yield f"\n{len(failures) - MAX_FAILURES_SHOWN:,} more failed. Choose some with -k, or see all with --json."
-    if warnings := warnings_of(session):
+    told = {warning for _, verdict in failures[:MAX_FAILURES_SHOWN] for warning in _warnings_at_fault(verdict)}
+    if warnings := {warning: tests for warning, tests in warnings_of(session).items() if warning not in told}:
         yield heading("Warnings")
     for warning, tests in warnings.items():
         others = f" and {len(tests) - 1} more" if len(tests) > 1 else ""
@@ -81,8 +82,7 @@ def failure_lines(verdict: Verdict) -> Iterator[str]:
         yield from error_lines(verdict.result.error, "  ")
     elif not any(mismatch.subject.endswith(("value", "warnings")) for mismatch in verdict.mismatches):
         yield from indicator_lines(verdict.result, "  ", [one.name for one in verdict.test.metric.settings.indicators])
-    if any(mismatch.subject == "warnings" for mismatch in verdict.mismatches):
-        yield from (line for warning in verdict.warnings for line in warning_lines(warning, "  "))
+    yield from (line for warning in _warnings_at_fault(verdict) for line in warning_lines(warning, "  "))
     yield from log_lines(verdict.result.logs, "  ", 10)
 
 
@@ -96,6 +96,10 @@ def survivor_text(survivor: Survivor) -> str:
     """The change."""
     change = f"{shorten(survivor.mutant.before, 60)} -> {shorten(survivor.mutant.after, 60)}"
     return change if survivor.was_run else f"{change} (no case runs this)"
+
+
+def _warnings_at_fault(verdict: Verdict) -> Sequence[Notice]:
+    return verdict.warnings if any(mismatch.subject == "warnings" for mismatch in verdict.mismatches) else ()
 
 
 def _from_first_difference(mismatch: Mismatch) -> tuple[str, str]:

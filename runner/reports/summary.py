@@ -11,6 +11,8 @@ from .terminal import Tone, count, paint, safe, wrap
 
 BAR_WIDTH = 30
 MAX_GROUPS = 5
+MIN_ALIKE = 5
+"""How many records must have one score for that to be remarked on."""
 
 BAND_TONES: dict[str, Tone] = {"Excellent": "good", "Good": "good", "Moderate": "warn", "Poor": "bad"}
 
@@ -19,8 +21,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     """Each metric's figures, the changes from the baseline, and the verdict."""
     yield paint(count(summary.records, "record") + ("" if summary.complete else ", until interrupted"), "strong")
     if summary.records_with_gaps:
-        gaps = f"{summary.records_with_gaps:,} lack fields that their source couldn't fill. `run` says if one is read."
-        yield wrap(gaps)
+        gaps = ", ".join(list(summary.gaps)[:3]) + " and more" * (len(summary.gaps) > 3)
+        yield wrap(f"{summary.records_with_gaps:,} with gaps, in {gaps}. `run` says if a metric reads one.")
     for metric in summary.metrics:
         yield from _metric_lines(metric)
     if summary.changes is not None:
@@ -59,13 +61,19 @@ def _metric_lines(metric: MetricSummary) -> Iterator[str]:
     for group in metric.warnings[:MAX_GROUPS]:
         yield ""
         yield from warning_lines(group.warning, "  ", f" ({count(group.count, 'record')})")
-    if metric.diagnosis is not None:
-        found = (
-            "A closer look at the first found:" if metric.diagnosis else "`metricrig run --explain` shows what it read."
-        )
-        yield "\n" + wrap(f"Every record scored 0. {found}", "  ")
-        for warning in metric.diagnosis:
-            yield from warning_lines(warning, "  ")
+    yield from _diagnosis_lines(metric)
+
+
+def _diagnosis_lines(metric: MetricSummary) -> Iterator[str]:
+    is_odd = metric.only_score == 0 or (metric.only_score is not None and metric.scored >= MIN_ALIKE)
+    opening = f"Every record scored {metric.only_score:g}. " if is_odd else ""
+    if metric.diagnosis:
+        yield "\n" + wrap(f"{opening}A closer look found:", "  ")
+        yield from (line for warning in metric.diagnosis for line in warning_lines(warning, "  "))
+    elif metric.only_score == 0:
+        yield "\n" + wrap(f"{opening}`metricrig run --explain` shows what the script read.", "  ")
+    elif is_odd and metric.diagnosis is None:
+        yield "\n" + wrap(f"{opening}If that is a surprise, --strict looks for a mistake in the script.", "  ")
 
 
 def _histogram_lines(bins: list[Bin]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -68,9 +69,11 @@ def show(lines: Iterable[str], *, err: bool = False) -> None:
     click.echo(_WORKFLOW_COMMAND.sub(r"\g<0> ", text) if on_github() else text, err=err)
 
 
-def note(text: object) -> None:
-    """Tells the user something on standard error, which keeps standard output for data."""
-    show([safe(text)], err=True)
+def note(text: object, label: str = "") -> None:
+    """Tells the user something on standard error, which keeps standard output for data. Only a terminal's is folded."""
+    whole = f"{label} {text}" if label else text
+    shown = wrap(whole) if sys.stderr.isatty() else safe(whole)
+    show([paint(label, "bad") + shown[len(label) :] if label else shown], err=True)
 
 
 def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:

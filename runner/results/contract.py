@@ -135,6 +135,8 @@ def _indicator(item: Any, name: str, departures: list[str]) -> Indicator:
         )
     if "status" not in item:
         departures.append(f"{name} has no status")
+    if "value" not in item and (other := next((key for key in ("reason", "justification") if key in item), None)):
+        departures.append(f"{name} has its justification under '{other}', not 'value'")
     given = item.get("score")
     score = _number(given)
     if status == "completed" and score is None:

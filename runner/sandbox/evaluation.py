@@ -24,8 +24,12 @@ MAX_LOG_BYTES = MEGABYTE
 MAX_WARNINGS = 50
 
 _LOG_LINE_OVERHEAD = 16
-_OWN_MODULES = ("./ending", "./coverage", "./watch")
+_OWN_MODULES = ("./ending", "./coverage", "./watch", "./watch-comparisons")
 _UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
+_DISPLACED = (
+    "The script returned nothing: a statement after the call of its function takes the place of "
+    "that call's result. Move the statement into the function, so that the call comes last."
+)
 _UNKNOWN_NAME_HINT = "If it is a script include, pass its file with --include."
 
 
@@ -74,7 +78,10 @@ class Evaluation:
                     return self._reply(read_response(ending["response"]))
                 return self._reply(read_verdict(ending["kind"], ending.get("text")))
             except BadResult as problem:
-                self._fail("bad-result", str(problem))
+                self._fail(
+                    "bad-result",
+                    _DISPLACED if self._unit.displaced and ending.get("kind") == "undefined" else str(problem),
+                )
         return self._reply(Verdict())
 
     def timed_out(self) -> Reply:

@@ -63,7 +63,11 @@ class Observation(NamedTuple):
     | `miss` | The object | The key that it lacks | The keys that it has |
     | `text` | A string | The property that was read from it | Whether it is JSON that has that key |
     | `parse`, `serialise` | What went through `JSON` | | The start of the text that it became |
-    | `compare`, `within` | A status's or role's; empty for a name | That word or name | The other text |
+    | `coerce` | An object that was turned into text | | |
+    | `compare`, `within` | | An agent's or tool's name | The text that it was compared with, or searched for |
+    | `word` | A status, a role or the like | Its text | The text that it was compared with |
+    | `earlier-word` | The same, where that text has since been read elsewhere too | | |
+    | `mistyped`, `typed` | | A value that was compared with itself in another type; then in its own | |
     """
 
     kind: str

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import quickjs
@@ -36,6 +36,8 @@ class Unit:
     """JSON text of `{code, modules}`: the code, which has one line before the user's first, and what to load first."""
     line_count: int
     invalid: Failure | None
+    displaced: bool = False
+    """As in `Form`."""
 
     def failure(self, kind: ErrorKind, message: str, line: int, column: int) -> Failure:
         """A failure at a position in the rewritten text."""
@@ -51,7 +53,7 @@ def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset
     form = form_of(syntax)
     if form.endings or form.entry:
         modules.append("./ending")
-    return _unit(script, edits, modules, *enclose(syntax))
+    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=form.displaced)
 
 
 @lru_cache(maxsize=1024)

@@ -1,21 +1,22 @@
 /**
- * The watch probe: notes what the script reads from its inputs and the parser's output, and what it compares with
- * their names. It only observes; `metricrig.diagnosis` decides what is worth a warning.
+ * The watch probe: notes what the script reads from its inputs and the parser's output.
+ * It only observes; `metricrig.diagnosis` decides what is worth a warning.
  */
 'use strict';
 
 const { call, here, hooks, stringify } = require('./host');
 
 const { parse } = JSON;
-const { hasOwn, keys } = Object;
+const { assign, hasOwn, keys } = Object;
 const { isArray } = Array;
 const { Map, Proxy, Reflect, Set } = globalThis;
 
 const PARSER_KEY = 'AgenticExecutionParserTool.output';
-const MAX_EVENTS = 20000;
+const MAX_READS = 20000;
+const MAX_OF_A_KIND = 5000; // Each other kind has its own room, so that reads can't crowd it out.
 const MAX_SIGHTINGS = 8; // Of one thing. Taking a stack is slow, and a loop shows the same line again and again.
 const MAX_TEXT = 200;
-const FIXED_WORDS = /^envelope\.(status|payload\.executionMessages\.\d+\.role)$/;
+const FIXED_WORDS = new Set(['status', 'role', 'state', 'runType', 'executionMode', 'agenticWorkflow']);
 const PROTOCOL_KEYS = new Set(['toJSON', 'then']); // The engine itself asks for these.
 
 /** @typedef {Array<string | number>} Path From `context`, `inputs` or `envelope`. */
@@ -30,6 +31,10 @@ const sightings = new Map();
 const paths = new Map();
 /** @type {Map<string, Path>} Where each text was last read from. */
 const origins = new Map();
+/** @type {Map<string, Path>} Where each of the platform's own words was read from. */
+const words = new Map();
+/** @type {Record<string, number>} */
+const counts = Object.create(null);
 /** @type {Set<string>} Agents' and tools' names, as they are and as scripts normalise them. */
 const names = new Set();
 /** @type {Record<number, unknown>} */
@@ -43,11 +48,12 @@ let paused = 0;
  * @param {unknown} [value]
  */
 function note(kind, path, key, value) {
-  if (paused || events.length >= MAX_EVENTS) return;
-  const identity = `${kind}\0${path.join('\0')}\0${key}\0${kind === 'compare' || kind === 'within' ? value : ''}`;
+  if (paused || counts[kind] >= (kind === 'read' ? MAX_READS : MAX_OF_A_KIND)) return;
+  const identity = `${kind}\0${path.join('\0')}\0${key}\0${kind === 'read' || kind === 'miss' ? '' : value}`;
   const seen = sightings.get(identity) || 0;
   if (seen >= MAX_SIGHTINGS) return;
   sightings.set(identity, seen + 1);
+  counts[kind] = (counts[kind] || 0) + 1;
   const stack = here();
   if (!stacks.has(stack)) stacks.set(stack, stacks.size);
   events.push({ __proto__: null, kind, path, key, value, stack: stacks.get(stack) });
@@ -83,6 +89,9 @@ function watch(data, path) {
   return observed(data, path);
 }
 
+/** @param {Path} path */
+const isFreeForm = (path) => path.some((step) => ['inputs', 'output', 'subTask', 'context'].includes(`${step}`));
+
 /**
  * @param {any} data
  * @param {Path} path
@@ -92,11 +101,13 @@ function observed(data, path) {
   const isList = isArray(data);
   /** @param {string | symbol} key */
   const look = (key) => {
+    if (key === Symbol.toPrimitive && !isList) note('coerce', path, '');
     if (typeof key !== 'string' || paused) return;
     const isIndex = isList && /^-?\d+$/.test(key);
     if (hasOwn(data, key)) {
       const value = data[key];
       if (typeof value === 'string') origins.set(value, key === PARSER_KEY ? ['envelope'] : [...path, key]);
+      if (typeof value === 'string' && FIXED_WORDS.has(key) && !isFreeForm(path)) words.set(value, [...path, key]);
       if (!isIndex || typeof value !== 'object') note('read', path, key, glimpse(value));
     } else if (!isIndex && !(key in data) && !PROTOCOL_KEYS.has(key)) {
       note('miss', path, key, isList ? [] : keys(data).slice(0, 100));
@@ -172,42 +183,26 @@ function holdsKey(text, key) {
 }
 
 /**
- * Notes a comparison if `value` is a name, a message's role or the envelope's status.
- * @param {string} kind
- * @param {unknown} value
- * @param {unknown} other
+ * Watches a shallow copy of watched data as it would the original.
+ * @param {any} copy
+ * @param {any} original
  */
-function compared(kind, value, other) {
-  if (typeof value !== 'string' || typeof other !== 'string' || other.length > MAX_TEXT) return;
-  const origin = origins.get(value);
-  if (origin && FIXED_WORDS.test(origin.join('.'))) note(kind, origin, value, other);
-  else if (names.has(value)) note(kind, [], value, other);
+function watchCopy(copy, original) {
+  const path = paths.get(original);
+  if (!path || isArray(original) || paths.has(copy)) return copy;
+  for (const key of keys(copy)) if (!keys(original).includes(key)) note('write', path, key);
+  return observed(copy, path);
+}
+
+function followCopies() {
+  Object.assign = (/** @type {any} */ target, /** @type {any[]} */ ...sources) =>
+    watchCopy(assign(target, ...sources), sources.find((source) => paths.has(source)));
+  hooks.copy = (/** @type {number} */ pair, /** @type {unknown} */ copy) => watchCopy(copy, kept[pair]);
 }
 
 hooks.keep = (/** @type {number} */ pair, /** @type {unknown} */ value) => (kept[pair] = value);
-
-hooks.compare = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
-  compared('compare', kept[pair], value);
-  compared('compare', value, kept[pair]);
-  return value;
-};
-
-hooks.search = (/** @type {number} */ pair, /** @type {unknown} */ sought) => {
-  const holder = /** @type {any} */ (kept[pair]);
-  if (typeof sought !== 'string') return sought;
-  if (typeof holder === 'string') {
-    compared('within', holder, sought);
-  } else if (typeof holder === 'object' && holder !== null && !paths.has(holder)) {
-    const isList = isArray(holder) || holder instanceof Set;
-    if (isList || names.has(sought)) {
-      for (const item of (isList ? [...holder] : keys(holder)).slice(0, 100)) {
-        compared('compare', sought, item);
-        compared('compare', item, sought);
-      }
-    }
-  }
-  return sought;
-};
+module.exports = { note, kept, names, origins, paths, words };
+require('./watch-comparisons');
 
 const reportCoverage = hooks.report;
 hooks.report = () => {
@@ -221,3 +216,4 @@ root.context = observed(root.context, ['context']);
 root.currentInputs = observed(root.currentInputs, ['inputs']);
 followJson();
 followTexts();
+followCopies();

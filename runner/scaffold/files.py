@@ -47,7 +47,7 @@ def initialise(target: str, sources: Sequence[str], note: Callable[[str], None])
             script, f"is already there, and init overwrites nothing. For its suite: metricrig init {script}"
         )
     executions = load_executions(sources, note=note) if sources else []
-    return _adopt(script, sources) if script.exists() else _start(script, executions, note)
+    return _adopt(script, sources, executions) if script.exists() else _start(script, executions, note)
 
 
 def _start(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
@@ -83,11 +83,14 @@ def _start(script: Path, executions: list[Execution], note: Callable[[str], None
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
 
 
-def _adopt(script: Path, sources: Sequence[str]) -> Scaffold:
+def _adopt(script: Path, sources: Sequence[str], executions: list[Execution]) -> Scaffold:
     if "-" in sources:
         raise MetricrigError("A suite can't read standard input again. Save the executions to a file or a folder.")
     lines = [f"# yaml-language-server: $schema={SCHEMA}"] if script.with_name(SCHEMA).exists() else []
     lines += ["# pass_at: 1  # A record passes at this score or above.", ""]
+    if any(execution.gaps for execution in executions):
+        lines += ["# Some of the executions are partial. To let --strict pass where the script reads a gap:"]
+        lines += ["# allow: [missing-source]", ""]
     if names := [name for name in inputs_read(read_script(script)) if name != PLAN_INPUT]:
         lines += ["# The inputs that the script reads. Give their values under a case's `inputs`, or for each"]
         lines += ["# execution in a CSV file that `inputs_file` names.", "inputs:"]

@@ -1,6 +1,7 @@
 # yaml-language-server: $$schema=metricrig.schema.json
 description: The agent called the tool that it was expected to.
 pass_at: 1
+# mode: es5  # In an application that uses ES5 Standards mode, this warns of newer JavaScript.
 
 # The inputs on the metric's form. `metricrig run` uses the test value.
 inputs:

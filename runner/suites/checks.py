@@ -2,12 +2,12 @@
 
 import json
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..metrics.cases import Expectation, IndicatorCheck, ScoreCheck, TextCheck
+from ..metrics.patterns import matches
 from ..metrics.settings import listed
 from ..results.result import Result
 from .snapshots import Key
@@ -68,17 +68,22 @@ def _against_expectation(expect: Expectation, result: Result) -> Iterator[Mismat
         yield Mismatch("outcome", f"failed ({expect.error})", outcome)
     elif expect.outcome and expect.outcome != result.outcome:
         yield Mismatch("outcome", expect.outcome, outcome)
+    elif result.error and not expect.error and result.error.kind in ("syntax", "crash"):
+        yield Mismatch("outcome", "a script that runs", outcome)
+        return
     elif result.error and not (expect.error or expect.outcome):
         yield Mismatch("outcome", "a result" if expect.score is None else f"score {_wanted(expect.score)}", outcome)
         return
     yield from _score("score", expect.score, result.score)
+    message = TextCheck(contains=expect.message) if isinstance(expect.message, str) else expect.message
+    yield from _text("message", message, result.error.message if result.error else "")
     yield from _text("value", expect.value, "\n".join(one.value for one in result.indicators))
     if expect.indicators is not None:
         yield from _indicators(expect.indicators, result)
-    logs = TextCheck(contains=expect.logs) if isinstance(expect.logs, str | list) else expect.logs
-    yield from _text(
-        "logs", TextCheck(equals="") if expect.logs == [] else logs, "\n".join(one.message for one in result.logs)
-    )
+    logs = expect.logs
+    if isinstance(logs, str | list):
+        logs = TextCheck(contains=logs) if logs else TextCheck(equals="")
+    yield from _text("logs", logs, "\n".join(one.message for one in result.logs))
 
 
 def _indicators(checks: Sequence[IndicatorCheck], result: Result) -> Iterator[Mismatch]:
@@ -126,7 +131,7 @@ def _text(subject: str, check: str | TextCheck | None, text: str) -> Iterator[Mi
         *(_shown(whole) for whole in listed(check.equals) if whole != text),
         *(f"text that contains {_shown(part)}" for part in listed(check.contains) if part not in text),
         *(f"text without {_shown(part)}" for part in listed(check.excludes) if part in text),
-        *(f"text that matches /{form}/" for form in listed(check.matches) if not re.search(form, text, re.MULTILINE)),
+        *(f"text that matches /{form}/" for form in listed(check.matches) if not matches(form, text)),
     ]
     yield from (Mismatch(subject, wanted, _shown(text)) for wanted in unmet)
 
@@ -136,8 +141,15 @@ def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, 
     before, after = _flat(expected), _flat(actual)
     keys = ["outcome"] if before.get("outcome") != after["outcome"] else list({**before, **after})
     for key in keys:
-        if before.get(key) != after.get(key):
+        if not _is_same(before.get(key), after.get(key)):
             yield Mismatch(f"{prefix} {key}", _shown(before.get(key), key), _shown(after.get(key), key))
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """Inside details, `true` isn't 1, as it is to Python."""
+    if isinstance(one, dict | list):
+        return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    return bool(one == other)
 
 
 def _flat(pinned: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from metricrig.parser.errors import FileError
 from metricrig.parser.folders import visible_tree
 
-from ..metrics.settings_file import SUFFIX, settings_path
+from ..analysis.script import missing_file
+from ..metrics.settings_file import SUFFIX, refuse_misnamed, settings_path
 
 
 def find_suites(paths: Sequence[Path]) -> list[Path]:
@@ -14,15 +15,15 @@ def find_suites(paths: Sequence[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     for path in paths:
         if path.is_dir():
-            suites = [f for _, files in visible_tree(path) for f in files if f.name.endswith((SUFFIX, ".metric.yml"))]
+            files = [file for _, its_files in visible_tree(path) for file in its_files]
         elif not path.exists():
-            raise FileError(path, "there is no such file or folder.")
-        elif path.name.endswith(".metric.yml") or settings_path(path).exists():
-            suites = [path if path.suffix == ".yml" else settings_path(path)]
+            raise missing_file(path)
         else:
+            files = [path, settings_path(path)]
+        for file in files:
+            refuse_misnamed(file)
+        suites = [file for file in files if file.name.endswith(SUFFIX) and file.exists()]
+        if not suites and not path.is_dir():
             raise FileError(path, f"has no {settings_path(path).name} beside it. To write one: metricrig init {path}")
-        for suite in suites:
-            if suite.suffix == ".yml":
-                raise FileError(suite, f"isn't read under this name. Rename it to {suite.with_suffix('.yaml').name}.")
-            found.setdefault(suite.resolve(), suite)
+        found |= {suite.resolve(): suite for suite in suites if suite.resolve() not in found}
     return list(found.values())

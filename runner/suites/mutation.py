@@ -1,18 +1,22 @@
 """Mutation testing: reruns a suite on each changed script, and keeps the changes that no test noticed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from ..analysis.coverage import Point, points_of
 from ..analysis.mutants import Mutant, mutants_of
 from ..analysis.syntax import Syntax
 from ..diagnosis.review import is_worth_probing
+from ..metrics.cases import Expectation
 from ..metrics.scorer import Scorer
 from ..metrics.trial import Trial
+from ..results.result import Result
 from ..sandbox.jobs import Program
 from .checks import mismatches
 from .running import SuiteRun, Verdict
+from .snapshots import Key
 from .suite import Test
 
 MIN_TIMEOUT = 0.25
@@ -75,15 +79,22 @@ def _noticed(
     pinned = run.suite.snapshots.pinned
     replies = scorer.run((mutated(mutant, test.trials[0]) for mutant, test in work), record=False)
     firsts = [(mutant, test, reply.result) for (mutant, test), (_, reply) in zip(work, replies, strict=True)]
-    noticed = {mutant for mutant, test, first in firsts if mismatches(test, [first] * len(test.trials), pinned)}
+    noticed = {mutant for mutant, test, first in firsts if _fails(test, [first] * len(test.trials), pinned)}
     firsts = [one for one in firsts if one[0] not in noticed]
     replies = scorer.run(
         (mutated(mutant, trial) for mutant, test, _ in firsts for trial in test.trials[1:]), record=False
     )
     for mutant, test, first in firsts:
-        if mismatches(test, [first, *(reply.result for _, reply in islice(replies, len(test.trials) - 1))], pinned):
+        if _fails(test, [first, *(reply.result for _, reply in islice(replies, len(test.trials) - 1))], pinned):
             noticed.add(mutant)
     return noticed
+
+
+def _fails(test: Test, results: list[Result], pinned: Mapping[Key, Mapping[str, Any]]) -> bool:
+    """Mutants aren't diagnosed, so of the warnings only a new one can be told."""
+    allowed = test.case.expect.warnings if isinstance(test.case.expect, Expectation) else None
+    is_warned = allowed is not None and any(warning.code not in allowed for warning in results[0].warnings)
+    return is_warned or bool(mismatches(test, results, pinned))
 
 
 def _tests_reaching(mutant: Mutant, points: list[Point], verdicts: Sequence[Verdict]) -> list[Test]:

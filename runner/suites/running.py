@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 
-from ..diagnosis.review import is_worth_probing, reviewed
+from ..diagnosis.review import cut_short, is_worth_probing, reviewed
 from ..metrics.cases import Expectation
 from ..metrics.scorer import Scorer
 from ..metrics.trial import Trial
@@ -71,7 +71,9 @@ def run_suite(
     for test, its_results in results.items():
         probed = list(islice(replies, len(probes[test])))
         watched = next((reply for trial, reply in probed if "watch" in trial.probes), None)
-        first = reviewed(test.trials[0], its_results[0], watched)
+        others = [warning for result in its_results[1:] for warning in result.warnings]
+        others += [warning for _, reply in probed for warning in cut_short(reply)]
+        first = reviewed(test.trials[0], replace(its_results[0], warnings=[*its_results[0].warnings, *others]), watched)
         shown = next((one for one in [first, *its_results[1:]] if one.error), first)
         verdicts.append(
             Verdict(

@@ -50,8 +50,10 @@ def test_an_edit_is_seen_at_the_next_call():
 
 def test_mistakes_are_named():
     executions = metricrig.load_executions("runs.jsonl")
-    with pytest.raises(metricrig.MetricrigError, match=r"gone\.js: can't be read"):
+    with pytest.raises(metricrig.MetricrigError, match=r"gone\.js: there is no such file"):
         metricrig.score("gone.js", executions[0])
+    with pytest.raises(metricrig.MetricrigError, match="parser must be"):
+        metricrig.score("m.js", executions[0], parser="none")
     with pytest.raises(TypeError, match="takes one Execution"):
         metricrig.score("m.js", executions)
     with pytest.raises(TypeError, match="unknown option 'timout'"):

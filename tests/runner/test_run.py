@@ -22,6 +22,20 @@ def test_the_panel():
     assert max(map(len, output.splitlines())) <= 80
 
 
+def test_a_large_payload_is_folded_and_brief_leaves_it_out():
+    write("m.js", script("gs.info('noted');"))
+    write("run.json", record(output={"rows": [{"n": n} for n in range(500)]}))
+    output = cli("run", "m.js", "run.json").stdout
+    assert 'output: {"rows": [{"n": 0}' in output
+    assert len(output.splitlines()) < 100
+    brief = cli("run", "m.js", "run.json", "--brief").stdout
+    assert ("noted" in brief, "Tools" in brief) == (True, False)
+
+
+def test_a_misspelt_command_gets_the_nearest():
+    assert "Did you mean 'test'?" in cli("tets", status=2).stderr
+
+
 def test_several_executions_are_listed_until_one_is_chosen():
     write("m.js", script())
     write_records("runs.jsonl", [record("first", "Reset my password"), record("second")])
@@ -41,7 +55,8 @@ def test_no_score_exits_1():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("gone.js run.json", "gone.js: can't be read"),
+        ("gone.js run.json", "gone.js: there is no such file"),
+        ("m run.json", "Did you mean 'm.js'?"),
         ("m.js gone.json", "gone.json: no such file"),
         ("m.js cut.json", "cut.json:1: isn't valid JSON"),
         ("run.json m.js", "run.json: is data, not a script"),

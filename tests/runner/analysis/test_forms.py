@@ -84,3 +84,27 @@ def test_the_parser_can_fail_or_be_missing():
     failed = run(script(value="envelope.status + JSON.stringify(payload)"), parser="error")
     assert failed.indicators[0].value == "error{}"
     assert run("return 'AgenticExecutionParserTool.output' in context ? 1 : 0", parser="missing").score == 0
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "var names = []; names.push(payload);",
+        "var n; n = payload.executionMessages.length;",
+        "var n = 0; n++;",
+        f"!function () {{ return {RESULT}; }}();",
+        f"var result; result = {RESULT}; if (payload) {{ result = 1; gs.info('changed'); }}",
+        "function parse(output) { return output ? 1 : 0; }",
+    ],
+)
+def test_an_accidental_or_stale_value_is_no_score(ending):
+    assert run(PREAMBLE + ending).error.kind == "bad-result"
+
+
+@pytest.mark.parametrize("ending", ["var score; score = 0.5;", f"var r; r = {RESULT};"])
+def test_a_closing_assignment_of_a_result_is_one(ending):
+    assert run(ending).score == 0.5
+
+
+def test_a_statement_after_the_template_is_blamed():
+    assert "Move the statement into the function" in run(script() + "gs.info('loaded');").error.message

@@ -22,7 +22,24 @@ MISTAKES = [
     (CALL + "switch (call.name) { case 'look_up_order': }", "near-miss", "'Look up order' is close"),
     (CALL + "call.name.indexOf('Look Up') >= 0;", "near-miss", "'Look up order' is close"),
     (CALL + "call.inputs.Number;", "near-miss", "one has 'number'"),
-    ("payload.executionMessages[1].role == 'assistant';", "near-miss", "The platform's is 'agent'"),
+    ("payload.executionMessages[1].role == 'assistant';", "near-miss", "the word there is 'agent'"),
+    ("payload.executionPlanDetails.runType === 'chat';", "near-miss", "the word there is 'Chat'"),
+    ("payload.executionPlanDetails.state == 'success';", "status-word", "the word there is 'completed'"),
+    ("envelope.status == 'ok';", "status-word", "Compare it with 'success'"),
+    (CALL + "call.output.stage == 'shipped';", "near-miss", "the word there is 'Shipped'"),
+    (CALL + "call.output.stag;", "near-miss", "one has 'stage'"),
+    (CALL + "var by = {}; by[call.name] = 1; by['Look Up Order'];", "near-miss", "'Look up order' is close"),
+    (CALL + "call.name in {'Look Up Order': 1};", "near-miss", "'Look up order' is close"),
+    (CALL + "new Map([[call.name, 1]]).get('Look Up Order');", "near-miss", "'Look up order' is close"),
+    (CALL + "call?.name?.includes('Look Up');", "near-miss", "'Look up order' is close"),
+    (CALL + "new ArrayUtil().contains([call.name], 'Look Up Order');", "near-miss", "'Look up order' is close"),
+    (CALL + "['a', call.name].join().indexOf('Look Up Order');", "near-miss", "'Look up order' is close"),
+    (CALL + "Object.assign({agent: 1}, call).toolName;", "missing-key", "Did you mean 'name'?"),
+    (CALL + "var c = {...call, agent: 1}; c.agent; c.toolName;", "missing-key", "Did you mean 'name'?"),
+    ("'executionOutput.agents'.split('.').reduce((o, k) => o && o[k], payload);", "missing-key", "executionOutputs"),
+    ("if (payload.executionOutput) ; else gs.info(JSON.stringify(payload));", "missing-key", "executionOutputs"),
+    ("String(true) === true;", "wrong-type", "String(value) == 'true'"),
+    ("payload.executionMessages[0].order === '1';", "wrong-type", "the text '1' with the number 1"),
     ("envelope.status === 'completed';", "status-word", "Compare it with 'success'"),
     ("var s = envelope.status; 'completed' != s;", "status-word", "Compare it with 'success'"),
 ]
@@ -41,6 +58,12 @@ CORRECT = [
     "payload.executionMessages[99]; payload.executionMessages.map(String); JSON.stringify(payload);",
     "payload.hasOwnProperty('executionInputs'); Array.isArray(payload.executionMessages);",
     "(function walk(v) { if (v && typeof v == 'object') { v.number; for (var k in v) walk(v[k]); } })(payload);",
+    "var a; if (payload.agents) { a = payload.agents; } else { a = payload.executionOutputs.agents; }",
+    CALL + "var name = call.toolName; if (!name) name = call.name;",
+    CALL + "['toolName', 'name'].map(function (key) { return call[key]; });",
+    CALL + "call.name.includes('Rder'); call.output.stages; String(call.output);",
+    CALL + "call.output.stage == 'shipped' || call.output.stage == 'Shipped';",
+    "var v = String(true); v === true || v === 'true'; '1' == 1;",
     "var own = {}; own.missing; JSON.parse('{}').missing;",
 ]
 
@@ -98,6 +121,48 @@ def test_a_key_that_no_call_had_explains_only_a_zero():
     assert "The keys of the calls' inputs: number." in result.warnings[0].message
     assert codes(run(script(CALL + "call.inputs.record_number;"))) == []
     assert codes(run(script(CALL + "call.inputs.crudInputs; call.output.error;", score="0"))) == []
+
+
+def test_the_envelopes_status_is_told_from_a_tools():
+    done = record(output={"status": "success"})
+    mistaken = f"var status = envelope.status;\n{CALL}call.output.status;\nstatus === 'completed';"
+    assert codes(run(script(mistaken), done)) == [("status-word", 6)]
+    correct = f"{CALL}var all = [call.output.status];\nenvelope.status;\nall.some((one) => one === 'completed');"
+    assert codes(run(script(correct), done)) == []
+
+
+@pytest.mark.parametrize(("read", "form"), [("out.output", "object"), ("out.payload", "wrapped-object")])
+def test_the_wrong_wrapping_is_a_missing_key(read, form):
+    source = script(score=f"{read.replace('out.', 'envelope.')} ? 1 : 0").replace(
+        " var payload = envelope.payload;", ""
+    )
+    assert codes(run(source, form=form)) == [("missing-key", 5)]
+
+
+def test_an_object_output_that_is_searched_as_text():
+    assert codes(run(script(CALL, score="/Shipped/.test(call.output) ? 1 : 0"))) == [("object-output", 5)]
+
+
+def test_several_tries_on_a_text_output_are_a_probe():
+    body = CALL + "var o = call.output; o.message || o.result;\nif (o.text) ;\nelse if (o.answer) ;"
+    assert codes(run(script(body), record(output="Shipped"))) == []
+
+
+def test_many_reads_dont_crowd_out_a_miss():
+    large = record(output={"rows": [{"n": n} for n in range(25000)]})
+    body = CALL + "call.output.rows.forEach((row) => row.n);\npayload.executionMessage;"
+    assert codes(run(script(body), large, timeout=60)) == [("missing-key", 5)]
+
+
+def test_a_diagnosis_that_couldnt_end_says_so():
+    result = run(script("while (!/native/.test(JSON.parse));"), timeout=0.3)
+    assert (result.score, codes(result)) == (1, [("not-diagnosed", None)])
+
+
+def test_lint_findings_that_bear_on_the_score_are_shown():
+    assert codes(run(script("let a = 1;"))) == []
+    write("m.metric.yaml", "mode: es5")
+    assert codes(run(script("let a = 1;"))) == [("mode-unsupported", 4)]
 
 
 def test_a_gap_warns_only_when_it_is_read():

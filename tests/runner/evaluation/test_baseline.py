@@ -41,7 +41,8 @@ def test_fail_on_drop(scores, status):
 
 
 def test_a_run_can_replace_its_own_baseline():
-    evaluate({"a": 0, "b": 0.5, "c": 0}, "--baseline", "before", "--out", "before", status=1)
+    done = evaluate({"a": 0, "b": 0.5, "c": 0}, "--baseline", "before", "--out", "before", status=1)
+    assert "have replaced the baseline" in done.stderr
     (change,) = json.loads(Path("before/summary.json").read_bytes())["changes"]
     assert (change["before"]["score"], change["after"]["score"]) == (1, 0)
 
@@ -52,6 +53,7 @@ def test_a_run_can_replace_its_own_baseline():
         ("summary.json", '{"format": 2}', "newer metricrig"),
         ("summary.json", "[", "isn't a summary"),
         ("results.jsonl", '\n{"metric": "m"}', "results.jsonl:2: this line isn't a result"),
+        ("summary.json", '{"format": 1, "complete": true, "records": 4, "metrics": [{}]}', "its run had 4"),
         ("results.jsonl", "", "has no results for m"),
     ],
 )

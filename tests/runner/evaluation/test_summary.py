@@ -71,8 +71,13 @@ def test_indicators_on_several_scales_must_all_pass():
     indicators = "[{score: told == 100 ? 0 : 1, status: 'completed'}, {score: told, status: 'completed'}]"
     write("m.js", script(f"var told = +payload.executionInputs.utterance; return {{indicatorResponse: {indicators}}};"))
     write("m.metric.yaml", "indicators: [{name: safety, pass_at: 1}, {name: quality, pass_at: 70}]")
-    metric = figures()
+    metric = figures("--out", "out")
     assert (metric["passed"], [one["name"] for one in metric["indicators"]]) == (1, ["safety", "quality"])
+    report = Path("out/report.csv").read_text("utf-8")
+    assert ('"m safety score","m quality score"\n' in report, '",1,69\n' in report) == (True, True)
+    assert "in place of each indicator's own mark" in evaluate("--pass-at", 1).stderr
+    write("m.js", script())
+    assert "indicator-count" in evaluate().stdout
 
 
 @pytest.mark.parametrize(
@@ -85,6 +90,7 @@ def test_indicators_on_several_scales_must_all_pass():
         (["skip"], [], 1, "no record was scored"),
         ([1], ["--fail-under", 50], 2, "needs a pass mark"),
         ([1], ["--pass-at", 1, "--fail-under", "nan"], 2, "--fail-under"),
+        ([1], ["--pass-at", 1, "--fail-under", 0.9], 0, "0.9%, not 90%"),
         ([1], ["--fail-on", "drop"], 2, "needs a --baseline"),
         ([1], ["--map", "x=tusk"], 2, "Did you mean 'task'?"),
     ],
@@ -119,6 +125,48 @@ def test_when_every_record_scores_zero_one_is_diagnosed():
     assert "Every record scored 0" in output
     assert "m.js:4: missing-key" in output
     evaluate("--strict", status=1)
+
+
+def test_strict_diagnoses_a_metric_that_passes_everything_by_mistake():
+    data(*[1] * 5)
+    write("m.js", script("var call = payload.executionOutputs.agents[0].tools[0];", score="call.toolName ? 0 : 1"))
+    assert "Every record scored 1. If that is a surprise, --strict" in evaluate().stdout
+    assert "m.js:5: missing-key" in evaluate("--strict", status=1).stdout
+    write("m.js", script("Reflect.ownKeys(payload);"))
+    assert "m.js:4: mode-disallowed" in evaluate("--strict", status=1).stdout
+    write("m.js", script())
+    evaluate("--strict")
+
+
+def test_all_zero_names_the_inputs_that_had_no_value():
+    data(0, 0)
+    write("m.metric.yaml", "inputs: {expected: {}}")
+    assert "no value for these inputs: expected." in evaluate().stderr
+
+
+@pytest.mark.parametrize("slip", [["--map", "x=tusk"], ["--inputs", "inputs.csv"]])
+def test_inputs_that_fit_no_record_leave_earlier_results_alone(slip):
+    data(1)
+    write("inputs.csv", "id,x\nother,1\n")
+    evaluate("--out", "out")
+    before = Path("out/results.jsonl").read_bytes()
+    data(0)
+    assert evaluate("--out", "out", *slip, status=2).stdout == ""
+    assert Path("out/results.jsonl").read_bytes() == before
+
+
+def test_a_folder_of_metrics_and_a_shells_list_of_sources():
+    write("metrics/a.js", script())
+    write("metrics/b.js", script())
+    sources = [write(f"{name}.json", record(name)) for name in "xy"]
+    summary = json.loads(cli("eval", "metrics", "--data", *sources, "--json").stdout)
+    assert [(one["metric"], one["scored"]) for one in summary["metrics"]] == [("a", 2), ("b", 2)]
+
+
+def test_gaps_are_counted_by_field():
+    write("m.js", script())
+    write_records("runs.jsonl", [record("a", gaps=["executionInputs.agents.0.tools"]), record("b")])
+    assert "1 with gaps, in executionInputs.agents.*.tools." in evaluate().stdout
 
 
 def test_pass_k_groups_runs_by_their_own_inputs():

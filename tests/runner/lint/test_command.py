@@ -77,7 +77,7 @@ def test_silenced_by_a_comment_or_by_the_settings():
         ("Scorer.js", CLASS % "AgenticExecutionParserTool.output", []),
         ("Scorer.js", CLASS % "a" + "\nReflect.get(a);", ["mode-disallowed"]),
         ("twice.js", "function twice(n) { return n * 2; }", []),
-        ("other.js", "function twice(n) { return n * 2; }", ["never-called", "off-template"]),
+        ("other.js", "function times(n, m) { return n * m; }", ["never-called", "off-template"]),
         ("score.js", "function score(currentInputs) { return a; }", ["never-called"]),
         ("Scorer.js", CLASS % "AgenticExecutionParserTool.output" + "\n({score: 1});", ["off-template"]),
     ],
@@ -131,3 +131,10 @@ def test_settings_file_stands_for_its_script():
     write("a.js", WARNING)
     write("a.metric.yaml", "allow: never-called\n")
     assert found("a.js", "a.metric.yaml") == [("a.js", "mode-unsupported")]
+
+
+def test_a_browsers_global_is_unknown_unless_it_is_declared_or_guarded():
+    write(
+        "a.js", script("if (0) setTimeout(f);\nif (typeof window != 'undefined') window.a;\nvar process = 1; process;")
+    )
+    assert found("a.js") == [("a.js", "unknown-name")]

@@ -22,7 +22,7 @@ RIGHT = [
     "{score: {equals: 0.25, tolerance: 0.05}}",
     "{outcome: scored}",
     '{value: "It is safe.\\nIt is short."}',
-    "{value: {contains: [safe, short], excludes: long, matches: '^It is sh'}}",
+    "{value: {contains: [safe, short], excludes: long, matches: '^(?<it>It) is sh'}}",
     "{indicators: [{score: 0.1, value: It is safe.}, {status: completed}]}",
     "{logs: [first line, second]}",
     "{warnings: []}",
@@ -70,13 +70,15 @@ def test_an_error_passes_only_where_it_is_expected():
     broken = "execution: run.json, inputs: {fail: x}"
     suite(
         f"name: expected, {broken}, expect: {{error: exception}}",
+        f"name: its words, {broken}, expect: {{error: exception, message: of null}}",
+        f"name: other words, {broken}, expect: {{error: exception, message: not defined}}",
         f"name: another kind, {broken}, expect: {{error: timeout}}",
         f"name: as a zero, {broken}, expect: {{score: 0}}",
         f"name: as silence, {broken}, expect: {{value: {{excludes: bad}}}}",
         "name: declined, parser: error, expect: {outcome: unscored}",
         "name: declined as a score, parser: error, expect: {indicators: [{score: 0.1}, {}]}",
     )
-    assert [name for name, passed in verdicts(status=1).items() if passed] == ["expected", "declined"]
+    assert [name for name, passed in verdicts(status=1).items() if passed] == ["expected", "its words", "declined"]
 
 
 def test_a_failure_shows_expected_beside_actual_and_a_command_that_reruns_only_it():
@@ -148,6 +150,40 @@ def test_nothing_to_run_is_never_green(cases, flags, message):
     if cases is not None:
         suite(*cases)
     assert message in cli("test", *flags, status=2).stderr
+
+
+def test_a_script_that_doesnt_parse_isnt_the_failure_that_was_expected():
+    suite("name: a, parser: missing, expect: {outcome: failed}", source="var = 1")
+    assert verdicts(status=1) == {"a": False}
+
+
+def test_a_warning_in_any_form_counts():
+    source = script("if (typeof context['AgenticExecutionParserTool.output'] == 'string') console.log(1);")
+    suite("name: a, execution: run.json, expect: {score: 1}", source=source)
+    assert cli("test", "--strict", status=1).stdout.count("m.js:4: console") == 1
+
+
+def test_a_metric_with_no_cases_is_mentioned_and_fails_if_it_was_named():
+    suite("name: a, execution: run.json, expect: {score: 0.3}")
+    write("other.js", "")
+    write("other.metric.yaml", "pass_at: 1")
+    assert "no `cases`: other.metric.yaml" in cli("test").stderr
+    cli("test", "m.js", "other.js", status=2)
+
+
+def test_a_misnamed_suite_isnt_passed_over():
+    suite("name: a, execution: run.json, expect: {score: 0.3}")
+    write("server.metrics.yaml", "Another tool's.")
+    cli("test")
+    write("server.js", "")
+    assert "Rename it to server.metric.yaml" in cli("test", status=2).stderr
+
+
+@pytest.mark.parametrize("target", ["m.js", "run.json", ".", ""])
+def test_a_report_never_replaces_an_input(target):
+    suite("name: a, execution: run.json, expect: {score: 0.3}")
+    assert "need a file of their own" in cli("test", "--junit", target, status=2).stderr
+    assert Path("m.js").read_text() == METRIC
 
 
 def test_the_mistakes_of_every_suite_come_together():

@@ -45,6 +45,14 @@ def test_wording_counts_unless_only_scores_are_pinned(kind, status):
     cli("test", status=status)
 
 
+def test_true_isnt_one():
+    template = "return {indicatorResponse: [{score: 1, status: 'completed', additionalInfo: {ok: %s}}]}"
+    write("m.js", template % "true")
+    cli("test", "--update")
+    write("m.js", template % "1")
+    assert "snapshot additionalInfo" in cli("test", status=1).stdout
+
+
 def test_an_unused_snapshot_is_reported_and_only_a_whole_update_removes_it():
     write("logs/c.json", record("c"))
     cli("test", "--update")

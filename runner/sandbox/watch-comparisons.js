@@ -1,0 +1,85 @@
+/** The part of the watch probe that notes what a script compares, and what it looks up. */
+'use strict';
+
+const { hooks } = require('./host');
+const { note, kept, names, origins, paths, words } = require('./watch');
+
+const { hasOwn, keys } = Object;
+const { isArray } = Array;
+const { Map, Set } = globalThis;
+
+const MAX_TEXT = 200;
+const MAX_ITEMS = 100;
+const MAX_SCANS = 1000;
+
+/** @type {Set<string>} Values that were compared with themselves in another type. */
+const mistyped = new Set();
+let scans = 0;
+
+/**
+ * Notes a comparison if `value` is a name, one of the platform's words, or data that is `other` but for its case.
+ * @param {unknown} value
+ * @param {unknown} other
+ */
+function compared(value, other) {
+  if (typeof value !== 'string' || typeof other !== 'string' || other.length > MAX_TEXT) return;
+  const origin = origins.get(value);
+  const word = words.get(value);
+  if (word) note(word.join() === origin?.join() ? 'word' : 'earlier-word', word, value, other);
+  if (names.has(value)) note('compare', [], value, other);
+  else if (origin && !word && value.length === other.length && value.toLowerCase() === other.toLowerCase()) {
+    note('word', origin, value, other);
+  }
+}
+
+/** @param {unknown} value */
+const isScalar = (value) => ['string', 'number', 'boolean'].includes(typeof value);
+
+hooks.compare = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
+  compared(kept[pair], value);
+  compared(value, kept[pair]);
+  if (mistyped.size && kept[pair] === value && isScalar(value) && mistyped.has(`${value}`)) note('typed', [], `${value}`);
+  return value;
+};
+
+/** For a comparison with a literal in which a text can't equal a number or a boolean. */
+hooks.compareTypes = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
+  const first = kept[pair];
+  if (typeof first !== typeof value && isScalar(first) && isScalar(value) && `${first}` === `${value}`) {
+    mistyped.add(`${value}`);
+    note('mistyped', [], `${value}`);
+  }
+  return hooks.compare(pair, value);
+};
+
+/**
+ * @param {string} text
+ * @param {string} sought
+ */
+function searchedText(text, sought) {
+  if (sought.length > MAX_TEXT) return;
+  if (names.has(text)) note('within', [], text, sought);
+  else if (!origins.has(text) && !text.includes(sought) && scans++ < MAX_SCANS) {
+    for (const name of names) if (text.includes(name)) compared(name, sought); // Names that were joined.
+  }
+}
+
+/**
+ * @param {any} holder
+ * @param {unknown} sought
+ */
+function searched(holder, sought) {
+  if (typeof sought !== 'string') return;
+  if (typeof holder === 'string') return searchedText(holder, sought);
+  if (typeof holder !== 'object' || holder === null || paths.has(holder)) return;
+  const isKeyed = holder instanceof Set || holder instanceof Map;
+  if (isKeyed ? holder.has(sought) : !isArray(holder) && hasOwn(holder, sought)) return compared(sought, sought);
+  if (!isArray(holder) && scans++ >= MAX_SCANS) return;
+  for (const item of (isArray(holder) ? holder : isKeyed ? [...holder.keys()] : keys(holder)).slice(0, MAX_ITEMS)) {
+    compared(sought, item);
+    compared(item, sought);
+  }
+}
+
+hooks.search = (/** @type {number} */ pair, /** @type {unknown} */ sought) => (searched(kept[pair], sought), sought);
+hooks.searchFor = (/** @type {number} */ pair, /** @type {unknown} */ holder) => (searched(holder, kept[pair]), holder);
