@@ -5,16 +5,13 @@ const { call } = require('./host');
 
 let hasRoom = true;
 
-/** @param {unknown} value */
-const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
-
 /**
  * @param {string} level
  * @returns {(message?: unknown, ...values: unknown[]) => void}
  */
 const logger = (level) => (message, ...values) => {
   if (!hasRoom) return;
-  const line = values.length ? require('./placeholders')(text(message), values) : text(message);
+  const line = typeof message === 'string' && !values.length ? message : require('./log-line')(message, values);
   hasRoom = call('log', { level, message: line.slice(0, 2 ** 20 + 1) });
 };
 

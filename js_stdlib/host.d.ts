@@ -6,7 +6,7 @@
  * - `log {level, message}`: keeps a log line; answers whether there is room for more.
  * - `warn {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
  * - `fail {kind, message, stack}`: fails the evaluation, whatever the script catches, and throws.
- * - `include {name}`: answers `{unit, padding}` for `run`.
+ * - `include {name}`: answers a unit for `run`.
  * - `caller {stack}`: answers the file of the user's innermost frame, or null if it has none.
  */
 export function call(operation: string, data: object): any;
@@ -18,7 +18,7 @@ export function here(): string;
 export function lazy(target: object, name: string, load: () => unknown): void;
 
 /** Runs a script include as global code, and returns the class or function of its name. */
-export function run(unit: unknown, padding: number): any;
+export function run(unit: unknown): any;
 
 /** What rewritten scripts call, as `__metricrig`. */
 export const hooks: Record<string, any>;

@@ -49,8 +49,7 @@ function keyOf(scope, name) {
 
 /** @param {string} key */
 function execute(key) {
-  const { unit, padding } = call('include', { name: key });
-  return run(unit, padding);
+  return run(call('include', { name: key }));
 }
 
 /**

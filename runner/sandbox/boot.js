@@ -16,7 +16,6 @@
   const root = globalThis;
   const parse = JSON.parse, stringify = JSON.stringify, defineProperty = Object.defineProperty;
   const Error = root.Error, InternalError = root.InternalError, evaluate = root.eval, door = root.door;
-  const repeat = Function.prototype.call.bind(''.repeat);
   const setUp = parse(setUpJson);
   const modules = { __proto__: null };
   const here = () => new Error().stack;
@@ -31,19 +30,19 @@
   function require(name) {
     if (!(name in modules)) {
       modules[name] = { exports: {} };
-      evaluate(call('module', { name }))(require, modules[name]);
+      evaluate(door('module', name))(require, modules[name]);
     }
     return modules[name].exports;
   }
 
-  function run(unit, padding) {
+  function run(unit) {
     for (let i = 0; i < unit.modules.length; i++) require(unit.modules[i]);
-    return evaluate(repeat('\n', padding) + unit.code);
+    return evaluate(unit.code);
   }
 
   function lazy(target, name, load) {
     const set = (value) => defineProperty(target, name, { value, writable: true, configurable: true })[name];
-    defineProperty(target, name, { get: () => set(load()), set, configurable: true });
+    defineProperty(target, name, { get: () => set(load ? load() : require('./' + name)), set, configurable: true });
   }
 
   function isStarved(error) {
@@ -58,22 +57,21 @@
 
   Error.stackTraceLimit = 40;
   // `door` is the one way out of the sandbox. The others are QuickJS's own: the platform has none of them.
-  'door atob btoa performance queueMicrotask DOMException'.split(' ').forEach((name) => delete root[name]);
+  delete root.door, delete root.atob, delete root.btoa;
+  delete root.performance, delete root.queueMicrotask, delete root.DOMException;
   defineProperty(root, '__metricrig', { value: hooks });
-  lazy(root, 'gs', () => require('./gs'));
-  lazy(root, 'console', () => require('./console'));
-  lazy(Math, 'random', () => require('./random'));
+  lazy(root, 'gs');
+  lazy(root, 'console');
+  lazy(Math, 'random');
 
   try {
-    const context = (root.context = {});
-    if (envelope) context['AgenticExecutionParserTool.output'] = setUp.asText ? envelope : parse(envelope);
-    defineProperty(context, 'getValue', { value: (name) => root.context[name], writable: true });
-    defineProperty(context, 'getAllValues', { value: () => ({ ...root.context }), writable: true });
+    root.context = {};
+    if (envelope) root.context['AgenticExecutionParserTool.output'] = setUp.asText ? envelope : parse(envelope);
     root.currentInputs = parse(inputs);
     root.output = {};
     setUp.probes.forEach(require);
 
-    run(parse(unitJson), setUp.padding);
+    run(parse(unitJson));
     const value = hooks.returned === undefined ? hooks.last : hooks.returned;
     const response = value?.response;
     if (typeof response === 'string' && response.includes('indicatorResponse') && response.length < 1e6 && !starved) {
@@ -82,7 +80,5 @@
     return starved || require('./ending').returned(value);
   } catch (error) {
     return isStarved(error) || require('./ending').threw(error, error === thrown ? thrownAt : '');
-  } finally {
-    if (hooks.report) hooks.report();
   }
 };

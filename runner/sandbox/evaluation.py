@@ -15,16 +15,17 @@ from metricrig import js_stdlib
 from metricrig.parser.files import MEGABYTE
 
 from ..analysis.calls import callees_at
+from ..analysis.syntax import HOOKS
 from ..results.contract import BadResult, Verdict, read_response, read_verdict, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Notice, Result
 from .jobs import Form, Job, Observation, Program, Reply, timeout_message
-from .units import Layout, prepare_include, prepare_script
+from .units import Layout, Unit, prepare_include, prepare_script
 
 MAX_LOG_BYTES = MEGABYTE
 MAX_WARNINGS = 50
 
 _LOG_LINE_OVERHEAD = 16
-_OWN_MODULES = ("./ending", "./coverage", "./watch", "./watch-comparisons")
+_OWN_MODULES = ("./context", "./ending", "./coverage", "./watch", "./watch-comparisons")
 _UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
 _DISPLACED = (
     "The script returned nothing: a statement after the call of its function takes the place of "
@@ -100,7 +101,7 @@ class Evaluation:
 
     def _execute(self) -> dict[str, Any]:
         program, delivery = self._job.program, self._job.delivery
-        set_up = _set_up(program, delivery.form, self._layout.place(self._unit))
+        set_up, unit = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
         envelope = delivery.envelope or ""
         if envelope and delivery.form.startswith("wrapped"):
             envelope = f'{{"output":{envelope}}}'
@@ -110,7 +111,9 @@ class Evaluation:
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: dict[str, Any] = json.loads(boot(set_up, self._unit.source, delivery.inputs, envelope))
+            ending: dict[str, Any] = json.loads(boot(set_up, unit, delivery.inputs, envelope))
+            if program.probes:
+                context.eval(f"{HOOKS}.report()")
         except (quickjs.JSException, MemoryError):
             return {"starved": True}  # The boot code catches all else; it fails only with no room left to say so.
         return ending
@@ -118,9 +121,9 @@ class Evaluation:
     def _door(self, operation: str, data: str) -> str:
         """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
         try:
-            arguments = json.loads(data)
             if operation == "module":
-                return _module_reply(arguments["name"])
+                return _module(data)
+            arguments = json.loads(data)
             handler = _OPERATIONS.get(operation)
             value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
             return json.dumps({"value": value})
@@ -155,7 +158,7 @@ class Evaluation:
             self._failure = self._failure or unit.invalid
             raise _Stop
         self._includes.append(name)
-        return {"unit": json.loads(unit.source), "padding": self._layout.place(unit)}
+        return unit.padded(self._layout.place(unit))
 
     def _caller(self, stack: str) -> str | None:
         return next((unit.script.file for unit, _, _ in self._layout.frames(stack)), None)
@@ -224,13 +227,14 @@ def _boot() -> str:
 
 
 @lru_cache(maxsize=64)
-def _set_up(program: Program, form: Form, padding: int) -> str:
+def _set_up(program: Program, form: Form, unit: Unit, padding: int) -> tuple[str, str]:
     host = {"scope": program.scope, "now": program.now, "seed": program.seed}
     probes = [f"./{probe}" for probe in sorted(program.probes)]
-    return json.dumps({"host": host, "asText": form.endswith("string"), "probes": probes, "padding": padding})
+    set_up = {"host": host, "asText": form.endswith("string"), "probes": probes}
+    return json.dumps(set_up), json.dumps(unit.padded(padding))
 
 
 @cache
-def _module_reply(name: str) -> str:
+def _module(name: str) -> str:
     folder = Path(__file__).parent if name in _OWN_MODULES else js_stdlib.FOLDER
-    return json.dumps({"value": js_stdlib.load(name, folder)})
+    return js_stdlib.load(name, folder)

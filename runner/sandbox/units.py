@@ -18,26 +18,33 @@ from ..analysis.watching import watch_comparisons
 from ..results.result import ErrorKind, Failure
 from .jobs import Probe
 
-FIRST_LINE = 2000
+FIRST_LINE = 1000
 """The engine calls every file `<input>`, so each of the user's is given its own range of lines, from here on.
 Frames above it belong to `js_stdlib` or to `eval`."""
 
 _FRAME = re.compile(r"\(<input>:(\d+):(\d+)\)$", re.MULTILINE)
+_CONTEXT_GETTER = re.compile(r"\bget(Value|AllValues)\b")
 _CHECK = "(code) => { try { (0, eval)(JSON.parse(code)); } catch (e) { return JSON.stringify([e.message, e.stack]); } }"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Unit:
     """A script or an include, rewritten."""
 
     script: Script
     rewritten: Rewritten
-    source: str
-    """JSON text of `{code, modules}`: the code, which has one line before the user's first, and what to load first."""
+    code: str
+    """It has one line before the user's first."""
+    modules: list[str]
+    """What to load before it runs."""
     line_count: int
     invalid: Failure | None
     displaced: bool = False
     """As in `Form`."""
+
+    def padded(self, blank_lines: int) -> dict[str, object]:
+        """What `run` in boot.js takes."""
+        return {"code": "\n" * blank_lines + self.code, "modules": self.modules}
 
     def failure(self, kind: ErrorKind, message: str, line: int, column: int) -> Failure:
         """A failure at a position in the rewritten text."""
@@ -138,7 +145,8 @@ def _unit(script: Script, edits: Edits, modules: list[str], before: str, after: 
     return Unit(
         script=script,
         rewritten=rewritten,
-        source=json.dumps({"code": code, "modules": modules}),
+        code=code,
+        modules=modules + ["./context"] * bool(_CONTEXT_GETTER.search(script.text)),
         line_count=len(edits.syntax.line_starts),
         invalid=syntax_failure(script, edits.syntax),
     )

@@ -161,7 +161,7 @@ def test_a_flag_takes_the_place_of_the_settings_include():
 
 @pytest.mark.parametrize(
     ("path", "words"),
-    [("empty", "holds no active script include"), ("notes.txt", "holds no active"), ("a-b.js", "named after"), ("Gone.js", "can't be read")],
+    [("empty", "holds no active script include"), ("notes.txt", "holds no active"), ("a-b.js", "named after"), ("Gone.js", "no such file")],
 )  # fmt: skip
 def test_a_path_with_no_include_is_refused(path, words):
     Path("empty").mkdir()
