@@ -10,8 +10,10 @@ import click
 from metricrig.parser.errors import MetricrigError, did_you_mean
 
 from ..reports.terminal import note
+from ..sandbox.launch import start_early
 
 COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract", "schema")
+_RUN_SCRIPTS = ("run", "test", "eval")
 
 
 class _LazyGroup(click.Group):
@@ -31,6 +33,8 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
             ctx.fail(f"No such command '{args[0]}'.{did_you_mean(args[0], COMMANDS)}")
+        if args[0] in _RUN_SCRIPTS and not ctx.resilient_parsing:
+            start_early()
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:

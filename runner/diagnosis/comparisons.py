@@ -60,8 +60,8 @@ def _is_of_its_path(evidence: Evidence, comparison: Observation) -> bool:
     """A text doesn't show where it came from, and tools too say 'success'. The script's own code settles it."""
     reads = [read for read in evidence.reads_of_text[comparison.key] if read.file == comparison.file]
     place = spelled(comparison.path, indexes=False)
-    own_lines = {read.line for read in reads if spelled((*read.path, read.key), indexes=False) == place}
+    own = [read for read in reads if spelled((*read.path, read.key), indexes=False) == place]
     origins = evidence.source(comparison).origins(comparison.value, comparison.line, str(comparison.path[-1]))
     if origins == {comparison.line}:
         return comparison.kind == "word"
-    return not own_lines.isdisjoint(origins) if origins else own_lines == {read.line for read in reads}
+    return any(read.line in origins for read in own) if origins else len(own) == len(reads)

@@ -85,7 +85,8 @@ class Source:
         for node in self._syntax.find("binary_expression"):
             sides = [unwrapped(part(node, "left")), unwrapped(part(node, "right"))]
             if _is_at(node, line) and literal in map(string_value, sides):
-                values += [value for side in sides for value in self._assigned.get(text_of(side), [side])]
+                known = [side for side in sides if not _is_parameter(side)]
+                values += [value for side in known for value in self._assigned.get(text_of(side), [side])]
         reads = [node for value in values for node in walk(value) if key_of(node) == key]
         return {row + 1 for read in reads for row in range(read.start_point.row, read.end_point.row + 1)}
 
@@ -115,6 +116,11 @@ def source_of(script: Script) -> Source:
 
 def _is_at(node: Node, line: int) -> bool:
     return node.start_point.row < line <= node.end_point.row + 1
+
+
+def _is_parameter(name: Node) -> bool:
+    lists = (outer.child_by_field_name(field) for outer in ancestors(name) for field in ("parameters", "parameter"))
+    return any(text_of(one) == text_of(name) for given in lists if given for one in walk(given))
 
 
 def _other_branches(read: Node) -> Iterator[Node]:

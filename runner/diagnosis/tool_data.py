@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis.likeness import nearly_equal, words_of
+from ..analysis.likeness import folded, nearly_equal, words_of
 from ..results.result import Notice
 from ..sandbox.jobs import Observation
 from .evidence import PAYLOAD, Evidence, Path, quoted, warning
@@ -61,8 +61,9 @@ def near_output_keys(evidence: Evidence) -> Iterator[Notice]:
     misses = [miss for miss in evidence.of("miss") if _side(miss.path) == "output" and evidence.result.score != 0]
     real = _keys_within([call.get("output") for call in evidence.tools("executionOutputs")]) if misses else set()
     for miss in misses:
-        # `error` beside `errors` is another key, as is any that the script also names.
-        near = [key for key in miss.value if nearly_equal(miss.key, key) and key.rstrip("s") != miss.key.rstrip("s")]
+        # `errors` beside `error` is another key, as is `sysId` beside `sys_id`, or any that the script also names.
+        stem = folded(miss.key).rstrip("s")
+        near = [key for key in miss.value if nearly_equal(miss.key, key) and folded(key).rstrip("s") != stem]
         if near and miss.key not in real and evidence.is_spelt(miss.key, miss) and not evidence.is_spelt(near[0], miss):
             yield warning("near-miss", miss, f"No call's output has '{miss.key}', but one has '{near[0]}'.")
 

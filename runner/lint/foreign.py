@@ -11,7 +11,6 @@ _INSTEAD = {
     "fetch": "Use sn_ws.RESTMessageV2.",
     "XMLHttpRequest": "Use sn_ws.RESTMessageV2.",
     "Buffer": "Use gs.base64Encode and gs.base64Decode.",
-    "structuredClone": "Use JSON.parse(JSON.stringify(value)).",
     "process": "Use gs.getProperty for a setting.",
     "alert": "Use gs.info.",
     **dict.fromkeys(["setTimeout", "setInterval"], "A metric must return its result at once."),

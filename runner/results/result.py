@@ -1,4 +1,7 @@
-"""The result of running one metric on one execution."""
+"""The result of running one metric on one execution.
+
+These classes have no slots: every result crosses a pipe, and slots make a dataclass several times slower to pickle.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +15,7 @@ Status = Literal["completed", "error"]
 PARSER_TOOL = "AgenticExecutionParserTool"
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Indicator:
     """One judgement that a script returned."""
 
@@ -24,7 +27,7 @@ class Indicator:
     additional_info: Any = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Failure:
     """Why an evaluation gave no result."""
 
@@ -37,7 +40,7 @@ class Failure:
     """The text of that line."""
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Notice:
     """A warning: something that may make the score, or the platform's, other than its author thinks."""
 
@@ -47,7 +50,7 @@ class Notice:
     file: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LogLine:
     """A line that the script logged."""
 
@@ -55,7 +58,7 @@ class LogLine:
     message: str
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class ToolCall:
     """A call that Run Test lists under Tools: the parser, a skill or a REST message."""
 
@@ -64,7 +67,7 @@ class ToolCall:
     response: Any
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Result:
     """What one metric made of one execution. It has either indicators or an error."""
 

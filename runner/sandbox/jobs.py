@@ -32,7 +32,7 @@ class Program:
     probes: frozenset[Probe] = frozenset()
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Delivery:
     """What one evaluation is given."""
 
@@ -45,7 +45,7 @@ class Delivery:
     rows: Sequence[Row] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     """One evaluation."""
 
@@ -79,7 +79,7 @@ class Observation(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reply:
     """A result, and what else the sandbox saw."""
 

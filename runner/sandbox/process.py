@@ -1,8 +1,6 @@
 """The parent's handle on one worker process, which it replaces whenever it dies."""
 
 import math
-import os
-import subprocess
 import sys
 import threading
 import time
@@ -13,6 +11,7 @@ from typing import IO, cast
 from metricrig.parser.errors import MetricrigError
 
 from .jobs import Job, Reply, failed, receive, send, timeout_message
+from .launch import launch
 
 GRACE = 1.5
 """Seconds past a script's deadline at which the parent kills a worker whose own watchdog didn't stop it."""
@@ -62,17 +61,7 @@ class WorkerProcess:
             self._end()
 
     def _start(self) -> None:
-        # Not multiprocessing, which would need a __main__ guard in the user's program. In a group of its own, the
-        # worker doesn't get the terminal's Ctrl-C: the parent decides what ends.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "metricrig.sandbox.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "TZ": "UTC0", "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self._process = launch()
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._greeted = False

@@ -1,0 +1,29 @@
+"""Starts worker processes. It imports next to nothing, so that a command can start one while it is still loading."""
+
+import os
+import subprocess
+import sys
+
+_started_early: list["subprocess.Popen[bytes]"] = []
+
+
+def start_early() -> None:
+    """Starts the process that the next `launch` will give. Unclaimed, it ends when this one does."""
+    _started_early.append(launch())
+
+
+def launch() -> "subprocess.Popen[bytes]":
+    """A new worker, with pipes for its standard input and output."""
+    if _started_early:
+        return _started_early.pop()
+    # Not multiprocessing, which would need a __main__ guard in the user's program. In a group of its own, the
+    # worker doesn't get the terminal's Ctrl-C: the parent decides what ends.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "metricrig.sandbox.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "TZ": "UTC0", "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
