@@ -1,5 +1,7 @@
 """The `metricrig` command. Each subcommand is a module that reads options, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -78,4 +80,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Reading JSON makes many objects and no cycles, and nothing needs collecting on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     cli(prog_name="metricrig")

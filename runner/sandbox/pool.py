@@ -31,9 +31,9 @@ class Pool:
     def __init__(self, size: int | None = None) -> None:
         self._workers = [WorkerProcess() for _ in range(size or usable_cores())]
         self._idle: LifoQueue[WorkerProcess] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
         self._threads = ThreadPoolExecutor(len(self._workers))
+        for worker in self._workers:
+            self._threads.submit(self._enlist, worker)
         self._closed = threading.Event()
         threading.Thread(target=self._supervise, daemon=True).start()
 
@@ -71,6 +71,11 @@ class Pool:
                 batch, size = [], 0
         if batch:
             yield batch
+
+    def _enlist(self, worker: WorkerProcess) -> None:
+        """One that is still starting gets no job, as the replies after it would have to wait."""
+        worker.await_start()
+        self._idle.put(worker)
 
     def _run(self, batch: Sequence[Job | Reply]) -> list[Reply]:
         worker = self._idle.get()

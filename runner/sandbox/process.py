@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BufferedReader
 from typing import IO, cast
 
 from metricrig.parser.errors import MetricrigError
@@ -28,6 +29,13 @@ class WorkerProcess:
         self._closed = False
         self._deadline = math.inf
         self._start()
+
+    def await_start(self) -> None:
+        """Returns once the worker can take jobs, or has failed. `run` then tells which."""
+        self._deadline = time.monotonic() + PREPARATION
+        with suppress(OSError, ValueError):
+            self._replies.peek()
+        self._deadline = math.inf
 
     def run(self, jobs: Sequence[Job]) -> list[Reply]:
         """A reply for every job. One that kills the worker costs that job only."""
@@ -63,7 +71,7 @@ class WorkerProcess:
     def _start(self) -> None:
         self._process = launch()
         self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        self._replies = cast(BufferedReader, self._process.stdout)
         self._greeted = False
         self._shared: dict[int, object] = {}
 
