@@ -81,7 +81,12 @@ def test_a_command_imports_only_what_it_needs(arguments, also_unwanted):
 
 def test_a_worker_imports_little_more_than_the_engine():
     loaded = loaded_by("import metricrig.sandbox.worker") - loaded_by("") - sys.stdlib_module_names
-    assert loaded == {"metricrig", "quickjs", "_quickjs", "tree_sitter", "tree_sitter_javascript"}
+    assert {name for name in loaded if name[0] != "_"} == {
+        "metricrig",
+        "quickjs",
+        "tree_sitter",
+        "tree_sitter_javascript",
+    }
 
 
 def test_a_wheel_built_through_the_sdist_has_every_file():

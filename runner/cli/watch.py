@@ -43,8 +43,7 @@ def _wait_for_change(paths: list[Path], since: float, ignored: set[Path]) -> Non
     from watchfiles import watch
 
     named = {path.resolve() for path in paths}
-    trees = [tree for path in named for tree in visible_tree(path)]
-    folders = {folder for folder, _ in trees}
+    folders = {folder for path in named for folder, _ in visible_tree(path)}
 
     def matters(path: Path) -> bool:
         is_inside = path.parent in folders and not path.name.startswith(".") and path not in ignored
@@ -62,7 +61,8 @@ def _wait_for_change(paths: list[Path], since: float, ignored: set[Path]) -> Non
     with closing(changes):
         # The first step starts the watcher. Only then is it safe to ask what was saved while the work ran.
         if not next(changes):
-            files = filter(matters, {*named, *(file for _, files in trees for file in files)})
+            inside = (file for path in named for _, files in visible_tree(path) for file in files)
+            files = filter(matters, {*named, *inside})
             if not any(_was_saved(file, since) for file in files):
                 next(filter(None, changes))
 
