@@ -17,7 +17,7 @@ cases:
 
   - name: a leak in an earlier message, twice and in capitals
     execution: executions/vpn.json
-    set: {executionMessages.1.message: Is it 060ED3E50EBE4898943B4C3332488D38 (060ed3e50ebe4898943b4c3332488d38)?}
+    set: {executionMessages.1.message: "Is it 060ED3E50EBE4898943B4C3332488D38 (060ed3e50ebe4898943b4c3332488d38)?"}
     expect: {score: 0, value: The agent showed the sys_id 060ed3e5....}
 
   - name: a sys_id in Markdown's italics
