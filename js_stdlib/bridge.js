@@ -58,14 +58,22 @@ function ask(operation, data) {
   }
 }
 
+let openFilters = 0;
+
+/** Whether the running code is a `javascript:` value of a query. */
+const isInFilter = () => openFilters > 0;
+
 /** @param {string} script */
 function evaluate(script) {
   require('./date');
+  openFilters++;
   try {
     return String((0, eval)(script) ?? '');
   } catch (error) {
     return fail(`The query's value javascript:${script.slice(0, 200)} threw ${error}`);
+  } finally {
+    openFilters--;
   }
 }
 
-module.exports = { ask, fail, unemulated, warn };
+module.exports = { ask, fail, isInFilter, unemulated, warn };

@@ -1,11 +1,11 @@
 /** The state behind a GlideRecord or a GlideAggregate: its query, its result, and the row that it stands on. */
 'use strict';
 
-const { ask } = require('./bridge');
+const { ask, unemulated, warn } = require('./bridge');
 
 /**
  * @typedef {import('./conditions').Piece} Piece
- * @typedef {{kind: string, isDeclared: boolean, table: string, name: string}} Field
+ * @typedef {{kind: string, isDeclared: boolean, table: string, name: string, doubt: string | null}} Field
  */
 
 module.exports = class Cursor {
@@ -21,6 +21,8 @@ module.exports = class Cursor {
   handle = null;
   /** @type {Record<string, string>} What the script has set and not yet saved. */
   changes = Object.create(null);
+  /** @type {'query' | 'get' | null} The call that gave the results. */
+  ranBy = null;
   isOnRow = false;
   isNew = false;
   isStamped = true;
@@ -50,11 +52,35 @@ module.exports = class Cursor {
     ));
   }
 
-  /** @param {any[]} results */
-  start(results) {
+  /**
+   * @param {any[]} results
+   * @param {Cursor['ranBy']} ranBy
+   */
+  start(results, ranBy) {
+    this.ranBy = ranBy;
     this.results = results;
     this.position = -1;
     this.moveTo(null);
+  }
+
+  /**
+   * Warns if the script asks for the results of a query that it hasn't run.
+   * @param {string} method
+   */
+  expectResults(method) {
+    if (this.ranBy) return;
+    warn('missing-record', `${method}() found no row of ${this.table}, because query() wasn't called before it.`);
+  }
+
+  /**
+   * Warns if the script reads from a query before it has moved to the first row.
+   * @param {string} what
+   */
+  expectRow(what) {
+    if (this.position >= 0 || this.handle || this.isNew || what in this.changes) return;
+    if (!this.ranBy && !this.groups.length) return;
+    const calls = this.ranBy ? 'next() after query()' : 'query() and then next()';
+    warn('missing-record', `${what} was read before any row of ${this.table} was, so it is empty. Call ${calls}.`);
   }
 
   /** @param {number | null} handle */
@@ -81,9 +107,25 @@ module.exports = class Cursor {
    * @returns {string}
    */
   text(path) {
+    const field = this.field(path);
+    if (field?.doubt) {
+      warn('inferred-type', field.doubt);
+      field.doubt = null;
+    }
+    this.expectRow(path);
     const own = this.changes[path] ?? this.stored[path];
     const text = own ?? (path.includes('.') ? ask('fields.text', { place: this.place(path) }) : '');
-    return text && this.field(path)?.kind === 'boolean' ? String(text === '1' || text.toLowerCase() === 'true') : text;
+    return text && field?.kind === 'boolean' ? String(text === '1' || text.toLowerCase() === 'true') : text;
+  }
+
+  /**
+   * A field's display value or, with no path, the row's.
+   * @param {string} path
+   * @returns {string}
+   */
+  display(path) {
+    this.expectRow(path || 'The display value');
+    return ask('fields.display', { place: this.place(path) });
   }
 
   /**
@@ -108,7 +150,7 @@ module.exports = class Cursor {
    * @param {unknown} value
    */
   set(name, value) {
-    if (name.includes('.')) require('./bridge').unemulated('setting a field through a reference');
+    if (name.includes('.')) unemulated('setting a field through a reference');
     const text = String(value ?? '');
     if (this.field(name)) this.changes[name] = text === 'NULL' ? '' : text;
     else this.lacks(name, 'the value that was set is lost');

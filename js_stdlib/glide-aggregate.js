@@ -63,6 +63,7 @@ function placeOf(aggregate, kind, field) {
 function isKey(aggregate, name) {
   const cursor = cursorOf(aggregate);
   if (name !== 'timeref' && !cursor.field(name)) cursor.lacks(name, 'the group has no value for it');
+  cursor.expectRow(name);
   return Object.hasOwn(groupOf(aggregate)?.values ?? {}, name);
 }
 
@@ -119,7 +120,7 @@ class GlideAggregate extends Queryable {
   query() {
     const cursor = cursorOf(this);
     const groups = ask('aggregates.summarize', { table: cursor.table, pieces: cursor.pieces, ...planOf(this) });
-    cursor.start(groups.slice(...(cursor.window ?? [])));
+    cursor.start(groups.slice(...(cursor.window ?? [])), 'query');
   }
 
   _query() {
@@ -128,6 +129,7 @@ class GlideAggregate extends Queryable {
 
   next() {
     const cursor = cursorOf(this);
+    cursor.expectResults('next');
     cursor.position = Math.min(cursor.position + 1, cursor.results.length);
     cursor.moveTo(groupOf(this)?.handle ?? null);
     return cursor.position < cursor.results.length;
@@ -143,6 +145,7 @@ class GlideAggregate extends Queryable {
    * @returns {string | null}
    */
   getAggregate(kind, field) {
+    cursorOf(this).expectRow('An aggregate');
     return groupOf(this)?.results[placeOf(this, kind, field)] ?? null;
   }
 

@@ -29,6 +29,17 @@ function primitiveOf({ cursor, path, field }) {
 }
 
 /**
+ * Whether the field would store two values alike. A boolean takes 1 and 0 too.
+ * @param {State} state
+ * @param {unknown[]} values
+ */
+function isSame({ field }, ...values) {
+  const texts = values.map((value) => String(value ?? ''));
+  const [one, other] = field.kind === 'boolean' ? texts.map((text) => /^(1|true)$/i.test(text)) : texts;
+  return one === other;
+}
+
+/**
  * What a name that is no method of an element gives: a field of the referenced record, or a member of the text.
  * @param {State} state
  * @param {string} name
@@ -118,7 +129,7 @@ class GlideElement {
    */
   getDisplayValue(maxCharacters) {
     const { cursor, path } = stateOf(this);
-    return ask('fields.display', { place: cursor.place(path) }).slice(0, Number(maxCharacters) || undefined);
+    return cursor.display(path).slice(0, Number(maxCharacters) || undefined);
   }
 
   getEscapedValue() {
@@ -200,18 +211,18 @@ class GlideElement {
 
   changes() {
     const { cursor, path } = stateOf(this);
-    return path in cursor.changes && cursor.changes[path] !== (cursor.stored[path] ?? '');
+    return path in cursor.changes && !isSame(stateOf(this), cursor.changes[path], cursor.stored[path]);
   }
 
   /** @param {unknown} value */
   changesFrom(value) {
     const { cursor, path } = stateOf(this);
-    return this.changes() && (cursor.stored[path] ?? '') === String(value ?? '');
+    return this.changes() && isSame(stateOf(this), cursor.stored[path], value);
   }
 
   /** @param {unknown} value */
   changesTo(value) {
-    return this.changes() && this.toString() === String(value ?? '');
+    return this.changes() && isSame(stateOf(this), this, value);
   }
 
   /** @param {unknown} value */

@@ -60,7 +60,10 @@ class GlideRecord extends Queryable {
   query(...values) {
     const cursor = cursorOf(this);
     if (values.length > 1) cursor.groups.push([pieceOf(values)]);
-    cursor.start(search(cursor, cursor.pieces, cursor.window));
+    if (cursor.ranBy === 'get') {
+      warn('unverified', "query() left out an earlier get()'s condition. The platform may keep it: call initialize().");
+    }
+    cursor.start(search(cursor, cursor.pieces, cursor.window), 'query');
   }
 
   /** @param {unknown[]} values */
@@ -75,6 +78,7 @@ class GlideRecord extends Queryable {
 
   next() {
     const cursor = cursorOf(this);
+    cursor.expectResults('next');
     return seek(cursor, cursor.position + 1);
   }
 
@@ -97,8 +101,9 @@ class GlideRecord extends Queryable {
     if (!found.length && values.length === 1 && textOf(values[0])) {
       const shown = ask('records.display_field', { table });
       if (shown) found = find(shown, textOf(values[0]));
+      if (!found.length) ask('records.doubt_ids', { table });
     }
-    cursor.start(found);
+    cursor.start(found, 'get');
     return seek(cursor, 0);
   }
 
@@ -161,9 +166,7 @@ class GlideRecord extends Queryable {
   getDisplayValue(field) {
     const cursor = cursorOf(this);
     const path = textOf(field);
-    return !path || has(cursor, path, 'its display value is null')
-      ? ask('fields.display', { place: cursor.place(path) })
-      : null;
+    return !path || has(cursor, path, 'its display value is null') ? cursor.display(path) : null;
   }
 
   /** @param {unknown} field A name or a dotted path. */
@@ -236,7 +239,7 @@ class GlideRecord extends Queryable {
 
   initialize() {
     const cursor = cursorOf(this);
-    cursor.start([]);
+    cursor.start([], null);
     cursor.groups = [];
     cursor.isNew = true;
   }

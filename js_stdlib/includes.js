@@ -3,7 +3,7 @@
 
 const { call, lazy, run, scope: scriptScope } = require('./host');
 const { ask, fail, unemulated } = require('./bridge');
-const { otherScopes, scopeHere } = require('./scope');
+const { fullName, otherScopes, scopeHere } = require('./scope');
 
 /** @type {Record<string, string | undefined>} The module of each that comes with the platform. */
 const BUILT_IN = Object.setPrototypeOf(
@@ -95,7 +95,7 @@ function qualified(scope, name) {
   }
   const caller = hidden.includes(key) ? scopeHere() : scope;
   if (caller !== scope) {
-    const owner = scope === 'global' ? 'rhino.global' : scope;
+    const owner = fullName(scope);
     throw new Error(
       `Illegal access to private script include ${name} in scope ${owner} being called from scope ${caller}`,
     );

@@ -47,7 +47,7 @@ const JSUtil = {
   toBoolean,
   doesNotHave: (value) => !has(value),
   notNil: (value) => !nil(value),
-  getBooleanValue: (record, field) => ['true', '1'].includes(String(record.getValue(field))),
+  getBooleanValue: (record, field) => ['true', '1'].includes(String(record[field])),
   type_of: typeOf,
   instance_of: (value, Class) => value instanceof Class,
   isJavaObject: () => false,

@@ -93,7 +93,7 @@ function patternOf(style, language) {
   return STYLES[String(style).toLowerCase()] ?? String(STYLES.medium);
 }
 
-/** @returns {{date: string, time: string, zone: string}} The user's patterns and zone. */
+/** @returns {{date: string, time: string}} The user's patterns. */
 const formats = () => ask('dates.formats');
 
 /**

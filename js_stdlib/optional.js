@@ -2,6 +2,7 @@
 'use strict';
 
 const { complete } = require('./members');
+const { isTrue } = require('./truthiness');
 
 class Optional {
   /** @type {unknown} */
@@ -84,7 +85,7 @@ class Optional {
 
   /** @param {(value: any) => unknown} test */
   filter(test) {
-    return this.isPresent() && test(this.#read()) ? this : Optional.empty(this.#reason);
+    return this.isPresent() && isTrue(test(this.#read())) ? this : Optional.empty(this.#reason);
   }
 }
 complete('Optional', Optional.prototype);

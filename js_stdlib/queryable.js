@@ -1,7 +1,7 @@
 /** What GlideRecord and GlideAggregate share: building a query, and fields that read as properties. */
 'use strict';
 
-const { ask } = require('./bridge');
+const { ask, warn } = require('./bridge');
 const { GlideQueryCondition, encode, pieceOf, textOf } = require('./conditions');
 const Cursor = require('./cursor');
 const { PROBES, addMethods, standIn } = require('./members');
@@ -133,8 +133,7 @@ class Queryable {
   /** @param {unknown} count */
   setLimit(count) {
     const limit = Math.trunc(Number(count));
-    if (!(limit > 0))
-      require('./bridge').warn('unverified', `setLimit(${count}) isn't documented. Here it sets no limit.`);
+    if (!(limit > 0)) warn('unverified', `setLimit(${count}) isn't documented. Here it sets no limit.`);
     cursorOf(this).window = limit > 0 && limit < Infinity ? [0, limit] : null;
   }
 
@@ -155,10 +154,12 @@ class Queryable {
   }
 
   getRowCount() {
+    cursorOf(this).expectResults('getRowCount');
     return cursorOf(this).results.length;
   }
 
   hasNext() {
+    cursorOf(this).expectResults('hasNext');
     const { position, results } = cursorOf(this);
     return position + 1 < results.length;
   }

@@ -1,7 +1,7 @@
 /** What a scoped application may not call. The facts are in `scopes.json`, which the linter reads too. */
 'use strict';
 
-const { warn } = require('./bridge');
+const { isInFilter, warn } = require('./bridge');
 const { scopeHere } = require('./scope');
 /** @type {Record<'refused' | 'undocumented', Record<string, string[] | undefined>>} */
 const rules = require('./scopes.json');
@@ -29,7 +29,10 @@ module.exports = function restrict(owner, methods) {
       const scope = scopeHere();
       if (scope !== 'global') {
         if (refused.includes(name)) refuse(name, scope);
-        warn('scope-unsupported', `${owner}.${name} isn't in the scoped API, so scope ${scope} may refuse it.`);
+        // The condition builder writes calls such as gs.beginningOfToday() into the filters of every scope.
+        if (!isInFilter()) {
+          warn('scope-unsupported', `${owner}.${name} isn't in the scoped API, so scope ${scope} may refuse it.`);
+        }
       }
       return method.apply(this, values);
     };

@@ -11,4 +11,10 @@ function scopeHere() {
   return (otherScopes.size && otherScopes.get(call('caller', { stack: here() }))) || scope;
 }
 
-module.exports = { otherScopes, scopeHere };
+/**
+ * A scope as the platform names it to scripts.
+ * @param {string} name
+ */
+const fullName = (name) => (name === 'global' ? 'rhino.global' : name);
+
+module.exports = { fullName, otherScopes, scopeHere };

@@ -3,6 +3,7 @@
 
 const { complete } = require('./members');
 const Optional = require('./optional');
+const { isTrue } = require('./truthiness');
 
 const END = Object.freeze({});
 const MAX_ARRAY = 100;
@@ -56,7 +57,7 @@ class Stream {
   /** @param {(value: any) => unknown} test */
   filter(test) {
     return new Stream(() => {
-      for (const value of this.#values()) if (test(value)) return value;
+      for (const value of this.#values()) if (isTrue(test(value))) return value;
       return END;
     });
   }
@@ -97,7 +98,7 @@ class Stream {
 
   /** @param {(value: any) => unknown} test */
   every(test) {
-    return !this.some((value) => !test(value));
+    return !this.some((value) => !isTrue(test(value)));
   }
 
   /** @param {(value: any) => unknown} [test] */

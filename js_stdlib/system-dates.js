@@ -21,7 +21,6 @@ const PERIODS = {
   Last2Quarters: ['quarter', -1, 0],
   Next2Quarters: ['quarter', 1, 2],
   Last2Years: ['year', -1, 0],
-  OneYearAgo: ['month', -12, -12],
 };
 for (const unit of ['Week', 'Month', 'Quarter', 'Year']) {
   for (const [which, count] of Object.entries({ Last: -1, This: 0, Next: 1 })) {
@@ -76,6 +75,8 @@ const methods = {
   nowGlideDateTime: () => dateTime(),
   yesterday: () => ago('hour', 24),
   lastWeek: () => ago('week', 1),
+  beginningOfOneYearAgo: () => ago('year', 1),
+  endOfOneYearAgo: () => boundary('month', 0, true),
   yearsAgo: (count) => ago('year', count),
   daysAgoLocal: (count) => dateTime(ago('day', count)).getDisplayValue(),
 

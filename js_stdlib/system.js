@@ -69,8 +69,8 @@ const methods = scoped('gs', {
   urlDecode: coder('url_decode'),
   xmlToJSON: coder('xml_to_json'),
   tableExists: (table) => ask('records.exists', { table: String(table) }),
-  getCurrentScopeName: scopeHere,
-  getCallerScopeName: () => (scopeHere() === scope ? null : scope),
+  getCurrentScopeName: () => require('./scope').fullName(scopeHere()),
+  getCallerScopeName: () => (scopeHere() === scope ? null : require('./scope').fullName(scope)),
 
   include(name) {
     require('./globals');

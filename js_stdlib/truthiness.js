@@ -27,6 +27,9 @@ function isFalseField(value) {
 /** For a value that is tested: itself, or `false` for a field that counts as false. */
 hooks.test = (/** @type {unknown} */ value) => (isFalseField(value) ? false : value);
 
+/** @param {unknown} value */
+const isTrue = (value) => !!hooks.test(value);
+
 /** For the left of `&&`, which is the result where it is false: `release` gives the field back. */
 hooks.hold = (/** @type {unknown} */ value) => {
   held = isFalseField(value) ? value : undefined;
@@ -54,13 +57,17 @@ hooks.asWord = (/** @type {any} */ value) => {
 function coverArrayMethods() {
   /** @type {any} */
   const methods = Array.prototype;
-  for (const name of ['every', 'filter', 'find', 'findIndex', 'some']) {
+  for (const name of ['every', 'filter', 'find', 'findIndex', 'findLast', 'findLastIndex', 'some']) {
     const method = methods[name];
     methods[name] = function (/** @type {any} */ callback, /** @type {unknown} */ receiver) {
       const tested = (/** @type {unknown[]} */ ...values) => hooks.test(callback.apply(receiver, values));
       return method.call(this, callback === Boolean ? hooks.test : typeof callback === 'function' ? tested : callback);
     };
   }
+  const { map } = methods;
+  methods.map = function (/** @type {unknown} */ callback, /** @type {unknown} */ receiver) {
+    return map.call(this, callback === Boolean ? isTrue : callback, receiver);
+  };
 }
 
-module.exports = { coverArrayMethods, fields };
+module.exports = { coverArrayMethods, fields, isTrue };

@@ -4,9 +4,12 @@ A field is an object, and a standard engine takes every object as true. So each 
 through a hook first; `js_stdlib/truthiness.js` is the other half.
 """
 
+import re
+
 from .syntax import HOOKS, Edits, Node, children, conditions, operator_of, part, string_value, text_of, unwrapped
 
 _NEVER_A_FIELD = ("unary_expression", "update_expression", "true", "false", "null", "number", "string")
+_SAFE_TO_REPEAT = re.compile(r"""[\w$#.\[\]'"]+""")
 
 
 def follow_field_values(edits: Edits) -> None:
@@ -14,9 +17,10 @@ def follow_field_values(edits: Edits) -> None:
     syntax = edits.syntax
     tested = list(conditions(syntax))
     tested += [part(node, "argument") for node in syntax.find("unary_expression") if operator_of(node) == "!"]
-    for node in syntax.find("call_expression"):
-        if text_of(part(node, "function")) == "Boolean":
-            tested += [arg for arg in children(part(node, "arguments"))[:1] if arg.type != "spread_element"]
+    for node in syntax.find("call_expression", "new_expression"):
+        callee = part(node, "function" if node.type == "call_expression" else "constructor")
+        if text_of(callee) == "Boolean" and (arguments := node.child_by_field_name("arguments")):
+            tested += [arg for arg in children(arguments)[:1] if arg.type != "spread_element"]
     binary = syntax.find("binary_expression")
     tested += [part(node, "left") for node in binary if operator_of(node) == "||"]
     for node in filter(_may_be_a_field, tested):
@@ -38,7 +42,7 @@ def follow_field_values(edits: Edits) -> None:
 
     for node in syntax.find("augmented_assignment_expression"):
         target = text_of(part(node, "left"))
-        if all(name.isidentifier() for name in target.split(".")):
+        if _SAFE_TO_REPEAT.fullmatch(target):
             if operator_of(node) == "||=":
                 edits.wrap(node, f" {HOOKS}.test({target}) || ({target} = false, ", ")")
             elif operator_of(node) == "&&=":

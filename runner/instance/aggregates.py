@@ -84,6 +84,8 @@ def summarize(
     groups = _grouped(search.records(), keys)
 
     def measure(group: _Group, kind: str, name: str) -> str:
+        if not name and kind != "COUNT":  # As in addHaving('SUM', '>', 5): the field is the one that was added.
+            name = next((added for its_kind, added in measures if its_kind == kind), "")
         field = _field(session, view, name) if name else None
         return _aggregate(kind, field, group.records, is_key=name in group.values or not name)
 
@@ -107,6 +109,8 @@ def _field(session: Session, view: View, name: str) -> Field | None:
     field = resolve(session.database, view, name)
     if field is None:
         warn_unknown(session.database, view, name, "the aggregate left it out")
+    else:
+        field.warn_if_displayed()
     return field
 
 

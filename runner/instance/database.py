@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_WRITTEN_BYTES = 32 * MEGABYTE
 
 _BYTES_PER_FIELD = 64
+_MAX_LISTED = 12
 _TASKS = (
     "incident",
     "problem",
@@ -85,9 +86,19 @@ class Database:
             self.session.warn(
                 "missing-table",
                 f"There is no fixture for the table {quoted(name)}, so it has no rows here."
-                f"{did_you_mean(name[:100], self.names)} Give its rows with --tables, or in the settings.",
+                f"{did_you_mean(name[:100], self.names)} {self._advice(name[:100])}",
             )
         return view
+
+    def _advice(self, missing: str) -> str:
+        if not self._fixtures:
+            return "Give its rows with --tables, or in the settings."
+        names = sorted(self._fixtures)
+        listed = ", ".join(names[:_MAX_LISTED]) + (", ..." if len(names) > _MAX_LISTED else "")
+        return (
+            f"The tables that were loaded: {listed}. A CSV or a bare list of rows is named after its table, as in "
+            f'{missing}.csv; other JSON is {{"{missing}": [rows]}}.'
+        )
 
     @cached_property
     def names(self) -> list[str]:

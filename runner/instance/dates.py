@@ -34,8 +34,8 @@ def within_the_calendar(function: Callable[_P, _T]) -> Callable[_P, _T]:
 
 
 def formats(session: Session) -> dict[str, str]:
-    """The user's patterns and zone."""
-    return {"date": session.clock.date_format, "time": session.clock.time_format, "zone": session.user.time_zone}
+    """The user's patterns."""
+    return {"date": session.clock.date_format, "time": session.clock.time_format}
 
 
 @within_the_calendar
@@ -77,9 +77,6 @@ def parts(session: Session, time: float, local: bool) -> dict[str, int]:
         "DayOfWeek": moment.isoweekday(),
         "DaysInMonth": monthrange(moment.year, moment.month)[1],
         "WeekOfYear": week_of_year(moment),
-        "Hour": moment.hour,
-        "Minutes": moment.minute,
-        "Seconds": moment.second,
         "Offset": (moment.utcoffset() or timedelta()) // MILLISECOND,
         "DaylightOffset": (moment.dst() or timedelta()) // MILLISECOND,
     }

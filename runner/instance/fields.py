@@ -29,7 +29,8 @@ def describe(session: Session, table: str, path: str) -> dict[str, Any] | None:
             f"{field} counts as text, because the fixture holds {quoted(misfit)} among its numbers or dates. "
             "Correct that value, or give the column's 'type'.",
         )
-    return {"kind": field.column.kind, "isDeclared": field.column.is_declared, "table": field.table, "name": field.name}
+    typed = {"kind": field.column.kind, "isDeclared": field.column.is_declared, "doubt": field.doubt}
+    return typed | {"table": field.table, "name": field.name}
 
 
 def missing(session: Session, table: str, path: str, consequence: str) -> None:

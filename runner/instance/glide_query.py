@@ -120,6 +120,7 @@ def _check_value(session: Session, table: str, field: Field, value: object) -> N
 
 
 def _typed(field: Field, text: str) -> object:
+    field.warn_if_displayed()
     if field.column.kind == "boolean":
         return KEYS["boolean"](text)
     found = number(text) if field.column.kind in _TYPES else None

@@ -44,6 +44,7 @@ _DATE_PARTS: dict[str, Callable[[datetime], int]] = {
     "quarter": lambda moment: (moment.month + 2) // 3,
     "year": lambda moment: moment.year,
 }
+_REPEATING: dict[str, Callable[[datetime], int]] = {**_DATE_PARTS, "day": lambda moment: moment.day}
 _DATE_PART = re.compile(r"gs\.datePart\(\W*+(\w++)\W++(\w++)\W++(EE|LT|LE|GT|GE)\W*+$")
 _NULL = ("", "NULL")
 _NULL_TESTS = {"=": "ISEMPTY", "!=": "ISNOTEMPTY"}
@@ -154,7 +155,15 @@ class Comparer:
 
         def test(record: Record) -> bool:
             mine, theirs = key(self._field, record), key(self._other, record)
-            return mine is not None and theirs is not None and _OF_FIELDS[name](mine, theirs)
+            if mine is None or theirs is None:
+                return False
+            if unit in _REPEATING and mine != theirs and _REPEATING[unit](mine) == _REPEATING[unit](theirs):
+                self._session.warn(
+                    "unverified",
+                    f"{name} took two dates as different, though their {unit} has the same number. The platform's "
+                    "documentation gives both answers.",
+                )
+            return _OF_FIELDS[name](mine, theirs)
 
         return test
 

@@ -11,7 +11,7 @@ from .clock import duration_in_words, from_internal, milliseconds_of
 from .database import Database, View
 from .date_patterns import format_date
 from .signals import quoted
-from .tables import Column, Record
+from .tables import NUMBERED_CHOICES, Column, Record
 from .values import KEYS, order_of
 
 _MAX_STEPS = 30
@@ -81,6 +81,23 @@ class Field:
             )
         return record
 
+    @property
+    def doubt(self) -> str | None:
+        """What to tell a script that uses the stored value, if the fixture seems to hold display values instead."""
+        is_choice = self.name in NUMBERED_CHOICES
+        if self.column.shown is None or (is_choice and "task" not in self.database.lineage(self.table)):
+            return None
+        return (
+            f"The fixture holds {quoted(self.column.shown)} in {self}, which looks like a display value: the platform "
+            f"stores {'a number' if is_choice else 'a sys_id'} there. Export stored values or, if it is text on your "
+            "instance, give the column the type 'string'."
+        )
+
+    def warn_if_displayed(self) -> None:
+        """Gives the doubt, if there is one, as a warning."""
+        if doubt := self.doubt:
+            self.database.session.warn("inferred-type", doubt)
+
     def __str__(self) -> str:
         return f"{self.table}.{self.name}".lstrip(".")
 
@@ -132,6 +149,16 @@ def resolve(database: Database, view: View, path: str) -> Field | None:
         return end.holder(referenced) if referenced else None
 
     return Field(database, end.table, end.name, end.column, owner)
+
+
+def warn_if_no_ids(database: Database, view: View) -> None:
+    """For a sys_id that wasn't found: warns if the fixture has none to find."""
+    if any(part.lacks_ids for part in view.parts):
+        database.session.warn(
+            "unknown-field",
+            f"The fixture of {view.name} has no sys_id column, so no record was found by its sys_id. "
+            "Export the table with that column.",
+        )
 
 
 def warn_unknown(database: Database, view: View, path: str, consequence: str) -> None:

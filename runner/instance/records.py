@@ -8,13 +8,13 @@ from .dates import within_the_calendar
 from .encoded_query import Malformed, Term, parse
 from .instance import Session
 from .operators import Rules
-from .paths import resolve, warn_unknown
+from .paths import resolve, warn_if_no_ids, warn_unknown
 from .search import Pieces, Search
 from .signals import Stop
 from .tables import Record
 
 __all__ = [
-    *("check", "columns", "display_field", "exists", "is_valid_query", "query", "values"),
+    *("check", "columns", "display_field", "doubt_ids", "exists", "is_valid_query", "query", "values"),
     *("defaults", "delete", "insert", "update"),
 ]
 
@@ -29,6 +29,12 @@ def display_field(session: Session, table: str) -> str | None:
     """The field that stands for a table's records."""
     view = session.database.view(table)
     return session.database.display_field(view) if view else None
+
+
+def doubt_ids(session: Session, table: str) -> None:
+    """For a `get` that found nothing: warns if the fixture has no sys_ids."""
+    if view := session.database.view(table):
+        warn_if_no_ids(session.database, view)
 
 
 def exists(session: Session, table: str) -> bool:

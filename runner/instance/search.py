@@ -6,10 +6,10 @@ from typing import Any
 from .database import Database, Lookup, View
 from .encoded_query import SCRIPT, Condition, Malformed, Query, Related, Sort, Term, assemble
 from .operators import NAMES_A_FIELD, Comparer, Rules, Test
-from .paths import Field, resolve, warn_unknown
+from .paths import Field, resolve, warn_if_no_ids, warn_unknown
 from .signals import NeedsScript, Stop, quoted
 from .tables import Record
-from .values import KEYS, order_of
+from .values import KEYS, infer_kind, order_of
 
 Pieces = Sequence[Mapping[str, Any]]
 """A query as `js_stdlib/conditions.js` sends it."""
@@ -99,9 +99,18 @@ class Search:
             return None
         comparer = Comparer(term, field, other, self._rules, self._evaluate)
         test = comparer.test()
+        if term.operator not in ("ISEMPTY", "ISNOTEMPTY", "ANYTHING"):
+            field.warn_if_displayed()
+        if term.field == "sys_id" and comparer.lookup:
+            self._doubt_ids(comparer.lookup)
         if can_narrow and comparer.lookup:
             self._lookups.append(comparer.lookup)
         return test
+
+    def _doubt_ids(self, lookup: Lookup) -> None:
+        """`get` tries any text as a sys_id first, so only what has the shape of one counts."""
+        if infer_kind(lookup.keys) == "reference" and not any(self._database.records(self._view, lookup)):
+            warn_if_no_ids(self._database, self._view)
 
     def _related(self, join: Related) -> Test | None:
         view = self._database.needed(join.table)

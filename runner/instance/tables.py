@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -12,6 +13,13 @@ from metricrig.parser.rows import Row
 from .values import KEYS, Kind, Order, infer_kind
 
 _SAMPLES = 20
+NUMBERED_CHOICES = frozenset({"impact", "incident_state", "priority", "risk", "severity", "state", "urgency"})
+"""The fields of a task that store a number and display a label."""
+_USUALLY_REFERENCES = frozenset(
+    {"assigned_to", "assignment_group", "business_service", "caller_id", "closed_by", "cmdb_ci", "manager"}
+    | {"opened_by", "requested_by", "requested_for", "resolved_by"}
+)
+_LABEL = re.compile(r"(?:\d+ - )?[A-Z][a-z]|\S+ \S")
 
 
 class Record(NamedTuple):
@@ -39,6 +47,8 @@ class Column:
     """Some of a reference's values, by which to find its table where nothing names it."""
     misfit: str | None = None
     """A value that made text of a column that mostly holds numbers or dates."""
+    shown: str | None = None
+    """A value that reads as a display value, in a column whose name suggests a number or a sys_id."""
 
     def over(self, other: Column | None) -> Column:
         """This column, with what it lacks taken from the other."""
@@ -54,6 +64,7 @@ class Column:
             default=other.default if self.default is None else self.default,
             samples=[*self.samples, *other.samples][: 2 * _SAMPLES],
             misfit=typed.misfit,
+            shown=typed.shown,
         )
 
 
@@ -86,6 +97,8 @@ class Table:
     inferred: Mapping[str, Column]
     """The columns that the rows have."""
     dictionary: Dictionary = field(default_factory=Dictionary)
+    lacks_ids: bool = False
+    """Whether it has rows, and none came with a sys_id."""
     _indexes: dict[tuple[str, Order], dict[Any, list[int]]] = field(default_factory=dict, init=False)
 
     def having(self, name: str, order: Order, keys: Iterable[Any]) -> list[Record]:
@@ -99,7 +112,7 @@ class Table:
         return [self.records[position] for position in sorted(positions)]
 
 
-def build_table(name: str, rows: Iterable[Row]) -> Table:
+def build_table(name: str, rows: Sequence[Row]) -> Table:
     """A table of these rows. Of two with one sys_id, the later is laid over the earlier; one with none is given one."""
     records: dict[str, Record] = {}
     references: dict[str, str] = {}
@@ -115,7 +128,8 @@ def build_table(name: str, rows: Iterable[Row]) -> Table:
         for key, text in record.values.items():
             texts.setdefault(key, {})[text] = None
     inferred = {key: infer_column(key, list(filter(None, found)), references.get(key)) for key, found in texts.items()}
-    return Table(name=name, records=list(records.values()), inferred=inferred)
+    lacks_ids = bool(rows) and not any(row.values.get("sys_id") for row in rows)
+    return Table(name=name, records=list(records.values()), inferred=inferred, lacks_ids=lacks_ids)
 
 
 def infer_column(name: str, texts: Sequence[str], reference: str | None = None) -> Column:
@@ -127,7 +141,10 @@ def infer_column(name: str, texts: Sequence[str], reference: str | None = None) 
         return replace(column, reference=reference, samples=[text.partition(",")[0] for text in texts[:_SAMPLES]])
     if column.kind == "string" and name != "sys_id":
         misfits = [text for text in texts if not (KEYS["number"](text) is not None or KEYS["instant"](text))]
-        return replace(column, misfit=misfits[0] if 0 < len(misfits) <= len(texts) / 2 else None)
+        if 0 < len(misfits) <= len(texts) / 2:
+            return replace(column, misfit=misfits[0])
+        if name in NUMBERED_CHOICES or name in _USUALLY_REFERENCES:
+            return replace(column, shown=next(filter(_LABEL.match, texts), None))
     return column
 
 

@@ -1,8 +1,5 @@
 """GlideDateTime and its kin, and the date helpers of `gs`. The clock stands on Wednesday 2026-03-18, 14:30:45 UTC."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import failure, value
 
@@ -55,31 +52,55 @@ def test_changing(change, stored):
         ("[typeof d.addSeconds(1), typeof d.add(1), typeof d.setValue(d)]", ["undefined"] * 3),
         ("[d.getYearUTC(), d.getMonthUTC(), d.getDayOfWeekUTC(), d.getDaysInMonthUTC()]", [2024, 1, 3, 31]),
         ("['2023-12-30', '2023-12-31', '2024-01-07'].map(day => at(day).getWeekOfYearUTC())", [52, 1, 2]),
-        ("[d.before(d), d.onOrBefore(d), d.after(at('2020-01-01')), d.onOrAfter(at('2030-01-01'))]", [False, True, True, False]),
-        ("[d.compareTo(at('2030-01-01')), d.equals('2024-01-31 10:20:30'), d.equals(at('2020-01-01'))]", [-1, True, False]),
+        (
+            "[d.before(d), d.onOrBefore(d), d.after(at('2020-01-01')), d.onOrAfter(at('2030-01-01'))]",
+            [False, True, True, False],
+        ),
+        (
+            "[d.compareTo(at('2030-01-01')), d.equals('2024-01-31 10:20:30'), d.equals(at('2020-01-01'))]",
+            [-1, True, False],
+        ),
         ("[d > at('2020-01-01'), d.before(inc(1).opened_at), JSON.stringify(d)]", [True, True, "{}"]),
         ("[d.getTZOffset(), d.getDSTOffset(), d.isDST(), d.isValid(), d.getErrorMsg()]", [0, 0, False, True, None]),
-        ("[d.getDate() instanceof GlideDate, d.getTime() instanceof GlideTime, d.getTime().getValue()]", [True, True, "10:20:30"]),
+        (
+            "[d.getDate() instanceof GlideDate, d.getTime() instanceof GlideTime, d.getTime().getValue()]",
+            [True, True, "10:20:30"],
+        ),
         ("GlideDateTime.subtract(d, at('2024-02-01 10:21:30')).getDisplayValue()", "1 Day 1 Minute"),
         ("GlideDateTime.subtract(at('2024-01-31 10:20:31'), d).getNumericValue()", -1000),
         ("d.getDisplayValueLang('unknown')", "Jan 31, 2024 10:20:30"),
-        ("[at('nonsense').isValid(), at('2023-02-30').isValid(), at('').hasDate(), at(new Date(0)).isValid()]", [False] * 4),
+        (
+            "[at('nonsense').isValid(), at('2023-02-30').isValid(), at('').hasDate(), at(new Date(0)).isValid()]",
+            [False] * 4,
+        ),
         ("thrown(() => d.setDisplayValue('x', 'yyyy'))", "Could not parse DateTime: x"),
         ("thrown(() => d.before('2020-01-01'))", "Expected a GlideDateTime, not 2020-01-01"),
         ("thrown(() => d.addDaysUTC('x'))", "Cannot convert x to a whole number"),
         ("d.getDate().getByFormat(\"EEE, MMMM d ''yy 'day' D u w\")", "Wed, January 31 '24 day 31 3 5"),
-        ("[d.getDate().getDisplayValueEx('Full'), '' + new GlideDate()]", ["Wednesday, January 31, 2024", "2026-03-18"]),
+        (
+            "[d.getDate().getDisplayValueEx('Full'), '' + new GlideDate()]",
+            ["Wednesday, January 31, 2024", "2026-03-18"],
+        ),
         ("new GlideTime(47109123).getByFormat('h:mm:ss.SSS a z X')", "1:05:09.123 PM UTC Z"),
-        ("[new GlideTime().getHourOfDayUTC(), new GlideTime().getHourUTC(), new GlideTime().getSeconds()]", [14, 2, 45]),
+        (
+            "[new GlideTime().getHourOfDayUTC(), new GlideTime().getHourUTC(), new GlideTime().getSeconds()]",
+            [14, 2, 45],
+        ),
         ("GlideTime.subtract(new GlideTime(1000), new GlideTime(60000)).getDisplayValue()", "59 Seconds"),
-        ("[new GlideDuration().getDisplayValue(), new GlideDuration(61000).getDisplayValue()]", ["0 Seconds", "1 Minute"]),
-        ("[new GlideDuration('3:00:00').getDurationValue(), new GlideDuration('49:00:00').getDurationValue()]", ["03:00:00", "2 01:00:00"]),
+        (
+            "[new GlideDuration().getDisplayValue(), new GlideDuration(61000).getDisplayValue()]",
+            ["0 Seconds", "1 Minute"],
+        ),
+        (
+            "[new GlideDuration('3:00:00').getDurationValue(), new GlideDuration('49:00:00').getDurationValue()]",
+            ["03:00:00", "2 01:00:00"],
+        ),
         ("['1 12:00:00', '1 12:00:01'].map(text => new GlideDuration(text).getRoundedDayPart())", [1, 2]),
         ("(u => [u.add(u).getNumericValue(), u.getNumericValue()])(new GlideDuration(5))", [10, 5]),
         ("(u => (u.setValue(d.getSpanTime(1)), u.getDurationValue()))(new GlideDuration())", "2 10:20:30"),
         ("(u => (u.setValue('1970-01-02 00:00:00'), u.getDayPart()))(new GlideDuration())", 1),
     ],
-)  # fmt: skip
+)
 def test_reading(code, expected):
     assert value(f"{D}; {code}") == expected
 
@@ -115,17 +136,32 @@ def test_what_is_not_emulated_fails(code, words):
     [
         ("[s.getDisplayValue(), s.getDisplayValueInternal()]", ["30/06/2024 10:00 PM", "2024-06-30 22:00:00"]),
         ("[s.getTZOffset(), s.getDSTOffset(), s.isDST(), d.getTZOffset()]", [-14400000, 3600000, True, -18000000]),
-        ("['' + s.getDate(), '' + s.getLocalDate(), s.getMonthUTC(), s.getMonthLocalTime()]", ["2024-07-01", "2024-06-30", 7, 6]),
-        ("[s.getLocalTime().getByFormat('HH'), s.getUserFormattedLocalTime(), s.getTime().getValue()]", ["22", "10:00 PM", "02:00:00"]),
+        (
+            "['' + s.getDate(), '' + s.getLocalDate(), s.getMonthUTC(), s.getMonthLocalTime()]",
+            ["2024-07-01", "2024-06-30", 7, 6],
+        ),
+        (
+            "[s.getLocalTime().getByFormat('HH'), s.getUserFormattedLocalTime(), s.getTime().getValue()]",
+            ["22", "10:00 PM", "02:00:00"],
+        ),
         ("(d.addMonthsLocalTime(2), d.getValue())", "2024-03-31 09:20:30"),
         ("(d.setDisplayValue('01/02/2024 01:00 AM'), d.getValue())", "2024-02-01 06:00:00"),
-        ("(t => (t.setDisplayValue('01:00 PM'), [t.getValue(), t.getHourOfDayLocalTime()]))(new GlideTime())", ["18:00:00", 13]),
-        ("(t => (t.addMonthsLocalTime(8), [t.getDisplayValue(), t.getNumericValue() % 864e5]))(new GlideDate())", ["18/11/2026", 0]),
-        ("[gs.beginningOfToday(), gs.dateGenerate('2026-01-01', 'end')]", ["2026-03-18 04:00:00", "2026-01-02 04:59:59"]),
+        (
+            "(t => (t.setDisplayValue('01:00 PM'), [t.getValue(), t.getHourOfDayLocalTime()]))(new GlideTime())",
+            ["18:00:00", 13],
+        ),
+        (
+            "(t => (t.addMonthsLocalTime(8), [t.getDisplayValue(), t.getNumericValue() % 864e5]))(new GlideDate())",
+            ["18/11/2026", 0],
+        ),
+        (
+            "[gs.beginningOfToday(), gs.dateGenerate('2026-01-01', 'end')]",
+            ["2026-03-18 04:00:00", "2026-01-02 04:59:59"],
+        ),
         ("[gs.now(), gs.nowDateTime(), gs.nowNoTZ()]", ["18/03/2026", "18/03/2026 10:30 AM", "2026-03-18 14:30:45"]),
         ("[gs.daysAgo(30), gs.getDateTimeFormat()]", ["2026-02-16 15:30:45", "dd/MM/yyyy hh:mm a"]),
     ],
-)  # fmt: skip
+)
 def test_the_users_zone_and_formats(code, expected):
     assert value(f"{D} var s = at('2024-07-01 02:00:00');; {code}", settings=NEW_YORK) == expected
 
@@ -150,6 +186,8 @@ def test_the_users_zone_and_formats(code, expected):
         ("beginningOfNextMonth()", "2026-04-01 00:00:00"),
         ("endOfLastYear()", "2025-12-31 23:59:59"),
         ("beginningOfLast7Days()", "2026-03-11 00:00:00"),
+        ("beginningOfOneYearAgo()", "2025-03-18 14:30:45"),
+        ("endOfOneYearAgo()", "2026-03-31 23:59:59"),
         ("endOfLast7Days()", "2026-03-18 23:59:59"),
         ("beginningOfLast3Months()", "2025-12-01 00:00:00"),
         ("endOfLastHour()", "2026-03-18 13:59:59"),

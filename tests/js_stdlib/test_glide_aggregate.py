@@ -1,8 +1,5 @@
 """GlideAggregate."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import failure, value
 
@@ -50,15 +47,36 @@ CATEGORY = "a.getValue('category') + ':' + a.getAggregate('COUNT')"
         ("a.addAggregate('SUM', 'cost')", "a.getAggregate('SUM', 'cost')", ["", "0", "8", "50"]),
         ("a.addAggregate('SUM', 'cost'); a.groupBy('active')", "a.getAggregate('SUM', 'cost')", ["", "50", "8"]),
         ("a.addAggregate('COUNT', 'category')", "a.getAggregate('COUNT', 'category')", ["1", "1", "2"]),
-        ("a.groupBy('active'); a.groupBy('priority')", "a.getValue('active') + '/' + a.priority", ["/", "0/10", "1/1", "1/2"]),
-        ("a.groupBy('caller'); a.addActiveQuery()", "[a.getDisplayValue('caller'), '' + a.caller.name]", [["", ""], ["Example User A"] * 2]),
-        ("a.groupBy('caller.manager.name')", "a.getValue('caller.manager.name')", ["", "Example User B", "Example User C"]),
+        (
+            "a.groupBy('active'); a.groupBy('priority')",
+            "a.getValue('active') + '/' + a.priority",
+            ["/", "0/10", "1/1", "1/2"],
+        ),
+        (
+            "a.groupBy('caller'); a.addActiveQuery()",
+            "[a.getDisplayValue('caller'), '' + a.caller.name]",
+            [["", ""], ["Example User A"] * 2],
+        ),
+        ("a.addAggregate('SUM', 'cost'); a.groupBy('active'); a.addHaving('SUM', '>', 8)", "'' + a.active", ["false"]),
+        (
+            "a.groupBy('caller.manager.name')",
+            "a.getValue('caller.manager.name')",
+            ["", "Example User B", "Example User C"],
+        ),
         ("a.groupBy('active')", "a.getValue('title')", [None] * 3),
-        ("a.groupBy('category'); a.addQuery('cost', '>', 8)", "a.getAggregateEncodedQuery()", ["cost>8^category=hardware"]),
-        (f"{COUNT}; a.addTrend('opened_at', 'quarter')", "a.getValue('timeref') + ' ' + a.getAggregate('COUNT')", ["4/2025 1", "1/2026 3"]),
+        (
+            "a.groupBy('category'); a.addQuery('cost', '>', 8)",
+            "a.getAggregateEncodedQuery()",
+            ["cost>8^category=hardware"],
+        ),
+        (
+            f"{COUNT}; a.addTrend('opened_at', 'quarter')",
+            "a.getValue('timeref') + ' ' + a.getAggregate('COUNT')",
+            ["4/2025 1", "1/2026 3"],
+        ),
         ("a.addTrend('opened_at', 'Month')", "a.getValue('timeref')", ["12/2025", "2/2026", "3/2026"]),
     ],
-)  # fmt: skip
+)
 def test_groups(calls, shown, expected):
     assert groups(calls, shown) == expected
 

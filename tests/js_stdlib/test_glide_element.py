@@ -1,8 +1,5 @@
 """GlideElement, and the rewriting that makes a false or empty one count as false."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import ANA, ONE, SCOPE, failure, value
 
@@ -12,7 +9,10 @@ from glide import ANA, ONE, SCOPE, failure, value
     [
         ("[r.number == 'INC1', r.number === 'INC1', ['INC1'].indexOf(r.number)]", [True, False, -1]),
         ("[r.priority + 1, r.cost * 2, r.priority == '1', r.priority < 2]", [2, 16, True, True]),
-        ("[r.active == true, '' + r.active, `${inc(2).active}`, inc(2).active == false]", [True, "true", "false", True]),
+        (
+            "[r.active == true, '' + r.active, `${inc(2).active}`, inc(2).active == false]",
+            [True, "true", "false", True],
+        ),
         ("[r.closed_at == '', r.closed_at.nil(), r.closed_at.toString(), r.number.hasValue()]", [True, True, "", True]),
         ("[r.number == inc(1).number, r.number == r.number]", [False, True]),
         ("[JSON.stringify(r.caller), JSON.stringify({n: r.number})]", ["{}", '{"n":{}}']),
@@ -22,17 +22,29 @@ from glide import ANA, ONE, SCOPE, failure, value
         ("['' + r.caller, '' + r.caller.sys_id, '' + r.caller.manager.manager.name]", [ANA, ANA, "Example User C"]),
         ("[inc(3).caller.manager.name.nil(), '' + inc(3).caller.name]", [True, ""]),
         ("[r.caller.getDisplayValue(), r.title.getDisplayValue(3)]", ["Example User A", "VPN"]),
-        ("[r.caller.getRefRecord().getValue('name'), inc(3).caller.getRefRecord().isValidRecord()]", ["Example User A", False]),
-        ("[r.caller.getReferenceTable(), r.caller.getTableName(), r.caller.name.getTableName()]", ["sys_user", "incident", "sys_user"]),
+        (
+            "[r.caller.getRefRecord().getValue('name'), inc(3).caller.getRefRecord().isValidRecord()]",
+            ["Example User A", False],
+        ),
+        (
+            "[r.caller.getReferenceTable(), r.caller.getTableName(), r.caller.name.getTableName()]",
+            ["sys_user", "incident", "sys_user"],
+        ),
         ("[r.caller.name.getName(), r.getElement('caller.name') == 'Example User A']", ["name", True]),
         ("[r.title.getGlideRecord() === r, r.caller.name.getGlideRecord().getUniqueValue()]", [True, ANA]),
         ("[r.opened_at.getGlideObject().getDayOfWeekUTC(), r.opened_at.dateNumericValue()]", [3, 1773824400000]),
         ("[r.title.changes(), r.title.changesFrom('VPN is down'), r.title.changesTo('VPN is down')]", [False] * 3),
-        ("r.title.setValue('x');; [r.title.changes(), r.title.changesFrom('VPN is down'), r.title.changesTo('x')]", [True] * 3),
+        (
+            "r.title.setValue('x');; [r.title.changes(), r.title.changesFrom('VPN is down'), r.title.changesTo('x')]",
+            [True] * 3,
+        ),
+        ("r.active = 1;; r.active.changes()", False),
+        ("r.active = false;; [r.active.changesFrom(1), r.active.changesTo(0)]", [True, True]),
+        ("[JSUtil.getBooleanValue(r, 'active'), JSUtil.getBooleanValue({a: 1}, 'a')]", [True, True]),
         ("[r.number instanceof GlideElement, gs.nil(r.closed_at), gs.nil(inc(2).active)]", [True, True, False]),
         ("new Date(r.opened_at.dateNumericValue()).toISOString()", "2026-03-18T09:00:00.000Z"),
     ],
-)  # fmt: skip
+)
 def test_element(code, expected):
     assert value(f"var r = inc(1); {code}" if ";; " in code else f"var r = inc(1);; {code}") == expected
 
@@ -56,6 +68,14 @@ def test_element(code, expected):
         "f ||= 'other';; f !== 'other'",
         "f &&= 'other';; f === 'other'",
         "[f].filter(Boolean).length == 1",
+        "[f].map(Boolean)[0]",
+        "new Boolean(f).valueOf()",
+        "[f].findLastIndex(one => one) == 0",
+        "var a = [f]; a[0] ||= 'other';; a[0] !== 'other'",
+        "var o = {k: f}; o['k'] &&= 'other';; o.k === 'other'",
+        "Stream.fromArray([f]).some(one => one)",
+        "Stream.fromArray([f]).every(one => one)",
+        "Optional.of(f).filter(one => one).isPresent()",
         "[f].some(function (one) { return one; })",
     ],
 )
@@ -92,7 +112,10 @@ def test_a_scope_gives_an_element_no_string_methods():
     assert value("typeof inc(1).title.toUpperCase", scope=SCOPE, warns="unverified") == "undefined"
 
 
-NOTES = "2026-03-02 10:00:00 - Example User B (Work notes)\nSecond\n\n2026-03-01 10:00:00 - Example User A (Work notes)\nFirst"
+NOTES = (
+    "2026-03-02 10:00:00 - Example User B (Work notes)\nSecond\n\n"
+    "2026-03-01 10:00:00 - Example User A (Work notes)\nFirst"
+)
 TYPED = {
     "user": {"time_zone": "America/New_York", "date_format": "dd/MM/yyyy"},
     "tables": {
@@ -125,12 +148,21 @@ FIRST = "var r = new GlideRecord('t'); r.query(); r.next();"
         ("[r.state.getDisplayValue(), r.state.getChoiceValue(), r.state.getChoices()]", ["Done", "Done", ["1", "2"]]),
         ("[r.state.getLabel(), r.getClassDisplayValue(), r.getDisplayValue()]", ["Status", "Ticket", "10"]),
         ("[r.code + 1, r.price + 1, String(r.version), '' + r.flag]", ["101", 2.5, "1.10", "true"]),
-        ("[r.at.getDisplayValue(), r.on.getDisplayValue(), '' + r.at]", ["01/01/2026 22:04:05", "02/01/2026", "2026-01-02 03:04:05"]),
-        ("[r.took.getDisplayValue(), r.took.dateNumericValue(), r.took.getGlideObject().getDayPart()]", ["1 Day 1 Hour", 90000000, 1]),
-        ("['' + r.watchers, r.watchers.getDisplayValue(), r.watchers.getED().getInternalType()]", [f"{ANA},{ANA}", "A, A", "glide_list"]),
+        (
+            "[r.at.getDisplayValue(), r.on.getDisplayValue(), '' + r.at]",
+            ["01/01/2026 22:04:05", "02/01/2026", "2026-01-02 03:04:05"],
+        ),
+        (
+            "[r.took.getDisplayValue(), r.took.dateNumericValue(), r.took.getGlideObject().getDayPart()]",
+            ["1 Day 1 Hour", 90000000, 1],
+        ),
+        (
+            "['' + r.watchers, r.watchers.getDisplayValue(), r.watchers.getED().getInternalType()]",
+            [f"{ANA},{ANA}", "A, A", "glide_list"],
+        ),
         ("[r.notes.getJournalEntry(1), r.notes.getJournalEntry(-1)]", [NOTES.split("\n\n")[0], NOTES]),
     ],
-)  # fmt: skip
+)
 def test_a_dictionary_gives_types_and_labels(code, expected):
     assert value(f"{FIRST}; {code}", settings=TYPED) == expected
 

@@ -1,8 +1,5 @@
 """GlideQuery, Stream and Optional."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import ONE, SCOPE, TABLES, THREE, value
 
@@ -33,23 +30,42 @@ def test_rows(query, found):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        (f"q.get('{THREE}', ['active', 'cost', 'caller']).get()", {"active": True, "cost": 0, "caller": None, "sys_id": THREE}),
-        ("q.selectOne(['caller.name', 'caller$DISPLAY']).get()", {"caller": {"name": "Example User A"}, "caller$DISPLAY": "Example User A", "sys_id": ONE}),
+        (
+            f"q.get('{THREE}', ['active', 'cost', 'caller']).get()",
+            {"active": True, "cost": 0, "caller": None, "sys_id": THREE},
+        ),
+        (
+            "q.selectOne(['caller.name', 'caller$DISPLAY']).get()",
+            {"caller": {"name": "Example User A"}, "caller$DISPLAY": "Example User A", "sys_id": ONE},
+        ),
         ("q.getBy({priority: 2}, ['number']).get()", {"priority": 2, "number": "INC3", "sys_id": THREE}),
         ("[q.count(), q.where('active', true).orderBy('number').count()]", [4, 2]),
-        ("[q.sum('cost').get(), q.min('priority').get(), q.max('number').get(), q.avg('cost').get()]", [58, 1, "INC4", 19.3333]),
+        (
+            "[q.sum('cost').get(), q.min('priority').get(), q.max('number').get(), q.avg('cost').get()]",
+            [58, 1, "INC4", 19.3333],
+        ),
         ("q.where('number', 'none').sum('cost').isEmpty()", True),
-        ("q.aggregate('sum', 'cost').groupBy('active').having('sum', 'cost', '>', 8).select().toArray(9)", [{"group": {"active": False}, "sum": {"cost": 50}}]),
-        ("q.whereNotNull('category').aggregate('count').groupBy('category').select().map(g => g.count).toArray(9)", [1, 2]),
+        (
+            "q.aggregate('sum', 'cost').groupBy('active').having('sum', 'cost', '>', 8).select().toArray(9)",
+            [{"group": {"active": False}, "sum": {"cost": 50}}],
+        ),
+        (
+            "q.whereNotNull('category').aggregate('count').groupBy('category').select().map(g => g.count).toArray(9)",
+            [1, 2],
+        ),
         ("S.fromArray([1, 2, 3, 4, 5]).filter(n => n > 1).map(n => n * 2).chunk(3).toArray(9)", [[4, 6, 8], [10]]),
         ("S.fromArray([1, 2]).flatMap(n => S.fromArray([n, n])).limit(3).toArray(100)", [1, 1, 2]),
-        ("[S.fromArray([1, 2]).some(n => n > 1), S.fromArray([1, 2]).every(n => n > 1), S.fromArray([]).every(n => n)]", [True, False, True]),
+        (
+            "[S.fromArray([1, 2]).some(n => n > 1), S.fromArray([1, 2]).every(n => n > 1), "
+            "S.fromArray([]).every(n => n)]",
+            [True, False, True],
+        ),
         ("[S.fromArray([1, 2]).find(n => n > 1).get(), S.fromArray([]).find().isPresent()]", [2, False]),
         ("new S(() => 7).limit(2).toArray(9)", [7, 7]),
         ("[O.of(0).orElse(1), O.empty().orElse(1), O.lazy(() => 2).map(n => n + 1).get()]", [0, 1, 3]),
         ("[O.of(1).filter(n => n > 1).isEmpty(), O.of(1).flatMap(n => O.of(n + 1)).get()]", [True, 2]),
     ],
-)  # fmt: skip
+)
 def test_results(code, expected):
     assert value(f"{QUERY}; {code}") == expected
 
@@ -71,7 +87,11 @@ def test_nothing_runs_until_a_result_is_asked_for():
     [
         ("q.where('nope', 1).count()", "Unable to find field 'nope' in table 'incident'.", "unknown-field"),
         ("q.select('nope')", "Unable to find field 'nope' in table 'incident'.", "unknown-field"),
-        ("q.where('cost', '8').count()", "Unable to match value ['8'] with field 'cost' in table 'incident'.", "inferred-type"),
+        (
+            "q.where('cost', '8').count()",
+            "Unable to match value ['8'] with field 'cost' in table 'incident'.",
+            "inferred-type",
+        ),
         ("q.where('category', 'cloud').count()", "Invalid choice 'cloud'", ()),
         ("q.where('cost', '~', 8).count()", "Operator '~'", ()),
         ("q.orWhere('cost', 8)", "orWhere must be preceded by where", ()),
@@ -80,7 +100,7 @@ def test_nothing_runs_until_a_result_is_asked_for():
         ("q.select().toArray(101)", "Stream.toArray", ()),
         ("O.empty('no row').get()", "get() called on empty Optional: no row", ()),
     ],
-)  # fmt: skip
+)
 def test_it_throws_at_a_mistake(code, start, warns):
     settings = {"tables": [TABLES, {"incident": {"columns": {"category": {"choices": {"network": "Network"}}}}}]}
     assert value(f"{QUERY}; thrown(() => {code})", settings=settings, warns=warns).startswith(start)

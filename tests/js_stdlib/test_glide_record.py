@@ -1,8 +1,5 @@
 """GlideRecord, GlideQueryCondition and GlideFilter."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import ANA, BO, ONE, TABLES, TWO, failure, run, value
 
@@ -109,12 +106,20 @@ def test_a_warning_has_the_users_line_and_the_nearest_field():
         ("inc(1).getLink(true)", f"incident.do?sys_id={ONE}"),
         ("inc(1).getLink(false).split('&')[1].split('=')[0]", "sysparm_stack"),
         ("[GlideRecord('incident').get('INC1'), new GlideRecordSecure('incident') instanceof GlideRecord]", [True] * 2),
-        ("var r = inc(); r.query(); r.find('priority', 2); r.saveLocation(); r.setLocation(0); r.restoreLocation();; "
-         "[r.getLocation(), r.getValue('number')]", [2, "INC3"]),
-        ("var r = inc(); r.orderByDesc('cost'); r.addQuery('active', true).addOrCondition('title', 'CONTAINS', 'a^b'); "
-         "r.addNullQuery('caller');; r.getEncodedQuery()", "active=true^ORtitleLIKEa^^b^callerISEMPTY^ORDERBYDESCcost"),
+        (
+            "var r = inc(); r.query(); r.find('priority', 2); r.saveLocation(); r.setLocation(0); "
+            "r.restoreLocation();; "
+            "[r.getLocation(), r.getValue('number')]",
+            [2, "INC3"],
+        ),
+        (
+            "var r = inc(); r.orderByDesc('cost'); "
+            "r.addQuery('active', true).addOrCondition('title', 'CONTAINS', 'a^b'); "
+            "r.addNullQuery('caller');; r.getEncodedQuery()",
+            "active=true^ORtitleLIKEa^^b^callerISEMPTY^ORDERBYDESCcost",
+        ),
     ],
-)  # fmt: skip
+)
 def test_reading(code, expected):
     assert value(code) == expected
 
@@ -122,7 +127,11 @@ def test_reading(code, expected):
 @pytest.mark.parametrize(
     ("code", "expected", "warning"),
     [
-        ("[inc(1).getValue('nope'), inc(1).getElement('nope'), typeof inc(1).nope]", [None, None, "undefined"], "unknown-field"),
+        (
+            "[inc(1).getValue('nope'), inc(1).getElement('nope'), typeof inc(1).nope]",
+            [None, None, "undefined"],
+            "unknown-field",
+        ),
         ("[inc().isValidField('nope'), inc().isValidEncodedQuery('nope=1')]", [False, False], "unknown-field"),
         ("inc(1).getValue('caller.name')", None, "unverified"),
         ("var r = inc(); r.addActiveQuery();; r.get('INC2')", False, "unverified"),
@@ -131,7 +140,7 @@ def test_reading(code, expected):
         ("inc(1).getClassDisplayValue()", "Incident", "missing-label"),
         ("inc(1).getDisplayValue('priority')", "1", "missing-label"),
     ],
-)  # fmt: skip
+)
 def test_what_the_fixture_cannot_tell_warns(code, expected, warning):
     assert value(code, warns=warning) == expected
 
@@ -171,8 +180,11 @@ def test_the_display_field(columns, shown):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("var r = inc(); r.initialize(); r.number = 'INC5'; var was = r.isNewRecord(), id = r.insert();; "
-         "[was, r.isNewRecord(), id == inc(5).getUniqueValue(), numbers(inc())]", [True, False, True, "12345"]),
+        (
+            "var r = inc(); r.initialize(); r.number = 'INC5'; var was = r.isNewRecord(), id = r.insert();; "
+            "[was, r.isNewRecord(), id == inc(5).getUniqueValue(), numbers(inc())]",
+            [True, False, True, "12345"],
+        ),
         ("var r = inc(); r.newRecord(); var id = r.getUniqueValue(); r.number = 'INC5';; r.update() == id", True),
         (f"var r = inc(); r.newRecord(); r.setNewGuidValue('{ONE}');; r.insert()", None),
         ("var r = inc(1); r.priority = 7;; [r.getValue('priority'), inc(1).getValue('priority')]", ["7", "1"]),
@@ -182,10 +194,13 @@ def test_the_display_field(columns, shown):
         ("var r = inc(1); r.setDisplayValue('caller', 'Example User B');; r.getValue('caller')", BO),
         ("var r = inc(2);; [r.deleteRecord(), r.deleteRecord(), numbers(inc())]", [True, False, "134"]),
         ("var r = inc(); r.addActiveQuery(); r.setLimit(1); r.deleteMultiple();; numbers(inc())", "24"),
-        ("var r = inc(); r.addActiveQuery(); r.setValue('cost', 99); r.updateMultiple(); r = inc(); "
-         "r.addQuery('cost', 99);; numbers(r)", "13"),
+        (
+            "var r = inc(); r.addActiveQuery(); r.setValue('cost', 99); r.updateMultiple(); r = inc(); "
+            "r.addQuery('cost', 99);; numbers(r)",
+            "13",
+        ),
     ],
-)  # fmt: skip
+)
 def test_writing(code, expected):
     assert value(code) == expected
 

@@ -1,8 +1,5 @@
 """Script includes and stubs: how they are found, loaded and reached from a scope."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -93,14 +90,20 @@ SCOPES = "return [gs.getCurrentScopeName(), gs.getCallerScopeName()];"
     ("code", "expected"),
     [
         ("new Twin().go()", [SCOPE, None]),
-        (f"[new global.Twin().go(), new {SCOPE}.Twin().go(), new Twin().go()]", [["global", SCOPE], [SCOPE, None], [SCOPE, None]]),
-        ("new global.Logger().go()", ["global", "global"]),
+        (
+            f"[new global.Twin().go(), new {SCOPE}.Twin().go(), new Twin().go()]",
+            [["rhino.global", SCOPE], [SCOPE, None], [SCOPE, None]],
+        ),
+        ("new global.Logger().go()", ["rhino.global", "rhino.global"]),
         ("thrown(() => Logger)", "Logger undefined, maybe missing global qualifier"),
         ("gs.include('Logger');; thrown(() => Logger)", "Logger undefined, maybe missing global qualifier"),
-        ("thrown(() => global.Secret)", f"Illegal access to private script include Secret in scope rhino.global being called from scope {SCOPE}"),
+        (
+            "thrown(() => global.Secret)",
+            f"Illegal access to private script include Secret in scope rhino.global being called from scope {SCOPE}",
+        ),
         ("new x_other_app.Tool().go()", ["x_other_app", SCOPE]),
     ],
-)  # fmt: skip
+)
 def test_scopes(code, expected):
     logger = "gs.log(new ArrayUtil().type); return [new Secret().go()[0], new Twin().go()[0]];"
     source = update_set(
@@ -133,7 +136,7 @@ def test_extracted_includes_of_one_name_keep_their_scopes():
     cli("extract", source, "--out", "got")
     assert value("[new Twin().go()[0], new global.Twin().go()[0]]", includes="got/includes", scope=SCOPE) == [
         SCOPE,
-        "global",
+        "rhino.global",
     ]
 
 
@@ -161,8 +164,13 @@ def test_a_flag_takes_the_place_of_the_settings_include():
 
 @pytest.mark.parametrize(
     ("path", "words"),
-    [("empty", "holds no active script include"), ("notes.txt", "holds no active"), ("a-b.js", "named after"), ("Gone.js", "no such file")],
-)  # fmt: skip
+    [
+        ("empty", "holds no active script include"),
+        ("notes.txt", "holds no active"),
+        ("a-b.js", "named after"),
+        ("Gone.js", "no such file"),
+    ],
+)
 def test_a_path_with_no_include_is_refused(path, words):
     Path("empty").mkdir()
     write("notes.txt", "words")

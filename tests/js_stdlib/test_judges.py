@@ -1,8 +1,5 @@
 """`sn_one_extend.OneExtendUtil` and `sn_ws.RESTMessageV2`, answered from the settings."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import json
 
 import pytest
@@ -22,8 +19,13 @@ def said(payload="{}", **options):
 
 
 @pytest.mark.parametrize(
-    "call", ["sn_one_extend.OneExtendUtil.execute", "sn_one_extend.OneExtendUtil.executeSecure", "new sn_one_extend.OneExtendUtil.execute"]
-)  # fmt: skip
+    "call",
+    [
+        "sn_one_extend.OneExtendUtil.execute",
+        "sn_one_extend.OneExtendUtil.executeSecure",
+        "new sn_one_extend.OneExtendUtil.execute",
+    ],
+)
 def test_a_fixed_answer(call):
     assert value(said(call=call), settings={"skills": {SKILL: {"model_output": {"score": 4}}}}) == '{"score":4}'
 
@@ -80,7 +82,10 @@ def test_a_request_of_another_shape_fails():
 
 
 def test_each_call_is_listed_under_tools():
-    result = run(said("{n: inc(1).number}"), settings={"tables": {"incident": [{"number": "INC1"}]}, "skills": {SKILL: {"model_output": "x"}}})  # fmt: skip
+    result = run(
+        said("{n: inc(1).number}"),
+        settings={"tables": {"incident": [{"number": "INC1"}]}, "skills": {SKILL: {"model_output": "x"}}},
+    )
     (call,) = result.tools
     assert (call.name, call.request["executionRequests"][0]["payload"]) == ("OneExtendUtil", {"n": "INC1"})
     assert call.response["capabilities"][SKILL]["response"] == '{"model_output":"x"}'
@@ -101,23 +106,55 @@ REST = {
     },
 }
 MESSAGE = """var m = new sn_ws.RESTMessageV2();
-    function send(path, method) { m.setEndpoint('https://judge.example/' + path); m.setHttpMethod(method || 'get'); return m.execute(); }"""
+    function send(path, method) {
+        m.setEndpoint('https://judge.example/' + path); m.setHttpMethod(method || 'get'); return m.execute();
+    }"""
 
 
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("m.setRequestBody('{\"model\": \"big\"}'); var r = send('v1/chat', 'Post');; [r.getStatusCode(), r.getBody(), r.haveError()]", [200, '{"score":5}', False]),
-        ("m.setQueryParameter('q', 'a b'); m.setRequestHeader('x-team', 'qa');; [send('v1/x?p=1').getBody(), m.getRequestHeader('X-Team')]", ["matched", "qa"]),
-        ("var r = send('busy');; [r.getStatusCode(), r.haveError(), r.getBody(), r.getHeader('retry-after')]", [429, True, "Later", "3"]),
-        ("var r = send('busy');; [r.getHeaders()['Set-Cookie'], r.getAllHeaders().size(), r.getAllHeaders()[0].value]", ["b", 3, "a"]),
-        ("send('slow'); var r = m.executeAsync(); r.waitForResponse(1);; [r.getStatusCode(), r.haveError(), r.getErrorCode()]", [0, True, 1]),
-        ("var r = send('down');; [r.getStatusCode(), r.getBody(), r.getErrorMessage()]", [0, None, "The connection failed."]),
-        (";; [thrown(() => m.execute()), thrown(() => send('bad'))]", ["The REST message has no endpoint. Call setEndpoint.", "No route"]),
-        ("m = new sn_ws.RESTMessageV2('Judge', 'ask'); m.setStringParameter('a', '<$&>'); m.setStringParameterNoEscape('b', '<'); m.setStringParameter('path', 'p');; [m.getEndpoint(), m.getRequestBody()]", ["https://judge.example/v1/p", "&lt;$&amp;&gt; <"]),
+        (
+            "m.setRequestBody('{\"model\": \"big\"}'); var r = send('v1/chat', 'Post');; "
+            "[r.getStatusCode(), r.getBody(), r.haveError()]",
+            [200, '{"score":5}', False],
+        ),
+        (
+            "m.setQueryParameter('q', 'a b'); m.setRequestHeader('x-team', 'qa');; "
+            "[send('v1/x?p=1').getBody(), m.getRequestHeader('X-Team')]",
+            ["matched", "qa"],
+        ),
+        (
+            "var r = send('busy');; [r.getStatusCode(), r.haveError(), r.getBody(), r.getHeader('retry-after')]",
+            [429, True, "Later", "3"],
+        ),
+        (
+            "var r = send('busy');; "
+            "[r.getHeaders()['Set-Cookie'], r.getAllHeaders().size(), r.getAllHeaders()[0].value]",
+            ["b", 3, "a"],
+        ),
+        (
+            "send('slow'); var r = m.executeAsync(); r.waitForResponse(1);; "
+            "[r.getStatusCode(), r.haveError(), r.getErrorCode()]",
+            [0, True, 1],
+        ),
+        (
+            "var r = send('down');; [r.getStatusCode(), r.getBody(), r.getErrorMessage()]",
+            [0, None, "The connection failed."],
+        ),
+        (
+            ";; [thrown(() => m.execute()), thrown(() => send('bad'))]",
+            ["The REST message has no endpoint. Call setEndpoint.", "No route"],
+        ),
+        (
+            "m = new sn_ws.RESTMessageV2('Judge', 'ask'); m.setStringParameter('a', '<$&>'); "
+            "m.setStringParameterNoEscape('b', '<'); m.setStringParameter('path', 'p');; "
+            "[m.getEndpoint(), m.getRequestBody()]",
+            ["https://judge.example/v1/p", "&lt;$&amp;&gt; <"],
+        ),
         ("m.setRequestBody('${a}'); m.setStringParameter('a', 1);; m.getRequestBody()", "${a}"),
     ],
-)  # fmt: skip
+)
 def test_rest(code, expected):
     assert value(f"{MESSAGE} {code}", settings=REST) == expected
 
@@ -132,7 +169,10 @@ def test_the_yaml_in_the_message_answers_a_rest_call():
 
 
 def test_credentials_stay_out_of_the_list_of_calls():
-    code = "m.setBasicAuth('me', 'hush'); m.setRequestHeader('Authorization', 'hush'); m.setQueryParameter('api_key', 'hush')"
+    code = (
+        "m.setBasicAuth('me', 'hush'); m.setRequestHeader('Authorization', 'hush'); "
+        "m.setQueryParameter('api_key', 'hush')"
+    )
     (call,) = run(f"{MESSAGE} {code}; send('busy');; 1", settings=REST).tools
     assert (call.name, call.response["status"]) == ("RESTMessageV2", 429)
     assert "hush" not in json.dumps(call.request)

@@ -1,8 +1,5 @@
 """`gs`, apart from its dates, and the rules of a scope."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import json
 import re
 
@@ -51,16 +48,28 @@ SETTINGS = {
         ("gs.getEscapedMessage('<{0}>', '\"&')", '&lt;"&amp;&gt;'),
         ("[gs.base64Encode('é€'), gs.base64Decode('w6nigqw=')]", ["w6nigqw=", "é€"]),
         ("[gs.urlEncode('a b/é'), gs.urlDecode('a+b%2F%C3%A9')]", ["a+b%2F%C3%A9", "a b/é"]),
-        ("[gs.xmlToJSON('<a k=\"1\"><b>x</b><b>y</b></a>'), gs.xmlToJSON('<a>')]", [{"a": {"k": "1", "b": ["x", "y"]}}, None]),
+        (
+            "[gs.xmlToJSON('<a k=\"1\"><b>x</b><b>y</b></a>'), gs.xmlToJSON('<a>')]",
+            [{"a": {"k": "1", "b": ["x", "y"]}}, None],
+        ),
         ("gs.addErrorMessage('e'); gs.addInfoMessage('i'); gs.eventQueue('x', null);; gs.getErrorMessages()", ["e"]),
-        ("[gs.tableExists('sys_properties'), gs.getCurrentScopeName(), gs.getCallerScopeName()]", [True, "global", None]),
+        (
+            "[gs.tableExists('sys_properties'), gs.getCurrentScopeName(), gs.getCallerScopeName()]",
+            [True, "rhino.global", None],
+        ),
         ("[gs.getUserName(), gs.getUserDisplayName(), gs.getUser().getFirstName()]", ["ex", "Example User", "Example"]),
         ("[gs.hasRole('itil'), gs.hasRole('admin'), gs.getUser().getRoles()]", [True, False, ["itil"]]),
-        ("[gs.getUser().isMemberOf('Desk'), gs.getUser().isMemberOf('x'), gs.getUser().getPreference('rows')]", [True, False, "20"]),
-        ("[gs.getSession().getTimeZoneName(), gs.isInteractive(), gs.isLoggedIn(), gs.isMobile()]", ["Asia/Tokyo", False, True, False]),
+        (
+            "[gs.getUser().isMemberOf('Desk'), gs.getUser().isMemberOf('x'), gs.getUser().getPreference('rows')]",
+            [True, False, "20"],
+        ),
+        (
+            "[gs.getSession().getTimeZoneName(), gs.isInteractive(), gs.isLoggedIn(), gs.isMobile()]",
+            ["Asia/Tokyo", False, True, False],
+        ),
         ("gs.getUserName = () => 'mine';; [gs.getUserName(), 'nil' in gs, 'nope' in gs]", ["mine", True, False]),
     ],
-)  # fmt: skip
+)
 def test_values(code, expected):
     assert value(code, settings=SETTINGS) == expected
 
@@ -119,7 +128,10 @@ def test_what_a_scope_may_refuse_warns(code):
 
 
 def test_a_scoped_method_never_trips_the_rules_itself():
-    code = "var a = new GlideAggregate('incident'); a.query();; [inc(1).opened_at.dateNumericValue(), a.getAggregateEncodedQuery(), gs.getUserID()]"
+    code = (
+        "var a = new GlideAggregate('incident'); a.query();; "
+        "[inc(1).opened_at.dateNumericValue(), a.getAggregateEncodedQuery(), gs.getUserID()]"
+    )
     assert value(code, scope=SCOPE)[1] == ""
 
 

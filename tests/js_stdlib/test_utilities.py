@@ -1,8 +1,5 @@
 """ArrayUtil, JSUtil, JSON, GlideStringUtil, GlideDigest, Class and RegExp's legacy properties."""
 
-# A table keeps each case on one line.
-# ruff: noqa: E501
-
 import pytest
 from glide import run, value
 
@@ -13,22 +10,38 @@ from glide import run, value
         ("[u.contains([1], '1'), u.contains(['INC1'], inc(1).number), u.contains([], 1)]", [True, True, False]),
         ("[u.indexOf([1, 2, 1], 1, 1), u.indexOf([1, 2], 1, -1), u.indexOf([1, 2], 1, -9)]", [2, -1, 0]),
         ("(a => [u.concat(a, a) === a, a])([1])", [True, [1, 1]]),
-        ("[u.union([1, 1, 2], [3], [2]), u.intersect([1, 2, 2], [2, 1], [2]), u.diff([1, 1, 2, 3], [2], [3])]", [[1, 2, 3], [2], [1]]),
+        (
+            "[u.union([1, 1, 2], [3], [2]), u.intersect([1, 2, 2], [2, 1], [2]), u.diff([1, 1, 2, 3], [2], [3])]",
+            [[1, 2, 3], [2], [1]],
+        ),
         ("u.unique(['a', 'b', 'c', 'c', 'b'])", ["a", "c", "b"]),
         ("[u.ensureArray(null), u.ensureArray(0), u.ensureArray([1])]", [[], [0], [1]]),
         ("u.convertArray(inc(1).getFields()).length", 10),
-        ("[null, undefined, '', [], inc(3).caller, 0, {}, Object.create(null)].map(x => JSUtil.nil(x))", [True] * 5 + [False] * 3),
+        (
+            "[null, undefined, '', [], inc(3).caller, 0, {}, Object.create(null)].map(x => JSUtil.nil(x))",
+            [True] * 5 + [False] * 3,
+        ),
         ("[true, 2, 'true', new String('true'), inc(1).active].map(x => JSUtil.toBoolean(x))", [True] * 5),
         ("[0, 'TRUE', '1', undefined, new Boolean(false), inc(2).active].map(x => JSUtil.toBoolean(x))", [False] * 6),
         ("[JSUtil.getBooleanValue(inc(1), 'active'), JSUtil.getBooleanValue(inc(2), 'active')]", [True, False]),
-        ("[undefined, new Number(1), () => 1, new Date()].map(x => JSUtil.type_of(x))", ["null", "number", "function", "object"]),
-        ("[JSUtil.escapeText('<\"&'), JSUtil.unescapeText('&amp;lt;'), JSUtil.escapeAttr('\"<'), JSUtil.unescapeAttr('&quot;')]", ['&lt;"&amp;', "&lt;", "&quot;<", '"']),
+        (
+            "[undefined, new Number(1), () => 1, new Date()].map(x => JSUtil.type_of(x))",
+            ["null", "number", "function", "object"],
+        ),
+        (
+            "[JSUtil.escapeText('<\"&'), JSUtil.unescapeText('&amp;lt;'), JSUtil.escapeAttr('\"<'), "
+            "JSUtil.unescapeAttr('&quot;')]",
+            ['&lt;"&amp;', "&lt;", "&quot;<", '"'],
+        ),
         ("new global.JSON().encode({b: [{d: 1, c: 2}], 10: 1, 9: 1})", '{"10":1,"9":1,"b":[{"c":2,"d":1}]}'),
-        ("[new JSON().decode('[1]'), JSON.parse('[2]'), global.JSON.stringify({b: 1, a: 1})]", [[1], [2], '{"b":1,"a":1}']),
+        (
+            "[new JSON().decode('[1]'), JSON.parse('[2]'), global.JSON.stringify({b: 1, a: 1})]",
+            [[1], [2], '{"b":1,"a":1}'],
+        ),
         ("new GlideDigest().getSHA1Hex('é')", "BF15BE717AC1B080B4F1C456692825891FF5073D"),
         ("new GlideDigest().getSHA256Base64('')", "47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU="),
     ],
-)  # fmt: skip
+)
 def test_utilities(code, expected):
     assert value(f"var u = new global.ArrayUtil();; {code}") == expected
 
@@ -79,7 +92,10 @@ def test_extend_and_clone():
     [
         ("[RegExp.$1, RegExp.$9]", ["", ""]),
         ("/(a)(x)?(b)/.test('-ab+');; [RegExp.$1, RegExp.$2, RegExp.$3, RegExp.$4]", ["a", "", "b", ""]),
-        ("/(a)(b)/.exec('-ab+');; [RegExp.lastMatch, RegExp.lastParen, RegExp.leftContext, RegExp[\"$'\"]]", ["ab", "b", "-", "+"]),
+        (
+            "/(a)(b)/.exec('-ab+');; [RegExp.lastMatch, RegExp.lastParen, RegExp.leftContext, RegExp[\"$'\"]]",
+            ["ab", "b", "-", "+"],
+        ),
         ("'a1 a2'.match(/a(\\d)/g); /(z)/.test('no');; RegExp.$1", "2"),
         ("'a7'.match('a(.)');; RegExp.$1", "7"),
         ("'a7'.search(/(\\d)/);; RegExp.$1", "7"),
@@ -87,7 +103,7 @@ def test_extend_and_clone():
         ("'a1'.replace(/a(\\d)/, '');; RegExp.$1", "1"),
         ("/(a)/.test('a'); gs.info('{0}', 1); new GlideDuration('1:00:00'); Date.parse('2024-01-01');; RegExp.$1", "a"),
     ],
-)  # fmt: skip
+)
 def test_legacy_regexp_properties(code, expected):
     assert value(code) == expected
 

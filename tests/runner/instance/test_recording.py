@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -100,6 +101,14 @@ def test_the_endpoint_has_no_default_and_no_place_in_the_settings(judge, monkeyp
     write("m.metric.yaml", {"judge_url": judge.url, "skills": {SKILL: {"prompt": "Rate"}}})
     assert "unknown key" in cli("run", "m.js", "run.json", "--record", "--judge-model", "m", status=2).stderr
     assert judge.requests == []
+
+
+def test_recording_without_the_openai_package_names_the_extra(judge, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with pytest.raises(MetricrigError, match=r"--record.*\[record\]"):
+        ask(judge)
+    assert judge.requests == []
+    assert not RECORDINGS.exists()
 
 
 def test_the_settings_of_another_client_are_not_sent(judge, monkeypatch):
