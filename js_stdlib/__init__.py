@@ -1,6 +1,6 @@
 """The platform's globals, as JavaScript modules that load on first use.
 
-Each `.js` file here is a CommonJS module. `./host` has no file: the sandbox provides it, as `host.d.ts` describes.
+Each `.js` file here is a CommonJS module. `./core` has no file: the sandbox provides it, as `core.d.ts` describes.
 """
 
 import json
@@ -25,6 +25,10 @@ _PLATFORM_NAME = re.compile(
 )
 _ADDED_TO_OBJECT = re.compile(r"\bObject\s*\.\s*(extend|clone)|\bgs\s*\.\s*include\b")
 _LEGACY_REGEXP = re.compile(r"\bRegExp\s*(\[|\.\s*(\$|last|left|right))")
+_GS = re.compile(r"\bgs\b")
+_SURROUNDINGS = re.compile(
+    r"\b(console|random|Math\b(?!\.)|atob|btoa|performance|queueMicrotask|DOMException|getValue|getAllValues)\b"
+)
 _NEW_JSON = re.compile(r"\bnew\s+JSON\b")
 _BUILT_IN = (
     r"\b(Array|Boolean|Date|Error|Function|JSON|Map|Math|Number|Object|Proxy|RangeError|Reflect|RegExp|Set|String"
@@ -55,7 +59,14 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
         modules.append("./json-global")
     if can_reach_anything:
         mentioned.update(_ALWAYS_THERE)
-    if mentioned or STUB in includes or not includes.isdisjoint(names) or _ADDED_TO_OBJECT.search(text):
+    has_includes = STUB in includes or not includes.isdisjoint(names)
+    reaches_platform = bool(mentioned or has_includes or _ADDED_TO_OBJECT.search(text))
+    # Whatever an include may need loads now too, while the built-ins and the globals are still as they began.
+    if can_reach_anything or (includes and reaches_platform) or _SURROUNDINGS.search(text):
+        modules.append("./surroundings")
+    if reaches_platform or _GS.search(text):
+        modules.append("./gs")
+    if reaches_platform:
         modules += [PLATFORM, *(f"{PLATFORM}#{name}" for name in sorted(mentioned))]
     if STUB in includes:
         modules.append("./stubs")

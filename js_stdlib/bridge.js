@@ -9,7 +9,7 @@ const { call, here } = require('./host');
  * @param {string} message
  */
 function warn(code, message) {
-  call('warn', { code, message, stack: here() });
+  call('notice', { code, message, stack: here() });
 }
 
 /**

@@ -1,7 +1,7 @@
 /** `console`, for debugging. The platform doesn't document one for server scripts, so its first use warns. */
 'use strict';
 
-const { call, here, stringify } = require('./host');
+const { call, here, log, stringify } = require('./host');
 
 let hasWarned = false;
 
@@ -17,16 +17,16 @@ function show(value) {
 }
 
 /**
- * @param {string} level
+ * @param {'info' | 'warn' | 'error' | 'debug'} level
  * @returns {(...values: unknown[]) => void}
  */
 const logger = (level) => (...values) => {
   if (!hasWarned) {
     const message = 'Server scripts on the platform may have no console. Use gs.info() before you paste this back.';
-    call('warn', { code: 'console', message, stack: here() });
+    call('notice', { code: 'console', message, stack: here() });
     hasWarned = true;
   }
-  call('log', { level, message: values.map(show).join(' ').slice(0, 2 ** 20 + 1) });
+  log(level, values.map(show).join(' '));
 };
 
 module.exports = {

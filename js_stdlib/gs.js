@@ -1,18 +1,18 @@
 /** `gs`. Most scripts only log, so the rest of it, in `system.js`, loads when something else is asked for. */
 'use strict';
 
-const { call } = require('./host');
+const core = require('./core');
 
 let hasRoom = true;
 
 /**
- * @param {string} level
+ * @param {'info' | 'warn' | 'error' | 'debug'} level
  * @returns {(message?: unknown, ...values: unknown[]) => void}
  */
 const logger = (level) => (message, ...values) => {
   if (!hasRoom) return;
   const line = typeof message === 'string' && !values.length ? message : require('./log-line')(message, values);
-  hasRoom = call('log', { level, message: line.slice(0, 2 ** 20 + 1) });
+  hasRoom = core.door(level, core.stringify(line.slice(0, 2 ** 20 + 1)));
 };
 
 module.exports = {
@@ -25,3 +25,4 @@ module.exports = {
   error: logger('error'),
   debug: logger('debug'),
 };
+core.defineProperty(globalThis, 'gs', { value: module.exports, writable: true, configurable: true });

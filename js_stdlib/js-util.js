@@ -1,7 +1,7 @@
 /** `global.JSUtil`. */
 'use strict';
 
-const { call } = require('./host');
+const { log } = require('./host');
 const { escape, unescape } = require('./html');
 const { complete } = require('./members');
 const { fields } = require('./truthiness');
@@ -56,7 +56,7 @@ const JSUtil = {
   escapeAttr: (text) => escape(text, '&"\''),
   unescapeAttr: (text) => unescape(text, '&"\''),
   logObject(value, name = 'Object') {
-    call('log', { level: 'info', message: described(value, String(name), []).join('\n') });
+    log('info', described(value, String(name), []).join('\n'));
   },
 };
 

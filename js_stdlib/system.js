@@ -1,7 +1,7 @@
 /** Everything in `gs` but the four logging methods, which are in `gs.js`, and the dates, in `system-dates.js`. */
 'use strict';
 
-const { call, scope } = require('./host');
+const { log, scope } = require('./host');
 const { ask, warn } = require('./bridge');
 const { missing, scoped } = require('./members');
 
@@ -11,9 +11,9 @@ const errorMessages = [];
 /** @param {unknown} value */
 const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
 
-/** @param {string} level */
+/** @param {'info' | 'warn' | 'error'} level */
 const logger = (level) => (/** @type {unknown} */ message) => {
-  call('log', { level, message: text(message).slice(0, 2 ** 20 + 1) });
+  log(level, text(message));
 };
 
 /** @param {string} operation */

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .syntax import (
+    ENDING,
     FUNCTIONS,
     HOOKS,
     Edits,
@@ -80,7 +81,7 @@ def capture_result(edits: Edits) -> None:
     if form.last:
         edits.wrap(form.last, f" {HOOKS}.last = (", ")")
     for ending in form.endings:
-        edits.hook(ending, "ending")
+        edits.hook(ending, f"{ENDING}.candidate")
 
 
 def enclose(syntax: Syntax) -> tuple[str, str]:
@@ -88,9 +89,8 @@ def enclose(syntax: Syntax) -> tuple[str, str]:
     form = form_of(syntax)
     after = f";{HOOKS}.output = output;"
     if form.entry and form.entry_name:
-        after = (
-            f";if (!{HOOKS}.isResult({HOOKS}.last)) {HOOKS}.last = {form.entry_name}({_arguments(form.entry)}){after}"
-        )
+        has_result = f"{HOOKS}.{ENDING}.isResult({HOOKS}.last)"
+        after = f";if (!{has_result}) {HOOKS}.last = {form.entry_name}({_arguments(form.entry)}){after}"
     elif form.entry:
         after = f";{HOOKS}.last = (0, {HOOKS}.last)({_arguments(form.entry)}){after}"
     if not form.returns:

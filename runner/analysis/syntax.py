@@ -30,6 +30,9 @@ EQUALITIES = ("==", "!=", "===", "!==")
 SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
 """The methods that look for their argument."""
 
+ENDING = "ending()"
+"""The hook that loads and gives `ending.js`, which only an exception or an unusual form of script needs."""
+
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 

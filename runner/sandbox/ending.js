@@ -1,17 +1,37 @@
 /** Describes the unusual endings of a script: an exception, or a result that is off the template. */
 'use strict';
 
-const { call, hooks, stringify } = require('./host');
+const { InternalError } = require('./core');
+const { call, here, hooks, stringify } = require('./host');
 
 const MAX_RESULT = 8 * 1024 * 1024;
 const MAX_MESSAGE = 10000;
+const STARVED = '{"starved":true}';
+
+/** @type {{value?: unknown, stack?: string}} The latest `throw` statement's. A string has no stack of its own. */
+let latest = { value: undefined };
 
 /** @param {unknown} value */
-hooks.isResult = (value) =>
+const isResult = (value) =>
   typeof value === 'object' && value !== null && ('response' in value || 'indicatorResponse' in value || 'score' in value);
 
 /** @param {unknown} value An expression that may have been the script's last. */
-hooks.ending = (value) => hooks.isResult(value) && (hooks.last = value);
+const candidate = (value) => isResult(value) && (hooks.last = value);
+
+/** @param {unknown} value */
+function thrown(value) {
+  latest = { value, stack: here() };
+  return value;
+}
+
+/**
+ * Whether memory has run out. A script can catch that, and it sometimes arrives as a thrown `null`.
+ * @param {unknown} error
+ */
+function isStarved(error) {
+  if (error === null ? latest.value !== null : error instanceof InternalError) hooks.starved = true;
+  return hooks.starved;
+}
 
 /**
  * Describes what the script returned, or what it left in `output`.
@@ -19,9 +39,10 @@ hooks.ending = (value) => hooks.isResult(value) && (hooks.last = value);
  * @returns {string}
  */
 function returned(value) {
+  if (hooks.starved) return STARVED;
   const output = hooks.output || /** @type {any} */ (globalThis).output;
   const isFilled = typeof output === 'object' && output !== null && output.score !== undefined;
-  if (isFilled && hooks.returned === undefined && !hooks.isResult(value)) return described('output', output);
+  if (isFilled && hooks.returned === undefined && !isResult(value)) return described('output', output);
   if (typeof value !== 'object' || value === null) return described(value === null ? 'null' : typeof value, value);
   const kind = Object.prototype.toString.call(value).slice(8, -1);
   if (kind === 'Object' || kind === 'Array') return described('object', value);
@@ -48,10 +69,11 @@ function described(kind, value) {
 /**
  * Describes an exception that nothing caught.
  * @param {any} error
- * @param {string} thrownAt The stack of the `throw` statement, for a value that has none of its own.
  * @returns {string}
  */
-function threw(error, thrownAt) {
+function threw(error) {
+  if (isStarved(error)) return STARVED;
+  const thrownAt = (error === latest.value && latest.stack) || '';
   let message = 'The script threw a value that cannot be shown';
   let stack = thrownAt;
   try {
@@ -74,8 +96,8 @@ const origins = new WeakMap();
  * Gives a caught error the user's own lines, and the platform's words for an unknown name.
  * @param {unknown} error
  */
-function asOnPlatform(error) {
-  if (!(error instanceof Error)) return;
+function caught(error) {
+  if (isStarved(error) || !(error instanceof Error)) return;
   const { name, message, stack } = error;
   if (origins.has(error) || typeof stack !== 'string' || typeof message !== 'string') return;
   origins.set(error, stack);
@@ -85,4 +107,4 @@ function asOnPlatform(error) {
   }
 }
 
-module.exports = { returned, threw, asOnPlatform };
+module.exports = { candidate, caught, isResult, returned, threw, thrown };

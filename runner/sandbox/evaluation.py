@@ -25,7 +25,8 @@ MAX_LOG_BYTES = MEGABYTE
 MAX_WARNINGS = 50
 
 _LOG_LINE_OVERHEAD = 16
-_OWN_MODULES = ("./context", "./ending", "./coverage", "./watch", "./watch-comparisons")
+_LOG_LEVELS = ("info", "warn", "error", "debug")
+_OWN_MODULES = ("./ending", "./coverage", "./watch", "./watch-comparisons")
 _UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
 _DISPLACED = (
     "The script returned nothing: a statement after the call of its function takes the place of "
@@ -96,12 +97,12 @@ class Evaluation:
             return f'ReferenceError: "{name[1]}" is not defined.' + f" {_UNKNOWN_NAME_HINT}" * name[1][0].isupper()
         for unit, line, column in self._layout.frames(stack)[:1] if message == "TypeError: not a function" else ():
             if names := callees_at(unit.script, *unit.rewritten.original_position(line, column)):
-                return f"TypeError: {' or '.join(names)} is not a function."
+                return f"TypeError: {' or '.join(list(dict.fromkeys(names))[:3])} is not a function."
         return message
 
     def _execute(self) -> dict[str, Any]:
         program, delivery = self._job.program, self._job.delivery
-        set_up, unit = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
+        set_up = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
         envelope = delivery.envelope or ""
         if envelope and delivery.form.startswith("wrapped"):
             envelope = f'{{"output":{envelope}}}'
@@ -111,19 +112,21 @@ class Evaluation:
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: dict[str, Any] = json.loads(boot(set_up, unit, delivery.inputs, envelope))
+            ending: str | dict[str, Any] = json.loads(boot(set_up, delivery.inputs, envelope))
             if program.probes:
                 context.eval(f"{HOOKS}.report()")
         except (quickjs.JSException, MemoryError):
             return {"starved": True}  # The boot code catches all else; it fails only with no room left to say so.
-        return ending
+        return {"response": ending} if isinstance(ending, str) else ending
 
-    def _door(self, operation: str, data: str) -> str:
+    def _door(self, operation: str, data: str) -> str | bool:
         """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
         try:
             if operation == "module":
                 return _module(data)
             arguments = json.loads(data)
+            if operation in _LOG_LEVELS:
+                return self._log(operation, arguments)
             handler = _OPERATIONS.get(operation)
             value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
             return json.dumps({"value": value})
@@ -210,8 +213,7 @@ class Evaluation:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "log": Evaluation._log,
-    "warn": Evaluation._warn,
+    "notice": Evaluation._warn,
     "fail": Evaluation._stop,
     "include": Evaluation._include,
     "caller": Evaluation._caller,
@@ -227,11 +229,10 @@ def _boot() -> str:
 
 
 @lru_cache(maxsize=64)
-def _set_up(program: Program, form: Form, unit: Unit, padding: int) -> tuple[str, str]:
-    host = {"scope": program.scope, "now": program.now, "seed": program.seed}
+def _set_up(program: Program, form: Form, unit: Unit, padding: int) -> str:
+    core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
     probes = [f"./{probe}" for probe in sorted(program.probes)]
-    set_up = {"host": host, "asText": form.endswith("string"), "probes": probes}
-    return json.dumps(set_up), json.dumps(unit.padded(padding))
+    return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})
 
 
 @cache

@@ -15,7 +15,7 @@ Form = Literal["object", "string", "wrapped-object", "wrapped-string"]
 Probe = Literal["coverage", "watch"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Program:
     """A script and the conditions that it runs under. A worker is sent each one once."""
 

@@ -12,7 +12,7 @@ from metricrig import js_stdlib
 from ..analysis.coverage import count_runs
 from ..analysis.forms import capture_result, enclose, form_of, is_strict
 from ..analysis.script import Script
-from ..analysis.syntax import HOOKS, Edits, Rewritten, Syntax, children, part, text_of
+from ..analysis.syntax import ENDING, HOOKS, Edits, Rewritten, Syntax, children, part, text_of
 from ..analysis.truthiness import follow_field_values
 from ..analysis.watching import watch_comparisons
 from ..results.result import ErrorKind, Failure
@@ -23,7 +23,7 @@ FIRST_LINE = 1000
 Frames above it belong to `js_stdlib` or to `eval`."""
 
 _FRAME = re.compile(r"\(<input>:(\d+):(\d+)\)$", re.MULTILINE)
-_CONTEXT_GETTER = re.compile(r"\bget(Value|AllValues)\b")
+_LOOKS_INTO_ERRORS = re.compile(r"\b(stack|lineNumber|fileName|SyntaxError|TypeError)\b")
 _CHECK = "(code) => { try { (0, eval)(JSON.parse(code)); } catch (e) { return JSON.stringify([e.message, e.stack]); } }"
 
 
@@ -43,7 +43,7 @@ class Unit:
     """As in `Form`."""
 
     def padded(self, blank_lines: int) -> dict[str, object]:
-        """What `run` in boot.js takes."""
+        """The code, on its own range of lines, and its modules."""
         return {"code": "\n" * blank_lines + self.code, "modules": self.modules}
 
     def failure(self, kind: ErrorKind, message: str, line: int, column: int) -> Failure:
@@ -57,10 +57,7 @@ def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset
     syntax = Syntax(script.text)
     modules = js_stdlib.modules_for(syntax.names, script.text, includes)
     edits = _instrumented(syntax, script, probes, reaches_records=js_stdlib.PLATFORM in modules)
-    form = form_of(syntax)
-    if form.endings or form.entry:
-        modules.append("./ending")
-    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=form.displaced)
+    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=form_of(syntax).displaced)
 
 
 @lru_cache(maxsize=1024)
@@ -118,7 +115,7 @@ def _instrumented(
         count_runs(edits, script.file)
     if not is_include:
         capture_result(edits)
-    _watch_exceptions(edits)
+    _watch_exceptions(edits, all_kinds=reaches_records or bool(_LOOKS_INTO_ERRORS.search(script.text)))
     if reaches_records:
         follow_field_values(edits)
     if "watch" in probes:
@@ -126,17 +123,23 @@ def _instrumented(
     return edits
 
 
-def _watch_exceptions(edits: Edits) -> None:
-    """A thrown string has no line of its own, and a `catch` could hide that memory ran out."""
+def _watch_exceptions(edits: Edits, *, all_kinds: bool) -> None:
+    """A thrown string has no line of its own, and a `catch` could hide that memory ran out.
+
+    Scripts often catch a failed `JSON.parse` as a matter of course. Unless one may ask where such an error arose, the
+    sandbox needn't hear of it.
+    """
     for node in edits.syntax.find("throw_statement"):
         for value in children(node)[:1]:
-            edits.hook(value, "thrown")
+            edits.hook(value, f"{ENDING}.thrown")
     for node in edits.syntax.find("catch_clause"):
         parameter, body = node.child_by_field_name("parameter"), part(node, "body")
         if parameter is None:
             edits.insert(body.start_byte, f"({HOOKS}Error)")
         if parameter is None or parameter.type == "identifier":
-            edits.insert(body.start_byte + 1, f"{HOOKS}.caught({text_of(parameter) or HOOKS + 'Error'});")
+            error = text_of(parameter) or f"{HOOKS}Error"
+            unless = "" if all_kinds else f"{error} instanceof SyntaxError || {error} instanceof TypeError || "
+            edits.insert(body.start_byte + 1, f"{unless}{HOOKS}.{ENDING}.caught({error});")
 
 
 def _unit(script: Script, edits: Edits, modules: list[str], before: str, after: str) -> Unit:
@@ -146,7 +149,7 @@ def _unit(script: Script, edits: Edits, modules: list[str], before: str, after: 
         script=script,
         rewritten=rewritten,
         code=code,
-        modules=modules + ["./context"] * bool(_CONTEXT_GETTER.search(script.text)),
+        modules=modules,
         line_count=len(edits.syntax.line_starts),
         invalid=syntax_failure(script, edits.syntax),
     )

@@ -23,8 +23,8 @@ def modules(text, includes=frozenset()):
         "new RegExp('a').test('a');",
     ],
 )
-def test_a_script_with_no_glide_call_loads_nothing(text):
-    assert modules(text, frozenset({"Util"})) == []
+def test_a_script_with_no_glide_call_loads_at_most_the_logger(text):
+    assert modules(text, frozenset({"Util"})) == (["./gs"] if "gs." in text else [])
 
 
 @pytest.mark.parametrize(
