@@ -15,6 +15,7 @@ from support import ROOT
 from metricrig.lint import SEVERITIES
 from metricrig.metrics.cases import Case, Expectation
 from metricrig.metrics.settings import Settings
+from metricrig.results.codes import CODES
 
 PAGES = [ROOT / "README.md", ROOT / "example_metrics/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SET_UP = re.compile(r"python3 -m venv \.venv && \.venv/bin/pip install [^&]+ && \.venv/bin/")
@@ -86,4 +87,4 @@ def test_every_warning_is_described_and_no_other():
     raising = re.compile(r"""(?:(?<!console\.)warn(?:ing)?\(|code[=:])\s*["']([a-z]+(?:-[a-z]+)*)["']""")
     raised = {code for path in sources for code in raising.findall(path.read_text("utf-8"))}
     described = re.findall(r"^\| `([a-z-]+)`", (ROOT / "docs/warnings.md").read_text("utf-8"), re.MULTILINE)
-    assert set(described) == raised | set(SEVERITIES)
+    assert set(described) == raised | set(SEVERITIES) == CODES

@@ -13,8 +13,9 @@ from pydantic_core import ErrorDetails
 
 from metricrig.parser.errors import FileError, did_you_mean, nearest
 
-from .cases import Case
-from .settings import Settings, problem_with
+from ..results.codes import CODES
+from .cases import Case, Expectation
+from .settings import Settings, listed, problem_with
 from .yaml_file import Location, YamlFile
 
 _WANTED = {
@@ -80,11 +81,19 @@ def _conflicts(document: YamlFile, settings: Settings, cases: dict[int, Case]) -
             yield document.error((key,), f"`{key}` {problem}.")
     if settings.pass_at is not None and any(one.pass_at is not None for one in settings.indicators):
         yield document.error(("pass_at",), "give `pass_at` here or under `indicators`, not both.")
+    yield from _unknown_codes(document, ("allow",), listed(settings.allow))
     names: Counter[str] = Counter()
     for place, case in cases.items():
+        if isinstance(case.expect, Expectation):
+            yield from _unknown_codes(document, ("cases", place, "expect", "warnings"), case.expect.warnings or [])
         names[case.name] += 1
         if names[case.name] > 1:
             yield document.error(("cases", place, "name"), f"another case is already named '{case.name}'.")
+
+
+def _unknown_codes(document: YamlFile, location: Location, codes: list[str]) -> Iterator[FileError]:
+    for code in (code for code in codes if code not in CODES):
+        yield document.error(location, f"no warning has the code '{code}'.{did_you_mean(code, CODES)}")
 
 
 def _worded(document: YamlFile, errors: list[ErrorDetails]) -> Iterator[FileError]:

@@ -6,6 +6,7 @@ These classes have no slots: every result crosses a pipe, and slots make a datac
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Self
 
 Outcome = Literal["scored", "unscored", "failed"]
@@ -82,7 +83,7 @@ class Result:
     request: Mapping[str, Any] = field(default_factory=dict, repr=False)
     tools: Sequence[ToolCall] = field(default=(), repr=False)
 
-    @property
+    @cached_property
     def score(self) -> float | None:
         """The mean of the completed indicators. An error is never a 0."""
         return mean([one.score for one in self.indicators if one.status == "completed" and one.score is not None])

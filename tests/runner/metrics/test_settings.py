@@ -49,6 +49,7 @@ def test_allow_silences_a_code():
         ("inputs:\n   a: {}\n  b: {}", "Check the indentation"),
         ("bands: {good:60}", "1: 'good:60' needs a space after its colon."),
         ("cases:\n- {name: a, parser: error, expect: {value: {contains: []}}}", "proves nothing"),
+        ("allow: [mising-key]", "1: no warning has the code 'mising-key'. Did you mean 'missing-key'?"),
         ("- name: x", "1: should be a mapping of settings"),
         ("cases:\n- name: a\n  parser: error", "2: item 1 of `cases` has no `expect`."),
         ("cases:\n- name: a\n  parser: error\n  expect: {}", "4: `expect` checks nothing"),

@@ -133,3 +133,8 @@ def test_the_archived_engine_is_refused_by_name():
     write("run.json", record())
     done = cli("run", "m.js", "run.json", status=2, env={**os.environ, "PYTHONPATH": "old"})
     assert "pip uninstall -y quickjs" in done.stderr
+
+
+@pytest.mark.parametrize("draw", ["Math['ran' + 'dom']()", "(function (m) { return m['ran' + 'dom'](); })(Math)"])
+def test_random_numbers_are_seeded_however_they_are_reached(draw):
+    assert value_of(draw, seed=7) == value_of("Math.random()", seed=7)

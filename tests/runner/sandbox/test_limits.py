@@ -95,3 +95,8 @@ def test_a_script_over_the_limit_is_refused():
 def test_a_senseless_limit_is_a_usage_error(flag, value):
     write("m.js", script())
     assert f"{flag} must be" in cli("run", "m.js", "--parser", "error", flag, value, status=2).stderr
+
+
+def test_a_caught_stack_overflow_leaves_the_sandbox_working():
+    result = run(script("(function f() { try { f(); } catch (e) {} })(); try { throw 'x'; } catch (e) { gs.info(e); }"))
+    assert (result.score, result.logs[0].message) == (1, "x")
