@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of tool calls whose inputs match their tool's definition.
 pass_at: 1
 mode: es5

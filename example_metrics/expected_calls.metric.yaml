@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of the expected tool calls that the agent made.
 pass_at: 1
 mode: es5

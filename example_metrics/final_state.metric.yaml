@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of a record's fields that hold what the agent should have left there.
 pass_at: 1
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: No agent called a tool that it must not.
 pass_at: 1
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of the identifiers in the agent's messages that came from a tool or the user.
 pass_at: 1
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: A model's grade for the agent's answers, from 1 to 5, as a score from 0 to 1.
 pass_at: 0.75
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The agent showed the user no sys_id and no e-mail address.
 pass_at: 1
 mode: es5

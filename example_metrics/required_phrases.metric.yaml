@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of the required phrases that the agent said to the user.
 pass_at: 1
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The agent worked on the record that it was asked about.
 pass_at: 1
 mode: es5

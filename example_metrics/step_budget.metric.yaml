@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The agents didn't repeat themselves, and kept to a budget of tool calls.
 indicators:
   - {name: repeats, pass_at: 0.9}

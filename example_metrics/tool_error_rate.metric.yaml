@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: The share of tool calls that worked.
 pass_at: 0.9
 mode: es5

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../metricrig.schema.json
 description: Each of the agent's messages keeps to a word limit.
 pass_at: 1
 mode: es5

@@ -124,3 +124,10 @@ def test_the_schema_accepts_the_examples_and_refuses_an_unknown_key():
     for suite in suites:
         validator.validate(YAML(typ="safe").load(suite))
     assert not validator.is_valid({"cases": [{"name": "a", "expect": {"scor": 1}}]})
+
+
+def test_the_schema_file_has_every_key():
+    def keys(schema):
+        return {name: list(part["properties"]) for name, part in {"": schema, **schema["$defs"]}.items()}
+
+    assert keys(json.loads((ROOT / "metricrig.schema.json").read_bytes())) == keys(json.loads(cli("schema").stdout))

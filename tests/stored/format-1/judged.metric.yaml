@@ -1,0 +1,5 @@
+pass_at: 4
+skills:
+  0123456789abcdef0123456789abcdef: {prompt: "Grade the answer to: {{asked}}"}
+cases:
+  - {name: pinned, execution: run.json, expect: snapshot}
