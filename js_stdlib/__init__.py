@@ -17,7 +17,7 @@ STUB = "stub"
 """The last part of the name of an include that runs before the script, as in `platform.stub.js`."""
 
 _COMPUTED_ACCESS = frozenset({"eval", "Function", "globalThis"})
-_THROUGH_THIS = re.compile(r"\bthis\s*\[|\breturn\s+this\b(?!\.)")
+_THROUGH_THIS = re.compile(r"\bthis\s*\[|\b(return|in)\s+this\b(?!\.)")
 _ALWAYS_THERE = ("global", "sn_one_extend", "sn_ws", "ArrayUtil", "GlideQuery", "JSUtil", "Optional", "Stream")
 _PLATFORM_NAME = re.compile(
     "|".join(_ALWAYS_THERE) + r"|Glide[A-Z]\w*|sn_\w+|x_\w+|Class|AbstractAjaxProcessor|DurationCalculator|JSONParser"

@@ -39,9 +39,11 @@ const here = () => new EngineError().stack ?? '';
  * @param {() => unknown} load
  */
 function lazy(target, name, load) {
+  /** @param {object} parts They inherit nothing, as the script may have added a `get` to every object. */
+  const define = (parts) => defineProperty(target, name, Object.setPrototypeOf({ configurable: true, ...parts }, null));
   /** @param {unknown} value */
-  const set = (value) => defineProperty(target, name, { value, writable: true, configurable: true })[name];
-  defineProperty(target, name, { get: () => set(load()), set, configurable: true });
+  const set = (value) => define({ value, writable: true })[name];
+  define({ get: () => set(load()), set });
 }
 
 /**

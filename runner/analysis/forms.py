@@ -25,7 +25,7 @@ from .syntax import (
     unwrapped,
 )
 
-_PROVIDED = ("currentInputs", "context", "output")
+_PROVIDED = ("currentInputs", "context", "output", "gs", "console")
 _RESULT_NAME = re.compile(r"score|result|response|output|answer|verdict", re.IGNORECASE)
 _LIST_CHANGES = ("push", "unshift", "pop", "shift")
 _DECLARATIONS = (*FUNCTIONS, "class_declaration", "variable_declaration", "lexical_declaration", "empty_statement")

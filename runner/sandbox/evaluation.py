@@ -129,7 +129,7 @@ class Evaluation:
                 return self._log(operation, arguments)
             handler = _OPERATIONS.get(operation)
             value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
-            return json.dumps({"value": value})
+            return json.dumps({"value": value, "stop": None})
         except _Stop:
             pass
         except Exception as error:

@@ -138,3 +138,11 @@ def test_the_archived_engine_is_refused_by_name():
 @pytest.mark.parametrize("draw", ["Math['ran' + 'dom']()", "(function (m) { return m['ran' + 'dom'](); })(Math)"])
 def test_random_numbers_are_seeded_however_they_are_reached(draw):
     assert value_of(draw, seed=7) == value_of("Math.random()", seed=7)
+
+
+@pytest.mark.parametrize(
+    "opening", ["var gs = gs || {}, console = console || {};", "Object.prototype.get = Object.prototype.stop = Number;"]
+)
+def test_old_habits_dont_break_the_library(opening):
+    result = run(f"{opening} gs.log('a'); console.log('b'); return Math.random() < 1;")
+    assert (result.score, [line.message for line in result.logs]) == (1, ["a", "b"])
