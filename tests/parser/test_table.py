@@ -14,6 +14,27 @@ from metricrig.parser.table import read_table
 
 ROWS = [{"Id": "a", "Expected response": "café, then\ntea"}, {"Id": "b", "Expected response": ""}]
 PLAIN = 'Id,Expected response\na,"café, then\ntea"\nb,\n'
+SAVED = {
+    "plain": PLAIN,
+    "crlf": PLAIN.replace("\n", "\r\n"),
+    "cr": PLAIN.replace("\n", "\r"),
+    "utf-8 with a mark": PLAIN.encode("utf-8-sig"),
+    "utf-16": PLAIN.encode("utf-16"),
+    "windows-1252": PLAIN.encode("cp1252"),
+    "short last row": PLAIN.removesuffix(",\n"),
+    "semicolons": 'Id;Expected response\na;"café, then\ntea"\nb;\n',
+    "tabs": 'Id\tExpected response\na\t"café, then\ntea"\nb\t\n',
+    "sep line": 'sep=^\nId^Expected response\na^"café, then\ntea"\nb^\n',
+    "padded": 'Id, Expected response\na, "café, then\ntea"\nb, \n',
+    "title and blank rows": 'March results,\n,\n\n Id ,Expected response\n\na,"café, then\ntea"\n,\nb,\n\n',
+    "index column": ',Id,Expected response\n0,a,"café, then\ntea"\n1,b,\n',
+    "repeated header": 'Id,Expected response\na,"café, then\ntea"\nId,Expected response\nb,\n',
+    "workbook": workbook(
+        Notes=[["Read me first"]],
+        hidden=[["Id", "x"], ["z", "z"]],
+        Data=[["March results"], [], [None, *ROWS[0]], *([None, *row.values()] for row in ROWS)],
+    ),
+}
 
 
 def rows(content, key_columns=("id",)):
@@ -21,33 +42,9 @@ def rows(content, key_columns=("id",)):
 
 
 @pytest.mark.parametrize("key_columns", [("id",), ()])
-@pytest.mark.parametrize(
-    "content",
-    [
-        PLAIN,
-        PLAIN.replace("\n", "\r\n"),
-        PLAIN.replace("\n", "\r"),
-        PLAIN.encode("utf-8-sig"),
-        PLAIN.encode("utf-16"),
-        PLAIN.encode("cp1252"),
-        PLAIN.removesuffix(",\n"),
-        'Id;Expected response\na;"café, then\ntea"\nb;\n',
-        'Id\tExpected response\na\t"café, then\ntea"\nb\t\n',
-        'sep=^\nId^Expected response\na^"café, then\ntea"\nb^\n',
-        'Id, Expected response\na, "café, then\ntea"\nb, \n',
-        'March results,\n,\n\n Id ,Expected response\n\na,"café, then\ntea"\n,\nb,\n\n',
-        ',Id,Expected response\n0,a,"café, then\ntea"\n1,b,\n',
-        'Id,Expected response\na,"café, then\ntea"\nId,Expected response\nb,\n',
-        workbook(
-            Notes=[["Read me first"]],
-            hidden=[["Id", "x"], ["z", "z"]],
-            Data=[["March results"], [], [None, *ROWS[0]], *([None, *row.values()] for row in ROWS)],
-        ),
-    ],
-    ids=lambda content: repr(content[:24]),
-)
-def test_every_way_of_saving_a_table_reads_the_same(content, key_columns):
-    assert rows(content, key_columns) == ROWS
+@pytest.mark.parametrize("way", SAVED)
+def test_every_way_of_saving_a_table_reads_the_same(way, key_columns):
+    assert rows(SAVED[way], key_columns) == ROWS
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
