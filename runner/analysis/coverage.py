@@ -65,6 +65,9 @@ def count_runs(edits: Edits, file: str) -> list[Point]:
         if (operator := operator_of(node)) in ("&&", "||", "??"):
             right = part(node, "right")
             edits.wrap(right, f"({HOOKS}.hit({counter(right, f'the right side of {operator} never ran')}), ", ")")
+    for node in syntax.find("assignment_pattern", "object_assignment_pattern"):
+        default = part(node, "right")
+        edits.wrap(default, f"({HOOKS}.hit({counter(default, 'the default value was never used')}), ", ")")
     for node in syntax.find("arrow_function"):
         if (body := part(node, "body")).type != "statement_block":
             edits.wrap(body, f"({HOOKS}.hit({counter(body)}), ", ")")

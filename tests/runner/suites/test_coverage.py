@@ -58,6 +58,14 @@ def test_uncovered_lines_and_branches_are_listed_and_gated():
     cli("test", "--min-coverage", 100)
 
 
+def test_a_default_value_is_a_branch():
+    source = "function f(a = 1,\n{b = 2} = {b: 0}, g = () => 0) { return a * b + g(); }\nreturn f();"
+    suite(source, {0: 0})
+    assert "m.js:2: the default value was never used" in cli("test", "--coverage").stdout
+    (file,) = measured("--coverage")["coverage"]["files"]
+    assert (file["branches"], len(file["uncovered_branches"])) == (4, 1)
+
+
 def test_lcov_has_the_counts_of_both_envelope_forms():
     suite(GRADER, {5: 0})
     cli("test", "--lcov", "out/lcov.info")
