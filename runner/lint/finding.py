@@ -14,6 +14,8 @@ SEVERITIES: dict[str, Severity] = {
     "scope-unsupported": "warning",
     "engine-differs": "warning",
     "field-object": "warning",
+    "condition-assigns": "warning",
+    "loop-key": "warning",
     "unknown-name": "warning",
     "never-called": "warning",
     "off-template": "warning",

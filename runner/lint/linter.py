@@ -18,6 +18,7 @@ from .regexes import regex_uses
 from .results import result_problems
 from .rhino_syntax import rhino_problems
 from .scopes import scope_problems
+from .slips import slip_problems
 from .support import judge
 from .tree import Tree
 from .values import Values
@@ -48,6 +49,7 @@ def _problems(syntax: Syntax, mode: Mode, scope: str, is_include: bool) -> Itera
     yield from scope_problems(values, guards, scope)
     yield from foreign_problems(tree, guards)
     yield from field_problems(values)
+    yield from slip_problems(tree)
     if not is_include:
         yield from result_problems(values)
 

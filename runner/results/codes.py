@@ -8,6 +8,6 @@ CODES = frozenset(
     missing-table unknown-field missing-record missing-label missing-property missing-user inferred-type iso-date
     invalid-date unverified
     syntax rhino-syntax mode-disallowed scope-disallowed mode-unsupported scope-unsupported engine-differs
-    field-object never-called
+    field-object condition-assigns loop-key never-called
     """.split()  # noqa: SIM905
 )

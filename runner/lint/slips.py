@@ -1,0 +1,51 @@
+"""Valid JavaScript that can't do what its author meant, and so gives a wrong score with no error."""
+
+from collections.abc import Iterator
+
+from ..analysis.syntax import Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
+from .finding import Problem
+from .tree import Tree, contains
+
+_CONSTANTS = ("string", "number", "true", "false", "null", "undefined")
+_KEYS_OF_A_TEXT = ("length", "constructor")
+
+
+def slip_problems(tree: Tree) -> Iterator[Problem]:
+    """Every `=` that stands for `==`, and every key of a `for...in` that is taken for its item."""
+    for condition in conditions(tree.syntax):
+        for node in _tested(condition):
+            if node.type == "assignment_expression" and unwrapped(part(node, "right")).type in _CONSTANTS:
+                target, value = (" ".join(text_of(part(node, side)).split()) for side in ("left", "right"))
+                message = f"This sets {target}, and so never tests it. To compare, write {target} == {value}."
+                yield Problem(node.start_byte, "condition-assigns", message)
+    for loop in tree.find("for_in_statement"):
+        if operator_of(loop) == "in":
+            name, holder = (" ".join(text_of(part(loop, side)).split()) for side in ("left", "right"))
+            for read in _reads_on_the_key(tree, loop):
+                message = (
+                    f"for...in gives each key or index as text, not the item, so {text_of(read)} is undefined. "
+                    f"The item is {holder}[{name}]."
+                )
+                yield Problem(read.start_byte, "loop-key", message)
+
+
+def _tested(condition: Node) -> Iterator[Node]:
+    """The operands whose truth decides a condition."""
+    pending = [condition]
+    while pending:
+        node = unwrapped(pending.pop())
+        if operator_of(node) in ("&&", "||", "!"):
+            pending += children(node)
+        else:
+            yield node
+
+
+def _reads_on_the_key(tree: Tree, loop: Node) -> Iterator[Node]:
+    """The reads of a property that no text has, from a loop's variable that nothing else can have changed."""
+    binding, body, function = tree.binding(part(loop, "left")), part(loop, "body"), tree.function(loop)
+    if not binding or any(contains(body, write) or tree.function(write) != function for write in binding.writes):
+        return
+    names = [name for name in binding.references if contains(body, name) and tree.function(name) == function]
+    reads = [tree.user(name) for name in names if tree.is_part(name, "object")]
+    methods = {key_of(read) for read in reads if tree.call_of(read)}
+    yield from (read for read in reads if key_of(read) not in (None, *_KEYS_OF_A_TEXT, *methods))
