@@ -33,8 +33,8 @@ cases:
 
   - name: part of a name is not the name
     execution: executions/vpn.json
-    inputs: {forbidden_tools: "Get, incident, Get.incident"}
-    expect: {score: 1, value: {contains: "No call of Get, incident, Get.incident."}}
+    inputs: {forbidden_tools: "Get, incident, Get inc....."}
+    expect: {score: 1, value: {contains: "No call of Get, incident, Get inc....."}}
 
   - name: a name with brackets
     execution: executions/vpn.json

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from .syntax import EQUALITIES, SEARCHES, Edits, Node, Syntax, ancestors, children, key_of, operator_of, part, text_of
 
+_MATCHES = ("test", "exec", "match", "search")
+
 _Pair = tuple[Node, list[Node], str]
 """An operand, those that are evaluated after it, and the hook that sees each of them beside it."""
 
@@ -39,6 +41,8 @@ def _searches(syntax: Syntax) -> Iterator[_Pair]:
             yield arguments[0], arguments[1:], "search"
         elif key_of(method) in (*SEARCHES, "get") and arguments and _can_wrap_object(method):
             yield part(method, "object"), arguments[:1], "search"
+        elif key_of(method) in _MATCHES and arguments and _can_wrap_object(method):
+            yield part(method, "object"), arguments[:1], "match"
     for node in syntax.find("subscript_expression"):
         if part(node, "index").type != "number" and _can_wrap_object(node):
             yield part(node, "object"), [part(node, "index")], "search"

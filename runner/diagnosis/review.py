@@ -21,13 +21,14 @@ from .evidence import Evidence
 from .explanation import Explanation
 from .explanation import explain as explanation_of
 from .keys import missing_keys, missing_sources, undeclared_inputs, wrong_wrapping
-from .names import near_names
+from .names import near_names, near_patterns
 from .tool_data import near_input_keys, near_output_keys, never_found, object_outputs, text_outputs
 
 _RULES = (
     missing_keys,
     undeclared_inputs,
     near_names,
+    near_patterns,
     near_input_keys,
     wrong_words,
     wrong_types,
@@ -39,6 +40,7 @@ _RULES = (
     missing_sources,
 )
 _ABOUT_ONE_RECORD = ("missing-source", "unknown-shape", "never-found", "object-output")
+_BEAR_ON_THE_SCORE = ("engine-differs", "field-object", "condition-assigns", "loop-key")
 _OTHER_FORM: dict[Form, Form] = {
     "object": "string",
     "string": "object",
@@ -126,7 +128,7 @@ def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -
     syntax = Syntax(script.text)
     entry = form_of(syntax).entry
     uncalled = ("never-called", syntax.line(entry)) if entry else None
-    shown = ["engine-differs", "field-object", *(["mode-unsupported"] if mode == "es5" else [])]
+    shown = [*_BEAR_ON_THE_SCORE, *(["mode-unsupported"] if mode == "es5" else [])]
     return [
         Notice(code=found.code, message=found.message, file=found.file, line=found.line)
         for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)

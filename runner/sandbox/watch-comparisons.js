@@ -6,7 +6,7 @@ const { note, kept, names, origins, paths, words } = require('./watch');
 
 const { hasOwn, keys } = Object;
 const { isArray } = Array;
-const { Map, Set } = globalThis;
+const { Map, RegExp, Set, WeakMap } = globalThis;
 
 const MAX_TEXT = 200;
 const MAX_ITEMS = 100;
@@ -14,7 +14,15 @@ const MAX_SCANS = 1000;
 
 /** @type {Set<string>} Values that were compared with themselves in another type. */
 const mistyped = new Set();
+/** @type {WeakMap<object, object>} The watched object that each list of keys was taken from. */
+const keyLists = new WeakMap();
 let scans = 0;
+
+Object.keys = (/** @type {object} */ holder) => {
+  const list = keys(holder);
+  if (paths.has(holder) && !isArray(holder)) keyLists.set(list, holder);
+  return list;
+};
 
 /**
  * Notes a comparison if `value` is a name, one of the platform's words, or data that is `other` but for its case.
@@ -72,6 +80,8 @@ function searched(holder, sought) {
   if (typeof sought !== 'string') return;
   if (typeof holder === 'string') return searchedText(holder, sought);
   if (typeof holder !== 'object' || holder === null || paths.has(holder)) return;
+  const original = keyLists.get(holder);
+  if (original) return void (sought in original); // The watched object notes the look itself.
   const isKeyed = holder instanceof Set || holder instanceof Map;
   if (isKeyed ? holder.has(sought) : !isArray(holder) && hasOwn(holder, sought)) return compared(sought, sought);
   if (!isArray(holder) && scans++ >= MAX_SCANS) return;
@@ -83,3 +93,13 @@ function searched(holder, sought) {
 
 hooks.search = (/** @type {number} */ pair, /** @type {unknown} */ sought) => (searched(kept[pair], sought), sought);
 hooks.searchFor = (/** @type {number} */ pair, /** @type {unknown} */ holder) => (searched(holder, kept[pair]), holder);
+
+/** For a regular expression and a text, whichever of the two the method belongs to. */
+hooks.match = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
+  const [pattern, text] = kept[pair] instanceof RegExp ? [kept[pair], value] : [value, kept[pair]];
+  if (typeof text === 'string' && names.has(text)) {
+    if (pattern instanceof RegExp) note('pattern', [], text, `/${pattern.source}/${pattern.flags}`);
+    else if (typeof pattern === 'string') note('pattern', [], text, `/${pattern}/`);
+  }
+  return value;
+};

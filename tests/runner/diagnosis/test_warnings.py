@@ -21,6 +21,17 @@ MISTAKES = [
     (CALL + "['Look up ordr'].indexOf(call.name);", "near-miss", "'Look up order' is close"),
     (CALL + "switch (call.name) { case 'look_up_order': }", "near-miss", "'Look up order' is close"),
     (CALL + "call.name.indexOf('Look Up') >= 0;", "near-miss", "'Look up order' is close"),
+    (CALL + "/Look Up Order/.test(call.name);", "near-miss", "'Look up order' is close"),
+    (CALL + "/^(Cancel order|Look up ordr)$/i.exec(call.name);", "near-miss", "'Look up ordr' matches no"),
+    (CALL + "call.name.match(/^look up|^cancel/);", "near-miss", "'look up' matches no"),
+    (CALL + "call.name.search('Look Up');", "near-miss", "'Look up order' is close"),
+    (CALL + "/Look up/.test(call.name.toLowerCase());", "near-miss", "changed the name's case"),
+    (CALL + "call.name.toLowerCase().indexOf('Look up');", "near-miss", "changed the name's case"),
+    (CALL + "new RegExp('look_up_order').test(call.name);", "near-miss", "'Look up order' is close"),
+    (CALL + "Object.keys(call.inputs).indexOf('Number');", "near-miss", "one has 'number'"),
+    ("Object.keys(payload).includes('executionOutput');", "missing-key", "Did you mean 'executionOutputs'?"),
+    (CALL + "if (call.name = 'Cancel order');", "condition-assigns", "call.name == 'Cancel order'"),
+    ("var all = payload.executionMessages; for (var m in all) m.role;", "loop-key", "The item is all[m]"),
     (CALL + "call.inputs.Number;", "near-miss", "one has 'number'"),
     ("payload.executionMessages[1].role == 'assistant';", "near-miss", "the word there is 'agent'"),
     ("payload.executionPlanDetails.runType === 'chat';", "near-miss", "the word there is 'Chat'"),
@@ -54,6 +65,12 @@ CORRECT = [
     CALL + "call.output.error; call.output.anything; call.inputs.optional;",
     CALL + "call.name == 'Cancel order'; call.name == 'FALLBACK';",
     CALL + "call.name.toLowerCase() == 'look up order';",
+    CALL + "/look up order/i.test(call.name); /^Look up order$/.test(call.name); /Cancel|delete/.test(call.name);",
+    CALL + "/Look Up Order|Look up order/.test(call.name); /look up/.test(call.name.toLowerCase());",
+    CALL + r"/[Ll]ook\s+[Uu]p/.test(call.name); /^order/.test(call.name); /a\|b\$/.test(call.name);",
+    CALL + "/^Look up$/.test(call.name); call.name.match(/(?<verb>look)/); call.name.match();",
+    CALL + "var re = /o/g; re.test(call.name); if (re.lastIndex != 2) throw 1;",
+    CALL + "Object.keys(call.inputs).indexOf('number'); Object.keys(call.output).includes('optional');",
     CALL + "call.seen = true; call.seen;",
     "payload.executionMessages[99]; payload.executionMessages.map(String); JSON.stringify(payload);",
     "payload.hasOwnProperty('executionInputs'); Array.isArray(payload.executionMessages);",
@@ -120,6 +137,8 @@ def test_a_key_that_no_call_had_explains_only_a_zero():
     assert codes(result) == [("never-found", 4)]
     assert "The keys of the calls' inputs: number." in result.warnings[0].message
     assert codes(run(script(CALL + "call.inputs.record_number;"))) == []
+    listed = script(CALL + "var at = Object.keys(call.inputs).indexOf('record_number');", score="at + 1")
+    assert codes(run(listed)) == [("never-found", 4)]
     assert codes(run(script(CALL + "call.inputs.crudInputs; call.output.error;", score="0"))) == []
 
 
