@@ -47,6 +47,8 @@ def _adapter(*, documented: bool = False) -> TypeAdapter[list[Settings]]:
 def json_schema() -> dict[str, Any]:
     """The JSON Schema of a settings file."""
     definitions = _adapter(documented=True).json_schema()["$defs"]
+    for definition in definitions.values():
+        definition["additionalProperties"] = False  # Before 2.14, pydantic leaves this out for a plain dataclass.
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **definitions.pop("Settings"),
