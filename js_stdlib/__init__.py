@@ -26,6 +26,7 @@ _PLATFORM_NAME = re.compile(
 _ADDED_TO_OBJECT = re.compile(r"\bObject\s*\.\s*(extend|clone)|\bgs\s*\.\s*include\b")
 _LEGACY_REGEXP = re.compile(r"\bRegExp\s*(\[|\.\s*(\$|last|left|right))")
 _GS = re.compile(r"\bgs\b")
+_GS_BEYOND_LOGGING = re.compile(r"\bgs\b(?!\.(info|warn|error|debug)\()")
 _SURROUNDINGS = re.compile(
     r"\b(console|random|Math\b(?!\.)|atob|btoa|performance|queueMicrotask|DOMException|getValue|getAllValues)\b"
 )
@@ -64,7 +65,9 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
     # Whatever an include may need loads now too, while the built-ins and the globals are still as they began.
     if can_reach_anything or (includes and reaches_platform) or _SURROUNDINGS.search(text):
         modules.append("./surroundings")
-    if reaches_platform or _GS.search(text):
+    if reaches_platform or _GS_BEYOND_LOGGING.search(text):
+        modules.append("./gs-members")
+    elif _GS.search(text):
         modules.append("./gs")
     if reaches_platform:
         modules += [PLATFORM, *(f"{PLATFORM}#{name}" for name in sorted(mentioned))]

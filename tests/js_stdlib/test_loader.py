@@ -27,6 +27,11 @@ def test_a_script_with_no_glide_call_loads_at_most_the_logger(text):
     assert modules(text, frozenset({"Util"})) == (["./gs"] if "gs." in text else [])
 
 
+@pytest.mark.parametrize("text", ["gs.info(gs.nil(x))", "gs.information()", "var system = gs", "gs['log']('a')"])
+def test_any_other_use_of_gs_loads_its_members(text):
+    assert modules(text) == ["./gs-members"]
+
+
 @pytest.mark.parametrize(
     "text", ["new GlideRecord('t')", "Util.go()", "this['Glide' + 'Record']", "eval(code)", "Object.extend(a, b)"]
 )
