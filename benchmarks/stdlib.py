@@ -63,10 +63,10 @@ def job_for(name: str, body: str, instance: Instance) -> Job:
 
 def milliseconds(job: Job, count: int) -> float:
     for _ in range(10):  # Whichever job came before has left the caches cold.
-        Evaluation(job, STACK_BYTES).run()
+        Evaluation(job, STACK_BYTES).run().reply()
     started = time.process_time()
     for _ in range(count):
-        result = Evaluation(job, STACK_BYTES).run().result
+        result = Evaluation(job, STACK_BYTES).run().reply().result
         if result.score != len(CALLS) or result.warnings:
             raise SystemExit(f"{job.program.name} went wrong: {result}")
     return (time.process_time() - started) * 1000 / count

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import quickjs
 
@@ -55,20 +55,31 @@ class Evaluation:
         self._hits: dict[str, int] = {}
         self._observations: list[Observation] = []
         self._includes: list[str] = []
+        self._ending = ""
         self._started = time.perf_counter()
+        self._ended: float | None = None
 
     @property
     def overdue(self) -> bool:
-        """Whether the script's time is up."""
-        return time.perf_counter() - self._started > self._job.program.timeout
+        """Whether the script's time is up, or was before it ended."""
+        return self._seconds() > self._job.program.timeout
 
-    def run(self) -> Reply:
+    def run(self) -> Self:
         """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
-        if self._failure:
-            return self._reply(Verdict())
-        ending = self._execute()
+        if not self._failure:
+            self._ending = self._execute()
+        self._ended = time.perf_counter()
+        return self
+
+    def reply(self) -> Reply:
+        """What came of the script. For one that is overdue, it has the lines that were logged so far."""
         if self.overdue:
-            return self.timed_out()
+            self._fail("timeout", timeout_message(self._job.program))
+        if self.overdue or self._unit.invalid:
+            return self._reply(Verdict())
+        ending = json.loads(self._ending)
+        if isinstance(ending, str):
+            ending = {"response": ending}
         if ending.get("starved"):
             limit = self._job.program.memory
             self._fail("memory", f"The script ran out of memory: the limit is {limit} MB. Raise it with --memory.")
@@ -86,10 +97,8 @@ class Evaluation:
                 )
         return self._reply(Verdict())
 
-    def timed_out(self) -> Reply:
-        """The reply for a script whose time is up, with the lines that it has logged so far."""
-        self._fail("timeout", timeout_message(self._job.program))
-        return self._reply(Verdict())
+    def _seconds(self) -> float:
+        return (self._ended or time.perf_counter()) - self._started
 
     def _worded(self, message: str, stack: str) -> str:
         """The engine's message, made to name what is missing, as the platform's does."""
@@ -100,7 +109,7 @@ class Evaluation:
                 return f"TypeError: {' or '.join(list(dict.fromkeys(names))[:3])} is not a function."
         return message
 
-    def _execute(self) -> dict[str, Any]:
+    def _execute(self) -> str:
         program, delivery = self._job.program, self._job.delivery
         set_up = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
         envelope = delivery.envelope or ""
@@ -112,12 +121,12 @@ class Evaluation:
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: str | dict[str, Any] = json.loads(boot(set_up, delivery.inputs, envelope))
+            ending: str = boot(set_up, delivery.inputs, envelope)
             if program.probes:
                 context.eval(f"{HOOKS}.report()")
         except (quickjs.JSException, MemoryError):
-            return {"starved": True}  # The boot code catches all else; it fails only with no room left to say so.
-        return {"response": ending} if isinstance(ending, str) else ending
+            return '{"starved":true}'  # The boot code catches all else; it fails only with no room left to say so.
+        return ending
 
     def _door(self, operation: str, data: str) -> str | bool:
         """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
@@ -206,7 +215,7 @@ class Evaluation:
             error=self._failure,
             warnings=[*self._warnings, *verdict.warnings],
             logs=list(self._logs),
-            duration_ms=round((time.perf_counter() - self._started) * 1000, 2),
+            duration_ms=round(self._seconds() * 1000, 2),
             tools=list(self._session.tools),
         )
         return Reply(result, self._hits, self._observations, self._includes, self._session.unanswered)

@@ -2,7 +2,7 @@
 
 Scripts run on the main thread, whose stack is large. The engine releases the GIL, so two other threads still run
 during a hang in native code: one ends the process when the parent has gone, the other when a script's time is up.
-Replies are sent together, at the end of their batch or at the timekeeper's next look, whichever comes first.
+Replies are made and sent several at a time, as Python code runs far slower just after the engine has had the caches.
 """
 
 import os
@@ -15,11 +15,13 @@ from typing import Any
 import quickjs
 
 from .evaluation import Evaluation
-from .jobs import Job, Reply, receive, send
+from .jobs import Job, receive, send
 from .units import prepare_script
 
 STACK_BYTES = (1 if sys.platform == "win32" else 4) * 1024 * 1024
 WATCH_INTERVAL = 0.02
+REPLY_INTERVAL = 0.05
+"""Seconds after which replies are sent, without waiting for the rest of their batch."""
 
 _OLD_ENGINE = (
     "The archived 'quickjs' package is installed, and hides 'quickjs-ng'. It hangs and crashes on ordinary scripts. "
@@ -32,7 +34,7 @@ class _Worker:
         self._batches: SimpleQueue[Any] = SimpleQueue()
         self._replying = threading.Lock()
         self._running: Evaluation | None = None
-        self._unsent: list[Reply] = []
+        self._unsent: list[Evaluation] = []
 
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -47,17 +49,22 @@ class _Worker:
                     prepare_script(job.program.script, job.program.probes, job.instance.include_names)
                 with self._replying:
                     self._send()  # No replies: it tells the parent that the scripts' own time begins.
-            for job in jobs:
-                self._running = Evaluation(job, STACK_BYTES)
-                reply = self._running.run()
-                with self._replying:
-                    self._running = None
-                    self._unsent.append(reply)
-                    if job is jobs[-1]:
-                        self._send()
+            self._evaluate(jobs)
+
+    def _evaluate(self, jobs: list[Job]) -> None:
+        due = time.monotonic() + REPLY_INTERVAL
+        for job in jobs:
+            self._running = evaluation = Evaluation(job, STACK_BYTES)
+            evaluation.run()
+            with self._replying:
+                self._running = None
+                self._unsent.append(evaluation)
+                if job is jobs[-1] or time.monotonic() > due:
+                    self._send()
+                    due = time.monotonic() + REPLY_INTERVAL
 
     def _send(self, *, goes_on: bool = True) -> None:
-        send(sys.stdout.buffer, (self._unsent, goes_on))
+        send(sys.stdout.buffer, ([evaluation.reply() for evaluation in self._unsent], goes_on))
         self._unsent = []
 
     def _listen(self) -> None:
@@ -73,12 +80,10 @@ class _Worker:
             with self._replying:
                 if self._running and self._running.overdue:
                     try:
-                        self._unsent.append(self._running.timed_out())
+                        self._unsent.append(self._running)
                         self._send(goes_on=False)
                     finally:
                         os._exit(0)
-                if self._unsent:
-                    self._send()
 
 
 def main() -> None:

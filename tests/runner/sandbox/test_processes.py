@@ -57,6 +57,20 @@ def test_a_killed_worker_costs_a_run_at_most_one_record():
     assert sum(one["outcome"] == "scored" for one in results) >= 499
 
 
+def test_records_that_wait_in_a_batch_behind_a_hung_one_keep_their_own_results():
+    body = """var n = Number(currentInputs.executionplansysid.slice(4));
+        gs.info('n is ' + n);
+        while (n == 80);
+        if (n == 79) missing.name;"""
+    write("m.js", script(body, score="n"))
+    write_records("runs.jsonl", [record(f"run-{n}") for n in range(100)])
+    cli("eval", "m.js", "--data", "runs.jsonl", "--jobs", 1, "--timeout", 1, "--out", "out", status=1)
+    results = read_lines("out/results.jsonl")
+    outcomes = [one["error"]["kind"] if one["error"] else one["score"] for one in results]
+    assert outcomes == [*range(79), "exception", "timeout", *range(81, 100)]
+    assert [one["logs"][0]["message"] for one in results] == [f"n is {n}" for n in range(100)]
+
+
 def test_a_frozen_worker_is_killed_by_the_parent():
     write("m.js", script("while (true);"))
     with started("run", "m.js", "--parser", "error", "--timeout", 4, "--json") as process:
