@@ -1,7 +1,6 @@
 """Comparisons with the name of an agent or a tool that is slightly off."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ..analysis.likeness import folded, nearly_equal, words_of
@@ -20,8 +19,12 @@ _PLAIN_PATTERN = re.compile(
 
 def near_names(evidence: Evidence) -> Iterator[Notice]:
     """`near-miss`, for the names of agents and tools."""
-    comparisons = evidence.of("compare", "within")
-    names = _names(evidence) if comparisons else set()
+    if not evidence.of("compare", "within", "pattern"):
+        return
+    parts = ("executionInputs", "executionOutputs")
+    names = {str(one.get("name")) for part in parts for one in (*evidence.agents(part), *evidence.tools(part))}
+    in_patterns = dict.fromkeys(one for use in evidence.of("pattern") for one in _spelt_out(use, names))
+    comparisons = [*evidence.of("compare", "within"), *in_patterns]
     matches = [one for one in comparisons if (one.value in one.key if one.kind == "within" else one.value == one.key)]
     matched_literals = {one.value for one in matches}
     matched_here = {(one.file, one.line, one.key) for one in matches}
@@ -30,43 +33,26 @@ def near_names(evidence: Evidence) -> Iterator[Notice]:
     for one in comparisons:
         if one.value in matched_literals or (one.file, one.line, one.key) in matched_here or not _is_near(one, names):
             continue
-        is_given = evidence.is_spelt(one.value, one) or any(one.value in text for text in inputs)
+        texts = [*inputs, *(evidence.source(one).patterns if one in in_patterns else ())]
+        is_given = evidence.is_spelt(one.value, one) or any(one.value in text for text in texts)
         if is_given and (one.file, one.line, one.value) not in told:
             told.add((one.file, one.line, one.value))
-            yield _near_miss(one, names)
+            fix = "Case and spaces count." if one.key in names else "The script has changed the name's case or spaces."
+            yield warning("near-miss", one, f"'{one.value}' matches no agent or tool, but '{one.key}' is close. {fix}")
 
 
-def near_patterns(evidence: Evidence) -> Iterator[Notice]:
-    """`near-miss`, for a name that is spelt out in a regular expression."""
-    tried: dict[tuple[str, int, str], list[Observation]] = defaultdict(list)
-    for one in evidence.of("pattern"):
-        tried[one.file, one.line, one.value].append(one)
-    names = _names(evidence) if tried else set()
-    for (*_, pattern), tries in tried.items():
-        texts, flags = _spelt_out(pattern)
-        candidates = {name for one in tries for name in (one.key, *_cased_like(one.key, names))}
-        matches = {text: {name for name in candidates if re.search(text, name, flags)} for text in texts}
-        unmatched = [one for one in tries if not any(one.key in found for found in matches.values())]
-        for text in (text for text, found in matches.items() if not found):
-            literal = re.sub(r"^\^|\$$|\\(.)", r"\1", text)
-            kind = "compare" if text.startswith("^") and text.endswith("$") else "within"
-            near = (one._replace(kind=kind, value=literal) for one in unmatched)
-            yield from [_near_miss(one, names) for one in near if _is_near(one, names)][:1]
-
-
-def _spelt_out(pattern: str) -> tuple[list[str], re.RegexFlag]:
-    """A plain pattern's alternatives, each with its anchors. These mean the same in Python as in JavaScript."""
-    plain = _PLAIN_PATTERN.fullmatch(pattern)
-    if not plain:
-        return [], re.NOFLAG
-    alternatives = re.findall(r"(?:[^\\|]|\\.)+", plain["grouped"] or plain["bare"])
-    texts = [f"{plain['start'] or ''}{text}{plain['end'] or ''}" for text in alternatives]
-    return texts, re.IGNORECASE if "i" in plain["flags"] else re.NOFLAG
-
-
-def _names(evidence: Evidence) -> set[str]:
-    parts = ("executionInputs", "executionOutputs")
-    return {str(one.get("name")) for part in parts for one in (*evidence.agents(part), *evidence.tools(part))}
+def _spelt_out(use: Observation, names: set[str]) -> Iterator[Observation]:
+    """The comparisons that a plain regular expression stands for: one for each alternative."""
+    if not (plain := _PLAIN_PATTERN.fullmatch(use.value)):
+        return
+    for alternative in re.findall(r"(?:[^\\|]|\\.)+", plain["grouped"] or plain["bare"]):
+        pattern = f"{plain['start'] or ''}{alternative}{plain['end'] or ''}"  # It means the same in Python.
+        literal = re.sub(r"^\^|\$$|\\(.)", r"\1", pattern)
+        if "i" in plain["flags"]:
+            found = (re.search(pattern, name, re.IGNORECASE) for name in (use.key, *sorted(names)))
+            literal = next((match[0] for match in found if match), literal)
+        is_whole = pattern.startswith("^") and pattern.endswith("$")
+        yield use._replace(kind="compare" if is_whole else "within", value=literal)
 
 
 def _cased_like(name: str, names: set[str]) -> set[str]:
@@ -74,11 +60,6 @@ def _cased_like(name: str, names: set[str]) -> set[str]:
     if any(name in (real, real.strip()) for real in names):
         return names
     return {real.upper() if name.isupper() else real.lower() for real in names}
-
-
-def _near_miss(one: Observation, names: set[str]) -> Notice:
-    fix = "Case and spaces count." if one.key in names else "The script has changed the name's case or spaces."
-    return warning("near-miss", one, f"'{one.value}' matches no agent or tool, but '{one.key}' is close. {fix}")
 
 
 def _is_near(comparison: Observation, names: set[str]) -> bool:

@@ -21,14 +21,13 @@ from .evidence import Evidence
 from .explanation import Explanation
 from .explanation import explain as explanation_of
 from .keys import missing_keys, missing_sources, undeclared_inputs, wrong_wrapping
-from .names import near_names, near_patterns
+from .names import near_names
 from .tool_data import near_input_keys, near_output_keys, never_found, object_outputs, text_outputs
 
 _RULES = (
     missing_keys,
     undeclared_inputs,
     near_names,
-    near_patterns,
     near_input_keys,
     wrong_words,
     wrong_types,

@@ -1,7 +1,7 @@
 """What a script's text says about a read: whether its author spelt the key, and allowed for its absence."""
 
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..analysis.script import Script
 from ..analysis.syntax import (
@@ -47,6 +47,11 @@ class Source:
     def spells(self, word: str) -> bool:
         """Whether the word stands in the code, as a name, a string or a step of a path, and isn't just data."""
         return word in self.strings or word in self._steps or word in self._syntax.names
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        """Each text that may be a regular expression, without its backslashes."""
+        return [text.replace("\\", "") for text in (*self.strings, *map(text_of, self._syntax.find("regex_pattern")))]
 
     def line_of(self, key: str, reported: int) -> int:
         """The line of a read. For a destructuring, the engine reports that of some code before it."""

@@ -65,6 +65,7 @@ class Observation(NamedTuple):
     | `parse`, `serialise` | What went through `JSON` | | The start of the text that it became |
     | `coerce` | An object that was turned into text | | |
     | `compare`, `within` | | An agent's or tool's name | The text that it was compared with, or searched for |
+    | `pattern` | | An agent's or tool's name | The regular expression that was tried on it, as `/source/flags` |
     | `word` | A status, a role or the like | Its text | The text that it was compared with |
     | `earlier-word` | The same, where that text has since been read elsewhere too | | |
     | `mistyped`, `typed` | | A value that was compared with itself in another type; then in its own | |

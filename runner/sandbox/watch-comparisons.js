@@ -81,7 +81,8 @@ function searched(holder, sought) {
   if (typeof holder === 'string') return searchedText(holder, sought);
   if (typeof holder !== 'object' || holder === null || paths.has(holder)) return;
   const original = keyLists.get(holder);
-  if (original) return void (sought in original); // The watched object notes the look itself.
+  // The watched object notes the look itself.
+  if (original && !(/** @type {unknown[]} */ (holder).includes(sought))) return void (sought in original);
   const isKeyed = holder instanceof Set || holder instanceof Map;
   if (isKeyed ? holder.has(sought) : !isArray(holder) && hasOwn(holder, sought)) return compared(sought, sought);
   if (!isArray(holder) && scans++ >= MAX_SCANS) return;
