@@ -16,13 +16,13 @@ from pathlib import Path
 from unittest import mock
 
 from metricrig import js_stdlib
-from metricrig.analysis.script import Script
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures
-from metricrig.instance.settings import Fixtures
-from metricrig.sandbox.evaluation import Evaluation
+from metricrig.sandbox.engine import Engine
 from metricrig.sandbox.jobs import Delivery, Job, Program
 from metricrig.sandbox.worker import STACK_BYTES
+from metricrig.script.source import Script
+from metricrig.settings.fixtures import Fixtures
 
 ROWS = 10_000
 ROUNDS = 20
@@ -63,10 +63,10 @@ def job_for(name: str, body: str, instance: Instance) -> Job:
 
 def milliseconds(job: Job, count: int) -> float:
     for _ in range(10):  # Whichever job came before has left the caches cold.
-        Evaluation(job, STACK_BYTES).run().reply()
+        Engine(job, STACK_BYTES).run().reply()
     started = time.process_time()
     for _ in range(count):
-        result = Evaluation(job, STACK_BYTES).run().reply().result
+        result = Engine(job, STACK_BYTES).run().reply().result
         if result.score != len(CALLS) or result.warnings:
             raise SystemExit(f"{job.program.name} went wrong: {result}")
     return (time.process_time() - started) * 1000 / count

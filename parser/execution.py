@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .errors import FileError
+from .common.errors import FileError
 from .rows import Row
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Literal
 from unicodedata import combining, normalize
 
-from .errors import FileError
-from .files import read_text, safe_name
+from .common.errors import FileError
+from .common.files import read_text, safe_name
 from .readers import read_rows
 from .rows import Row
 
@@ -34,7 +34,7 @@ _NO_NAME = re.compile(r"Created \d.*|(?:\w+_)?[0-9a-f]{32}|")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Script:
+class ExtractedScript:
     """One script, and the file that it belongs in."""
 
     path: Path
@@ -43,7 +43,7 @@ class Script:
     row: Row
 
 
-def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[Script]:
+def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedScript]:
     """Its metrics, then its script includes. The names don't depend on the order of the entries."""
     rows = sorted(read_rows(update_set), key=lambda row: row.values.get("sys_id", ""))
     metrics = _metrics([row for row in rows if not _is_include(row)], note)
@@ -57,7 +57,7 @@ def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[Script]:
     return sorted(metrics, key=lambda script: script.path) + sorted(includes, key=lambda script: script.path)
 
 
-def state_of(script: Script, out: Path) -> State:
+def state_of(script: ExtractedScript, out: Path) -> State:
     """How the file compares with the script, leaving aside the line ends that Git and editors change."""
     path = out / script.path
     if not path.exists():
@@ -74,12 +74,12 @@ def _is_include(row: Row) -> bool:
     return row.table == "sys_script_include" or (not row.table and {"api_name", "script"} <= row.values.keys())
 
 
-def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[Script]:
-    by_text: dict[tuple[str, ...], Script] = {}
+def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScript]:
+    by_text: dict[tuple[str, ...], ExtractedScript] = {}
     for row in sorted(rows, key=lambda row: not _name_of(row)):  # Of two copies, the one with a name is kept.
         name = _name_of(row) or f"metric_{_short_id(row)}"
         for text in _metric_texts(row, note):
-            script = Script(path=Path(f"{_snake_case(name)}.js"), text=text, row=row)
+            script = ExtractedScript(path=Path(f"{_snake_case(name)}.js"), text=text, row=row)
             kept = by_text.setdefault(tuple(lines_of(text.strip())), script)
             if kept.path != script.path and _name_of(row):
                 note(f"'{name}' has the same script as {kept.path}, so it has no file of its own.")
@@ -131,7 +131,7 @@ def _short_id(row: Row) -> str:
     return safe_name(row.values.get("sys_id", "")[:8] or str(row.position))
 
 
-def _includes(rows: list[Row], note: Callable[[str], None]) -> list[Script]:
+def _includes(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScript]:
     scripts = []
     for row in rows:
         name = (row.values.get("name") or row.values.get("api_name", "").rpartition(".")[2]).strip()
@@ -143,17 +143,19 @@ def _includes(rows: list[Row], note: Callable[[str], None]) -> list[Script]:
             note(f"The script include '{name}' can't have that file name, so --include won't know it by name.")
         if row.values.get("active") == "false":
             note(f"The script include '{name}' is inactive: the instance won't load it, though --include will.")
-        scripts.append(Script(path=INCLUDES / f"{stem}.js", text=row.values["script"], row=row))
+        scripts.append(ExtractedScript(path=INCLUDES / f"{stem}.js", text=row.values["script"], row=row))
     return _told_apart(scripts, _in_own_folder)
 
 
-def _in_own_folder(script: Script, mark: str) -> Path:
+def _in_own_folder(script: ExtractedScript, mark: str) -> Path:
     """An include's file name is its class name, so two of one name are parted by folder."""
     scope = script.row.values.get("api_name", "").rpartition(".")[0]
     return INCLUDES / safe_name(f"{scope}_{mark}".lstrip("_")) / script.path.name
 
 
-def _told_apart(scripts: list[Script], rename: Callable[[Script, str], Path]) -> list[Script]:
+def _told_apart(
+    scripts: list[ExtractedScript], rename: Callable[[ExtractedScript, str], Path]
+) -> list[ExtractedScript]:
     """Marks scripts that would share a file with their record's id, and then, if need be, with a number."""
     wanted = Counter(_file_key(script.path) for script in scripts)
     taken, placed = set(wanted), []

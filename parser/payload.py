@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from . import jsontext
-from .limits import check_depth, check_size
+from .common import json_text as jsontext
+from .common.limits import check_depth, check_size
 
 Role = Literal["agent", "user"]
 ExecutionMode = Literal["Autonomous", "Supervised", ""]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .errors import FileError
+from .common.errors import FileError
 
 
 @dataclass(kw_only=True, slots=True)

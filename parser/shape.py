@@ -6,7 +6,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from .errors import did_you_mean
+from .common.errors import did_you_mean
 from .payload import Part, Payload
 
 MAX_PROBLEMS = 10

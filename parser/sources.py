@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
+from .common.errors import FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
+from .common.files import reading
+from .common.folders import SourceFile, files_in
 from .execution import Execution, Unreadable
-from .files import reading
-from .folders import SourceFile, files_in
-from .logs.store import Logs
+from .formats.logs.store import Logs
+from .formats.recognise import EXPECTED, read_entry
 from .readers import Entry, opened, read_content
-from .records import EXPECTED, read_entry
 from .rows import Row
 
 Note = Callable[[str], None]
@@ -107,7 +107,7 @@ def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution 
     if skipped:
         note(f"Skipped, as no execution or log row was found there: {', '.join(_first(skipped))}")
     if logs.plan_ids():
-        from .logs.build import build_executions
+        from .formats.logs.build import build_executions
 
         yield from build_executions(logs, note)
 

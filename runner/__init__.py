@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from metricrig.parser.errors import MetricrigError
+    from metricrig.parser.common.errors import MetricrigError
     from metricrig.parser.execution import Execution
 
     from .api import load_executions, score, score_all

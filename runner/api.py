@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Unpack, get_args
 
 from metricrig.parser import sources
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
-from .diagnosis.review import run_test
-from .metrics.cases import ParserFault
-from .metrics.metric import Options, PathLike, load_metric
-from .metrics.scorer import Scorer
-from .metrics.trial import Trial
 from .results.result import Result
+from .scoring.evaluation import Evaluation, run_test_of
+from .scoring.metric import load_metric
+from .scoring.scorer import Scorer
+from .settings.envelope import ParserFault
+from .settings.resolve import Options, PathLike
 
 
 def load_executions(*paths: PathLike, plan: str | None = None) -> list[Execution]:
@@ -51,16 +51,15 @@ def score(
         )
     if parser not in (None, *get_args(ParserFault)):
         raise MetricrigError(f"parser must be 'error' or 'missing', not {parser!r}.")
-    loaded = load_metric(Path(metric), options)
-    return run_test(shared_scorer(), Trial(loaded, execution, loaded.form, parser, use_test_values=True)).result
+    return shared_scorer().score_one(run_test_of(load_metric(Path(metric), options), execution, parser)).result
 
 
 def score_all(metric: PathLike, executions: Iterable[Execution], **options: Unpack[Options]) -> Iterator[Result]:
     """Scores executions on all cores, in order, as `metricrig eval` does: with no diagnosis and no test values."""
     loaded = load_metric(Path(metric), options)
     with Scorer() as scorer:
-        for _, reply in scorer.run(Trial(loaded, execution, loaded.form) for execution in executions):
-            yield reply.result
+        for done in scorer.score(Evaluation(loaded, execution) for execution in executions):
+            yield done.result
     if loaded.inputs_file and (unmatched := loaded.inputs_file.unmatched()):
         warnings.warn(unmatched, stacklevel=2)
 

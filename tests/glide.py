@@ -6,9 +6,9 @@ from pathlib import Path
 from support import write
 
 from metricrig.api import shared_scorer
-from metricrig.metrics.metric import load_metric
-from metricrig.metrics.trial import Trial
 from metricrig.parser.execution import Execution
+from metricrig.scoring.evaluation import Evaluation
+from metricrig.scoring.metric import load_metric
 
 NOW = "2026-03-18T14:30:45Z"  # A Wednesday.
 SCOPE = "x_acme_eval"
@@ -51,7 +51,7 @@ def run(code, *, settings=None, rows=(), **options):
     write("metric.js", f"(function () {{ {text} }})();")
     write("metric.metric.yaml", settings if isinstance(settings, str) else {"tables": TABLES, **(settings or {})})
     metric = load_metric(Path("metric.js"), {"now": NOW, **options})
-    ((_, reply),) = shared_scorer().run([Trial(metric, Execution(id="run", envelope="{}", rows=rows), "object")])
+    reply = shared_scorer().score_one(Evaluation(metric, Execution(id="run", envelope="{}", rows=rows)))
     return reply.result
 
 

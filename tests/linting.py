@@ -1,7 +1,7 @@
 """Lints a few lines of JavaScript in-process."""
 
-from metricrig.analysis.script import Script
 from metricrig.lint import lint_script
+from metricrig.script.source import Script
 
 
 def lint(text, mode="es2021", scope="global", is_include=True):

@@ -13,9 +13,9 @@ import pytest
 from support import ROOT
 
 from metricrig.lint import SEVERITIES
-from metricrig.metrics.cases import Case, Expectation
-from metricrig.metrics.settings import Settings
-from metricrig.results.codes import CODES
+from metricrig.results.warning import CODES
+from metricrig.settings.cases import Case, Expectation
+from metricrig.settings.model import Settings
 
 PAGES = [ROOT / "README.md", ROOT / "example_metrics/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SET_UP = re.compile(r"python3 -m venv \.venv && \.venv/bin/pip install [^&]+ && \.venv/bin/")

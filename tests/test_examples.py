@@ -11,9 +11,9 @@ import pytest
 from support import ROOT, cli, write
 
 from metricrig import load_executions
-from metricrig.metrics.scorer import Scorer
-from metricrig.metrics.trial import Trial
-from metricrig.sandbox.jobs import Form
+from metricrig.scoring.evaluation import Evaluation
+from metricrig.scoring.scorer import Scorer
+from metricrig.settings.envelope import EnvelopeForm
 from metricrig.suites.suite import load_suites
 
 LIBRARY = ROOT / "example_metrics"
@@ -91,8 +91,12 @@ def rhino_trials():
     paths = [script.with_suffix(".metric.yaml") for script in SCRIPTS if script.stem not in NEED_GLIDE]
     samples = load_executions(*SAMPLES)
     for suite in load_suites(paths, {}, print):
-        yield from ((test.name, trial) for test in suite.tests for trial in test.trials)
-        yield from ((one.id, Trial(suite.metric, one, form)) for one in samples for form in get_args(Form))
+        yield from ((test.name, trial) for test in suite.tests for trial in test.evaluations)
+        yield from (
+            (one.id, Evaluation(suite.metric, one, other_form=form))
+            for one in samples
+            for form in get_args(EnvelopeForm)
+        )
 
 
 @pytest.mark.skipif(not shutil.which("rhino"), reason="needs rhino")
@@ -112,7 +116,7 @@ def test_rhino_gives_the_same_scores_and_justifications():
     responses = json.loads(unquote(done.stdout))
 
     with Scorer() as scorer:
-        results = [reply.result for _, reply in scorer.run(iter(trials))]
+        results = [done.result for done in scorer.score(iter(trials))]
     assert {result.outcome for result in results} == {"scored", "unscored"}
     for name, trial, response, result in zip(names, trials, responses, results, strict=True):
         ours = [{"value": one.value, "score": one.score, "status": one.status} for one in result.indicators]

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from ..errors import MetricrigError
+from ..common.errors import MetricrigError
 
 USERNAME, PASSWORD = "SERVICENOW_USERNAME", "SERVICENOW_PASSWORD"
 TOKEN, API_KEY = "SERVICENOW_TOKEN", "SERVICENOW_API_KEY"

@@ -15,7 +15,7 @@ import requests
 from pysnc import GlideRecord, ServiceNowClient
 from requests.adapters import HTTPAdapter, Retry
 
-from ..errors import MetricrigError
+from ..common.errors import MetricrigError
 from .access import Credentials
 from .rows import ApiRow, TableUnavailable, identity
 

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import MetricrigError, MissingExtra
-from ..logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from ..common.errors import MetricrigError, MissingExtra
+from ..formats.logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
 from .access import Credentials, origin_of
 from .folder import Folder
 from .query import QueryCheck

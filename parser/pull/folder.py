@@ -7,9 +7,9 @@ so an interrupted pull leaves only whole executions.
 import json
 from pathlib import Path
 
-from ..errors import FileError
-from ..files import read_text, safe_name, write_text
-from ..folders import PULL_MARKER, PULLED_TABLE
+from ..common.errors import FileError
+from ..common.files import read_text, safe_name, write_text
+from ..common.folders import PULL_MARKER, PULLED_TABLE
 from .rows import ApiRow, Tables, identity
 
 FORMAT = 1

@@ -6,7 +6,7 @@ An instance drops a condition that it can't use, without a word, and answers wit
 import re
 from dataclasses import dataclass
 
-from ..errors import MetricrigError, did_you_mean
+from ..common.errors import MetricrigError, did_you_mean
 from .rows import ApiRow, value_of
 
 _SEPARATOR = re.compile(r"(?<!\^)\^(?!\^)")

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..errors import MetricrigError
+from ..common.errors import MetricrigError
 
 ApiRow = dict[str, Any]
 Tables = dict[str, list[ApiRow]]

@@ -8,9 +8,9 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import FileError, RecordError, UnrelatedFile
-from ..files import MAX_FILE_BYTES, decode, reading
-from ..logs.schema import CUT_ADVICE
+from ..common.errors import FileError, RecordError, UnrelatedFile
+from ..common.files import MAX_FILE_BYTES, decode, reading
+from ..formats.logs.schema import CUT_ADVICE
 from ..rows import Row
 from . import json_values
 from .json_rows import rows_in

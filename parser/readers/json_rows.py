@@ -4,10 +4,10 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from .. import jsontext
-from ..errors import FileError, RecordError
-from ..limits import check_depth
-from ..logs.schema import named_row
+from ..common import json_text as jsontext
+from ..common.errors import FileError, RecordError
+from ..common.limits import check_depth
+from ..formats.logs.schema import named_row
 from ..rows import Row
 from .json_values import Entry
 

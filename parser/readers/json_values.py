@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import BinaryIO
 
-from .. import jsontext, limits
-from ..errors import FileError, RecordError
-from ..files import decode
-from ..jsontext import BadJson, Node
+from ..common import json_text as jsontext
+from ..common import limits
+from ..common.errors import FileError, RecordError
+from ..common.files import decode
+from ..common.json_text import BadJson, Node
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r*\n|\r)|[^\r\n]++")
 _RECORD_START = re.compile(r'\s*(\{|\[|"\{|"\[)')

@@ -3,10 +3,10 @@
 import re
 from itertools import chain
 
-from ..errors import FileError, UnrelatedFile
-from ..logs.schema import COLUMNS, named_row
+from ..common.errors import FileError, UnrelatedFile
+from ..formats.logs.schema import COLUMNS, named_row
 from ..rows import Row
-from ..table import Table, csv_table, workbook_tables
+from .sheet import Sheet, csv_table, workbook_tables
 
 _KEY_COLUMNS = ("sys_id", "sys_created_on", "execution_plan", "objective", "base_plan", "input_schema")
 _FIELDS_BY_LABEL = {
@@ -42,7 +42,7 @@ def workbook_rows(data: bytes, name: str) -> list[Row]:
     return [row for table in chosen for row in _rows(table, name if len(chosen) == 1 else f"{name} ({table.sheet})")]
 
 
-def _rows(table: Table, name: str) -> list[Row]:
+def _rows(table: Sheet, name: str) -> list[Row]:
     fields = {header: _field(header) for header in table.header}
     if len(fields) < 2 and not table.key_count:
         raise UnrelatedFile(name, "isn't JSON, XML, a workbook or a table with a header row")

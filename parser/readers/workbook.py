@@ -8,9 +8,9 @@ import zlib
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..errors import FileError, UnrelatedFile
-from ..files import MAX_FILE_BYTES, MEGABYTE
-from ..limits import MAX_CELLS
+from ..common.errors import FileError, UnrelatedFile
+from ..common.files import MAX_FILE_BYTES, MEGABYTE
+from ..common.limits import MAX_CELLS
 
 _CELL_WITH_CONTENT = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
 _WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")

@@ -8,8 +8,8 @@ from xml.parsers import expat
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
-from ..errors import FileError
-from ..logs.schema import named_row
+from ..common.errors import FileError
+from ..formats.logs.schema import named_row
 from ..rows import Row
 
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..errors import MetricrigError
+from ..common.errors import MetricrigError
 from ..execution import Execution
 from .finder import Finder, Kind, kind_named_by
 from .stand_ins import StandIns

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from metricrig.parser.errors import MetricrigError, did_you_mean
+from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
 from ..reports.terminal import note
 from ..sandbox.launch import start_early

@@ -9,17 +9,17 @@ from typing import Literal
 
 import click
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.files import MEGABYTE
 from metricrig.parser.sources import read_sources
 
-from ..analysis.script import DATA_SUFFIXES
-from ..evaluation.gates import Gates, require_pass_marks
-from ..evaluation.run import EvaluationRun
-from ..metrics.metric import load_metrics
+from ..batch.gates import Gates, require_pass_marks
+from ..batch.run import Batch
 from ..reports.results import as_json
 from ..reports.terminal import note, show
+from ..scoring.metric import load_metrics
+from ..script.source import DATA_SUFFIXES
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options
 
 LOOK_AHEAD = 64 * MEGABYTE
@@ -81,9 +81,7 @@ def command(
 
             earlier = read_baseline(baseline, metrics, note) if baseline else None
             folder = stack.enter_context(ResultsFolder(out, metrics)) if out else None
-        run = EvaluationRun(
-            metrics, mapping=pairs(maps, "--map"), group_by=group_by, baseline=earlier, strict=shared.strict
-        )
+        run = Batch(metrics, mapping=pairs(maps, "--map"), group_by=group_by, baseline=earlier, strict=shared.strict)
         records = read_sources(data, note=note)
         with ExitStack() as progress:
             if sys.stderr.isatty():

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.extract import Script, lines_of, scripts_in, state_of
-from metricrig.parser.files import read_text, write_text
+from metricrig.parser.common.files import read_text, write_text
+from metricrig.parser.extract import ExtractedScript, lines_of, scripts_in, state_of
 
 from ..reports.terminal import Tone, count, note, paint, safe
 
@@ -41,7 +41,7 @@ def command(update_set: Path, out: Path, check: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _show_difference(script: Script, path: Path, update_set: Path) -> None:
+def _show_difference(script: ExtractedScript, path: Path, update_set: Path) -> None:
     ours, theirs = lines_of(read_text(path)), lines_of(script.text)
     for line in difflib.unified_diff(ours, theirs, str(path), str(update_set), lineterm="", n=2):
         click.echo(f"  {paint(line, _DIFF_TONES.get(line[0], 'faint'))}")

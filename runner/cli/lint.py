@@ -2,17 +2,19 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import cast
 
 import click
 
-from metricrig.parser.errors import MetricrigError, SeveralErrors
+from metricrig.parser.common.errors import MetricrigError, SeveralErrors
 
 from ..lint import Finding
 from ..lint.files import lint_file, scripts_in
-from ..metrics.settings import Mode
 from ..reports.findings import as_annotation, as_text, tally
 from ..reports.results import as_json
 from ..reports.terminal import note, on_github
+from ..settings.model import Mode
+from ..settings.resolve import Options
 
 
 @click.command("lint")
@@ -39,12 +41,13 @@ def command(
       metricrig lint right_record.js
       metricrig lint metrics --mode es5 --scope x_acme_evals --strict
     """
+    options = cast(Options, {name: value for name, value in (("mode", mode), ("scope", scope)) if value})
     scripts = scripts_in(paths)
     findings: list[Finding] = []
     unreadable: list[MetricrigError] = []
     for script in scripts:
         try:
-            findings += lint_file(script, mode=mode, scope=scope)
+            findings += lint_file(script, options)
         except MetricrigError as error:
             unreadable.append(error)
 

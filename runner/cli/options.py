@@ -9,12 +9,12 @@ from typing import Any, cast, get_args
 
 import click
 
-from metricrig.parser.files import read_text
+from metricrig.parser.common.files import read_text
 
-from ..metrics.metric import Options
-from ..metrics.scorer import Scorer
 from ..reports.terminal import note
-from ..sandbox.jobs import Form
+from ..scoring.scorer import Scorer
+from ..settings.envelope import EnvelopeForm
+from ..settings.resolve import Options
 
 
 class _Percent(click.FloatRange):
@@ -39,7 +39,11 @@ _SHARED = [
         "--inputs", "inputs_file", type=PATH, metavar="FILE", help="CSV or workbook of inputs by execution id."
     ),
     click.option(
-        "--as", "form", type=click.Choice(get_args(Form)), metavar="FORM", help="[wrapped-]object or [wrapped-]string."
+        "--as",
+        "form",
+        type=click.Choice(get_args(EnvelopeForm)),
+        metavar="FORM",
+        help="[wrapped-]object or [wrapped-]string.",
     ),
     click.option("--timeout", type=float, metavar="SECONDS", help="Time for one evaluation. Default: 5."),
     click.option("--memory", type=int, metavar="MB", help="Heap for one evaluation. Default: 256."),
@@ -94,7 +98,7 @@ class Shared:
         """Starts the workers."""
         if not self.record:
             return Scorer(jobs)
-        from ..instance.recorder import Recorder
+        from ..instance.judges.recorder import Recorder
 
         return Scorer(jobs, Recorder(self.judge_url, self.judge_model))
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser import jsontext
-from metricrig.parser.captures import record_text
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.files import safe_name, write_text
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.files import safe_name, write_text
+from metricrig.parser.formats.captures import record_text
 from metricrig.parser.shape import MAX_PROBLEMS, shape_problems
 from metricrig.parser.sources import combined, load_executions, nothing_found, read_sources
 from metricrig.parser.tree import tree_lines

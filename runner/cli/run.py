@@ -5,19 +5,19 @@ from typing import get_args
 
 import click
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 from metricrig.parser.sources import load_executions
 
-from ..diagnosis.review import Review, run_test
-from ..metrics.cases import ParserFault
-from ..metrics.metric import Metric, load_metric
-from ..metrics.settings_file import settings_path
-from ..metrics.trial import NO_EXECUTION, Trial
+from ..diagnosis.explanation import explain as explanation_of
 from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, verdict_lines
 from ..reports.terminal import count, note, shorten, show
 from ..results import history
+from ..scoring.evaluation import NO_EXECUTION, Evaluated, run_test_of
+from ..scoring.metric import load_metric
+from ..settings.envelope import ParserFault
+from ..settings.file import settings_path
 from .options import PATH, Shared, shared_options
 from .watch import once_or_watching
 
@@ -71,17 +71,16 @@ def command(
             execution = _only(load_executions(sources, plan=plan, note=note)) if sources else NO_EXECUTION
             if metric.inputs_file and not metric.inputs_file.row_for(execution.id):
                 note(f"{metric.inputs_file.path} has no inputs for the execution {execution.id}.")
-            trial = Trial(metric, execution, metric.form, parser, use_test_values=True)
-            review = run_test(scorer, trial, explain=explain)
+            done = scorer.score_one(run_test_of(metric, execution, parser, explain=explain))
             try:
-                history.remember(review.result)
+                history.remember(done.result)
             except MetricrigError as error:
                 note(f"This run isn't kept in the history. {error}")
-            _show(metric, review, brief=brief or watch, json_output=json_output)
-            if shared.strict and review.result.warnings:
-                note(f"--strict: {count(len(review.result.warnings), 'warning')}.")
+            _show(done, brief=brief or watch, json_output=json_output)
+            if shared.strict and done.result.warnings:
+                note(f"--strict: {count(len(done.result.warnings), 'warning')}.")
                 return 1
-            return 0 if review.result.outcome == "scored" else 1
+            return 0 if done.result.outcome == "scored" else 1
 
         once_or_watching(work, watching=watch)
 
@@ -99,8 +98,10 @@ def _only(executions: list[Execution]) -> Execution:
     raise MetricrigError("\n".join(lines))
 
 
-def _show(metric: Metric, review: Review, *, brief: bool, json_output: bool) -> None:
-    result, explanation = review.result, review.explanation
+def _show(done: Evaluated, *, brief: bool, json_output: bool) -> None:
+    metric, result, explanation = done.evaluation.metric, done.result, None
+    if done.evaluation.coverage and done.watched:
+        explanation = explanation_of(metric.script, done.watched.observations, done.hits)
     if json_output:
         more = {"explanation": explanation.to_dict()} if explanation else {}
         click.echo(as_json(result.to_dict() | more))
@@ -109,6 +110,6 @@ def _show(metric: Metric, review: Review, *, brief: bool, json_output: bool) -> 
     lines = [
         *detail_lines(result, brief=brief),
         *(explanation_lines(explanation) if explanation else ()),
-        *verdict_lines(result, names=names, passed=metric.passes(result)),
+        *verdict_lines(result, names=names, passed=result.passed),
     ]
     show(lines)

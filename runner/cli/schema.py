@@ -2,8 +2,8 @@
 
 import click
 
-from ..metrics.validation import json_schema
 from ..reports.results import as_json
+from ..settings.validation import json_schema
 
 
 @click.command("schema")

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.errors import FileError
-from metricrig.parser.files import write_text
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import write_text
 
-from ..metrics.settings_file import settings_path
 from ..reports import github, suite_files
 from ..reports.results import as_json
 from ..reports.suites import session_lines, suite_lines
 from ..reports.terminal import note, on_github, show
+from ..settings.file import settings_path
 from ..suites.discovery import find_suites
 from ..suites.running import SuiteRun
-from ..suites.session import Plan, run_session
 from ..suites.suite import Suite, load_suites
+from ..suites.test_run import Plan, run_session
 from .options import JOBS, PATH, PERCENT, Shared, shared_options
 from .watch import once_or_watching
 

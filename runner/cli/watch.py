@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.errors import FileError, MetricrigError
-from metricrig.parser.folders import visible_tree
+from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.folders import visible_tree
 
 from ..reports.terminal import note
 

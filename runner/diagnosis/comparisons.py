@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..analysis.likeness import folded, nearly_equal
-from ..results.result import Notice
+from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
+from ..script.likeness import folded, nearly_equal
 from .evidence import PAYLOAD, Evidence, spelled, warning
 
 _GOOD_ENDS = ("success", "successful", "succeeded", "ok", "complete", "completed", "done", "finished")
@@ -20,7 +20,7 @@ _MISTAKEN_FOR: dict[str, dict[str, tuple[str, ...]]] = {
 """The platform's words at each place, and those that authors write for them."""
 
 
-def wrong_words(evidence: Evidence) -> Iterator[Notice]:
+def wrong_words(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`status-word`, and `near-miss` for other words, unless the script accepts the right one as well."""
     accepted: dict[str, set[str]] = defaultdict(set)
     comparisons = [one for one in evidence.of("word", "earlier-word") if _is_of_its_path(evidence, one)]
@@ -43,7 +43,7 @@ def wrong_words(evidence: Evidence) -> Iterator[Notice]:
             yield warning(code, one, f"{place} is compared with '{one.value}', but the word there is '{meant[0]}'.")
 
 
-def wrong_types(evidence: Evidence) -> Iterator[Notice]:
+def wrong_types(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`wrong-type`, unless the script also tries the value's own type."""
     handled = {one.key for one in evidence.of("typed")}
     for one in evidence.of("mistyped"):

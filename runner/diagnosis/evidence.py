@@ -1,15 +1,17 @@
 """What the rules have to go on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from metricrig.parser.execution import Execution
 
-from ..metrics.trial import Trial
-from ..results.result import Notice, Result
+from ..results.result import Result
+from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
+from ..script.source import Script
+from ..settings.envelope import EnvelopeForm
 from .source import Source, source_of
 
 Path = tuple[str | int, ...]
@@ -20,12 +22,29 @@ PAYLOAD: Path = ("envelope", "payload")
 class Evidence:
     """One evaluation: what it was given, what it gave, and what the script did in between."""
 
-    def __init__(self, trial: Trial, execution: Execution, result: Result, observations: Sequence[Observation]) -> None:
-        self.trial = trial
+    def __init__(
+        self,
+        *,
+        script: Script,
+        includes: Iterable[Script],
+        execution: Execution,
+        form: EnvelopeForm,
+        inputs: Mapping[str, Any],
+        input_names: Sequence[str],
+        settings_file: str,
+        result: Result,
+        observations: Sequence[Observation],
+    ) -> None:
+        self.script = script
         self.execution = execution
+        self.form = form
+        self.inputs = inputs
+        self.input_names = input_names
+        """The inputs that the metric can be given, with or without a value this time."""
+        self.settings_file = settings_file
         self.result = result
         self._by_kind: dict[str, list[Observation]] = defaultdict(list)
-        self._scripts = {one.file: one for one in (*trial.metric.instance.includes.values(), trial.metric.script)}
+        self._scripts = {one.file: one for one in (*includes, script)}
         for one in observations:
             self._by_kind[one.kind].append(one._replace(line=self.source(one).line_of(one.key, one.line)))
         self.keys_read: dict[Path, set[str]] = defaultdict(set)
@@ -57,7 +76,7 @@ class Evidence:
 
     def is_spelt(self, word: str, observation: Observation) -> bool:
         """Whether the author wrote the word, in the metric or in the include that used it."""
-        return self.source(observation).spells(word) or source_of(self.trial.metric.script).spells(word)
+        return self.source(observation).spells(word) or source_of(self.script).spells(word)
 
     def tools(self, part: str) -> Iterator[dict[str, Any]]:
         """The declared tools of `executionInputs`, or the calls of `executionOutputs`."""
@@ -68,9 +87,9 @@ class Evidence:
         return _objects(self.payload.get(part) if isinstance(self.payload, dict) else None, "agents")
 
 
-def warning(code: str, observation: Observation, message: str) -> Notice:
+def warning(code: str, observation: Observation, message: str) -> ScriptWarning:
     """A warning at the line of an observation."""
-    return Notice(code=code, message=message, file=observation.file, line=observation.line)
+    return ScriptWarning(code=code, message=message, file=observation.file, line=observation.line)
 
 
 def spelled(path: Path, *, indexes: bool = True) -> str:

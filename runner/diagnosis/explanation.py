@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..analysis.coverage import points_of
-from ..analysis.script import Script
-from ..analysis.syntax import Syntax
 from ..sandbox.jobs import Observation
+from ..script.rewrites.coverage import points_of
+from ..script.source import Script
 from .evidence import spelled
 
 
@@ -73,7 +72,7 @@ def explain(script: Script, observations: Sequence[Observation], hits: Mapping[s
         if path not in steps or not isinstance(look.value, dict | list)
     ]
     ran: dict[int, list[bool]] = defaultdict(list)
-    for number, point in enumerate(points_of(Syntax(script.text))):
+    for number, point in enumerate(points_of(script.syntax)):
         if not point.branch:
             ran[point.line].append(f"{number}:{script.file}" in hits)
     lines = [UnrunLine(line, script.line(line), any(ran[line])) for line in sorted(ran) if not all(ran[line])]

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from metricrig.parser.errors import did_you_mean, nearest
+from metricrig.parser.common.errors import did_you_mean, nearest
 from metricrig.parser.gaps import tables_for
 from metricrig.parser.shape import documented_keys
 
-from ..analysis.likeness import nearly_equal
-from ..metrics.inputs import PLAN_INPUT
-from ..results.result import PARSER_TOOL, Notice
+from ..results.result import PARSER_TOOL
+from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
+from ..script.likeness import nearly_equal
 from .evidence import PAYLOAD, Evidence, Path, quoted, spelled, warning
 
 _CONTEXT_KEYS = (f"{PARSER_TOOL}.output", "getValue", "getAllValues")
@@ -22,7 +22,7 @@ _SEARCH_BREADTH = 3
 """A line that tries one key at this many kinds of place is searching the payload, not misreading it."""
 
 
-def missing_keys(evidence: Evidence) -> Iterator[Notice]:
+def missing_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`missing-key`, for the context, the envelope and the payload."""
     looks = [look for look in evidence.of("miss", "read") if look.path[0] != "inputs"]
     places: dict[tuple[str, int, str], set[str]] = defaultdict(set)
@@ -38,12 +38,12 @@ def missing_keys(evidence: Evidence) -> Iterator[Notice]:
         yield warning("missing-key", look, _missing_key_message(look, real))
 
 
-def wrong_wrapping(evidence: Evidence) -> Iterator[Notice]:
+def wrong_wrapping(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`missing-key`, where the script expects the envelope inside `output`, or not, and so gets nothing from it."""
     if evidence.keys_read["envelope",] - {"output"}:
         return
     for miss in [one for one in evidence.of("miss") if one.path == ("envelope",) and one.key in _ENVELOPE_KEYS][:1]:
-        if (miss.key == "output") != evidence.trial.form.startswith("wrapped"):
+        if (miss.key == "output") != evidence.form.startswith("wrapped"):
             message = (
                 f"The parser's output has no key '{miss.key}' here. It usually is {{status, payload}} itself, and is "
                 "sometimes wrapped in `output`. To take both, add:\n    if (out && out.output) out = out.output;"
@@ -51,16 +51,12 @@ def wrong_wrapping(evidence: Evidence) -> Iterator[Notice]:
             yield warning("missing-key", miss, message)
 
 
-def undeclared_inputs(evidence: Evidence) -> Iterator[Notice]:
+def undeclared_inputs(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`missing-key` for `currentInputs`, or `near-miss` where the key was retyped from the input's label."""
-    metric = evidence.trial.metric
-    columns = metric.inputs_file.names.values() if metric.inputs_file else ()
     for miss in evidence.of("miss"):
         if miss.path != ("inputs",) or miss.key in evidence.own_keys:
             continue
-        known = list(
-            dict.fromkeys([PLAN_INPUT, *metric.declared_inputs, *columns, *evidence.trial.mapped_inputs, *miss.value])
-        )
+        known = list(dict.fromkeys([*evidence.input_names, *miss.value]))
         source = evidence.source(miss)
         if miss.key in known or source.falls_back(miss.key, miss.line, known):
             continue
@@ -75,12 +71,12 @@ def undeclared_inputs(evidence: Evidence) -> Iterator[Notice]:
             yield warning("near-miss", miss, f"No input has the key '{miss.key}', but one has '{meant}'. Use that.")
             continue
         fix = did_you_mean(miss.key, known) or (
-            f" Declare it under `inputs` in {metric.file.path.name}, as on the platform's form."
+            f" Declare it under `inputs` in {evidence.settings_file}, as on the platform's form."
         )
         yield warning("missing-key", miss, f"The input '{miss.key}' isn't declared, so it is undefined.{fix}")
 
 
-def missing_sources(evidence: Evidence) -> Iterator[Notice]:
+def missing_sources(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`missing-source`: once for each gap, at its first read."""
     reads = {
         ".".join(map(str, (*read.path[2:], read.key))): read

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.likeness import folded, nearly_equal, words_of
-from ..results.result import Notice
+from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
+from ..script.likeness import folded, nearly_equal, words_of
 from .evidence import Evidence, warning
 
 _MIN_FRAGMENT = 4
@@ -17,7 +17,7 @@ _PLAIN_PATTERN = re.compile(
 """A regular expression that only spells out texts: `/a b/`, `/^a|b$/` or `/^(a|b)$/i`."""
 
 
-def near_names(evidence: Evidence) -> Iterator[Notice]:
+def near_names(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`near-miss`, for the names of agents and tools."""
     if not evidence.of("compare", "within", "pattern"):
         return
@@ -28,7 +28,7 @@ def near_names(evidence: Evidence) -> Iterator[Notice]:
     matches = [one for one in comparisons if (one.value in one.key if one.kind == "within" else one.value == one.key)]
     matched_literals = {one.value for one in matches}
     matched_here = {(one.file, one.line, one.key) for one in matches}
-    inputs = [value for value in evidence.trial.inputs().values() if isinstance(value, str)]
+    inputs = [value for value in evidence.inputs.values() if isinstance(value, str)]
     told = set()
     for one in comparisons:
         if one.value in matched_literals or (one.file, one.line, one.key) in matched_here or not _is_near(one, names):

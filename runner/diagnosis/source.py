@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
-from ..analysis.script import Script
-from ..analysis.syntax import (
+from ..script.source import Script
+from ..script.syntax import (
     Node,
-    Syntax,
     ancestors,
     children,
     key_of,
@@ -23,7 +22,7 @@ class Source:
     """One script, indexed for those questions."""
 
     def __init__(self, script: Script) -> None:
-        self._syntax = syntax = Syntax(script.text)
+        self._syntax = syntax = script.syntax
         self._reads: dict[str, list[Node]] = {}
         for node in syntax.find("member_expression", "subscript_expression"):
             if (key := key_of(node)) is not None:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..analysis.likeness import folded, nearly_equal, words_of
-from ..results.result import Notice
+from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
+from ..script.likeness import folded, nearly_equal, words_of
 from .evidence import PAYLOAD, Evidence, Path, quoted, warning
 
 _SIDE = 7
@@ -18,7 +18,7 @@ _BAD_NEWS = re.compile(r"err|errors?|fail(ed|ures?)?|exceptions?|faults?|warning
 _OFTEN_ABSENT = ("length", "crudInputs")
 
 
-def text_outputs(evidence: Evidence) -> Iterator[Notice]:
+def text_outputs(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`text-output`."""
     parsed = {one.path for one in evidence.of("parse")}
     on_objects = {_site(look) for look in evidence.of("read", "miss") if _side(look.path) == "output"}
@@ -42,7 +42,7 @@ def text_outputs(evidence: Evidence) -> Iterator[Notice]:
         yield warning("text-output", read, message)
 
 
-def object_outputs(evidence: Evidence) -> Iterator[Notice]:
+def object_outputs(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`object-output`: one that the script only ever turned into text, where that may be why it gave no score or 0."""
     if evidence.result.score or evidence.result.outcome == "unscored":
         return
@@ -56,7 +56,7 @@ def object_outputs(evidence: Evidence) -> Iterator[Notice]:
         yield warning("object-output", one, message)
 
 
-def near_output_keys(evidence: Evidence) -> Iterator[Notice]:
+def near_output_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`near-miss`, for a slip in the key of an output. A 0 gets `never-found` instead."""
     misses = [miss for miss in evidence.of("miss") if _side(miss.path) == "output" and evidence.result.score != 0]
     real = _keys_within([call.get("output") for call in evidence.tools("executionOutputs")]) if misses else set()
@@ -68,7 +68,7 @@ def near_output_keys(evidence: Evidence) -> Iterator[Notice]:
             yield warning("near-miss", miss, f"No call's output has '{miss.key}', but one has '{near[0]}'.")
 
 
-def near_input_keys(evidence: Evidence) -> Iterator[Notice]:
+def near_input_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`near-miss`, for the keys of tools' inputs."""
     misses = [miss for miss in evidence.of("miss") if _side(miss.path, any_part=True) == "inputs"]
     if not misses:
@@ -85,7 +85,7 @@ def near_input_keys(evidence: Evidence) -> Iterator[Notice]:
                 yield warning("near-miss", miss, message)
 
 
-def never_found(evidence: Evidence) -> Iterator[Notice]:
+def never_found(evidence: Evidence) -> Iterator[ScriptWarning]:
     """`never-found`: once for each line."""
     if evidence.result.score != 0:
         return

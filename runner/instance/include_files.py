@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metricrig import js_stdlib
-from metricrig.parser.errors import FileError, UnrelatedFile
+from metricrig.parser.common.errors import FileError, UnrelatedFile
 from metricrig.parser.readers import read_rows
 
-from ..analysis.script import Script, read_script
+from ..script.source import Script, read_script
 from .instance import Instance
 
 _NAME = re.compile(r"(?!\d)[\w$]+")

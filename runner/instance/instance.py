@@ -14,18 +14,25 @@ from typing import TYPE_CHECKING, Any
 
 from metricrig.parser.rows import Row
 
-from ..analysis.script import Script
 from ..results.result import ToolCall
+from ..script.source import Script
 from .signals import NeedsScript, Stop, Thrown
 
 if TYPE_CHECKING:
-    from .clock import Clock
-    from .database import Database
-    from .recordings import Question
-    from .settings import RestAnswer, RestMessage, SkillAnswer, User
-    from .tables import Table
+    from ..settings.fixtures import RestAnswer, RestMessage, SkillAnswer, User
+    from .dates.clock import Clock
+    from .judges.recordings import Question
+    from .tables.database import Database
+    from .tables.table import Table
 
-_SERVICES = frozenset({"aggregates", "dates", "fields", "glide_query", "records", "rest", "skills", "system", "text"})
+_SERVICES = {
+    **{name: f"tables.{name}" for name in ("aggregates", "fields", "glide_query", "records")},
+    "dates": "dates.service",
+    "rest": "judges.rest",
+    "skills": "judges.skills",
+    "system": "system",
+    "text": "text",
+}
 _MAX_WARNINGS = 100
 _MAX_WARNING_LENGTH = 1000
 
@@ -79,7 +86,10 @@ class Session:
     def handle(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Answers `service.function` from `js_stdlib/bridge.js`, which describes the reply."""
         service, _, name = operation.partition(".")
-        if service not in _SERVICES or name not in (module := import_module(f"{__package__}.{service}")).__all__:
+        if (
+            service not in _SERVICES
+            or name not in (module := import_module(f"{__package__}.{_SERVICES[service]}")).__all__
+        ):
             raise KeyError(operation)
         self.scripts = arguments.pop("scripts", {})
         warned = len(self._warnings)
@@ -106,20 +116,20 @@ class Session:
     @cached_property
     def user(self) -> User:
         """Whom the script runs as."""
-        from .settings import User
+        from ..settings.fixtures import User
 
         return self.instance.user or User()
 
     @cached_property
     def clock(self) -> Clock:
         """The time, in the user's zone and formats."""
-        from .clock import Clock
+        from .dates.clock import Clock
 
         return Clock.of(self)
 
     @cached_property
     def database(self) -> Database:
         """The tables, with the execution's rows and the script's writes."""
-        from .database import Database
+        from .tables.database import Database
 
         return Database(self)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from ..settings.fixtures import Fixtures
 from .instance import Instance
-from .settings import Fixtures
 
 _Item = TypeVar("_Item")
 
@@ -17,7 +17,7 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
     A table, an include, a property or a skill takes the place of the one of its name. REST answers are tried first.
     """
     if fixtures.tables:
-        from .table_files import tables_over
+        from .tables.files import tables_over
 
         tables, files = tables_over(instance.tables, _listed(fixtures.tables), folder)
         instance = replace(instance, tables=tables, files=(*instance.files, *files))
@@ -27,7 +27,7 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
         instance = includes_over(instance, [path_in(folder, written) for written in _listed(fixtures.includes)])
     if not (fixtures.properties or fixtures.user or fixtures.skills or fixtures.rest or fixtures.rest_messages):
         return instance
-    from .values import as_text
+    from .tables.values import as_text
 
     properties = {name: None if value is None else as_text(value) for name, value in fixtures.properties.items()}
     return replace(
@@ -44,7 +44,7 @@ def with_recordings(instance: Instance, path: Path) -> Instance:
     """The instance with the judges' answers that were recorded in `path`, which needn't exist yet."""
     if not path.exists():
         return replace(instance, recordings_file=path)
-    from .recordings import answers_in, read_entries
+    from .judges.recordings import answers_in, read_entries
 
     recordings = answers_in(read_entries(path))
     return replace(instance, recordings=recordings, recordings_file=path, files=(*instance.files, path))

@@ -9,7 +9,7 @@ from metricrig import js_stdlib
 
 from .instance import Session
 from .signals import Stop, quoted
-from .values import as_text
+from .tables.values import as_text
 
 __all__ = ["get_property", "has_includes", "includes", "is_allowed", "is_unemulated", "message", "set_property", "user"]
 

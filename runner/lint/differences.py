@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from ..analysis.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
-from ..metrics.settings import Mode
+from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee
+from ..script.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
+from ..settings.model import Mode
 from .finding import Problem
-from .tree import LOOPS, MEMBERS, Tree, arguments, callee
 from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
 _Difference = tuple[Node, str]

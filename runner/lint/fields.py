@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.syntax import Node, children, operator_of, part, text_of, unwrapped
+from ..script.scopes import LOOPS, MEMBERS, arguments
+from ..script.syntax import Node, children, operator_of, part, text_of, unwrapped
 from .finding import Problem
-from .tree import LOOPS, MEMBERS, arguments
 from .values import RECORDS, Values
 
 _MAY_BE_A_FIELD = ("identifier", *MEMBERS)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from metricrig.parser.errors import FileError
-from metricrig.parser.folders import visible_tree
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.folders import visible_tree
 
-from ..analysis.forms import form_of
-from ..analysis.script import Script, read_script
-from ..analysis.silencing import is_silenced
-from ..analysis.syntax import Syntax, children, part, text_of
-from ..metrics.settings import Mode, listed
-from ..metrics.settings_file import SUFFIX, read_settings, settings_for
+from ..script.handover import handover_of
+from ..script.silencing import is_silenced
+from ..script.source import Script, read_script
+from ..script.syntax import children, part, text_of
+from ..settings.file import SUFFIX, read_settings
+from ..settings.resolve import Options, resolve
 from .finding import Finding
 from .linter import lint_script
 
@@ -34,27 +34,25 @@ def scripts_in(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def lint_file(path: Path, *, mode: Mode | None = None, scope: str | None = None) -> list[Finding]:
-    """The findings that neither a comment nor the settings' `allow` silences. The arguments win over the settings."""
-    script, settings = read_script(path), settings_for(path)
-    findings = lint_script(
-        script, mode=mode or settings.mode, scope=scope or settings.scope, is_include=is_include(script, path.stem)
-    )
-    return [f for f in findings if f.code not in listed(settings.allow) and not is_silenced(script, f.code, f.line)]
+def lint_file(path: Path, options: Options) -> list[Finding]:
+    """The findings that neither a comment nor the settings' `allow` silences. The options win over the settings."""
+    script, settings = read_script(path), resolve(read_settings(path), options)
+    findings = lint_script(script, mode=settings.mode, scope=settings.scope, is_include=is_include(script, path.stem))
+    return [f for f in findings if f.code not in settings.allow and not is_silenced(script, f.code, f.line)]
 
 
 def is_include(script: Script, name: str) -> bool:
     """Whether a script is plainly the script include of that name, and no metric."""
     if name not in script.text:
         return False
-    syntax = Syntax(script.text)
+    syntax = script.syntax
     declared = [
         declaration
         for statement in children(syntax.root)
         for declaration in (statement, *children(statement))
         if text_of(declaration.child_by_field_name("name")) == name
     ]
-    form = form_of(syntax)
+    form = handover_of(syntax)
     if not declared or form.returns:
         return False
     # A class may well read the parser's output, or build a result, for the metrics that use it.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..script.scopes import Tree
 from .finding import Problem
 from .guards import Guards
-from .tree import Tree
 
 _INSTEAD = {
     "require": "Put the code in a script include.",

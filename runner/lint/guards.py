@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from ..analysis.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, text_of
-from .tree import MEMBERS, Tree, arguments
+from ..script.scopes import MEMBERS, Tree, arguments
+from ..script.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, text_of
 from .values import literal_text
 
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")

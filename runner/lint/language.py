@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..analysis.syntax import FUNCTIONS, Node, children, operator_of, part, text_of
+from ..script.scopes import Tree, contains, token
+from ..script.syntax import FUNCTIONS, Node, children, operator_of, part, text_of
 from .support import Support, Use
-from .tree import Tree, contains, token
 from .values import Values, literal_text
 
 _NEWER_THAN_ES5 = {

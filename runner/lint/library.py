@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.syntax import FUNCTIONS, Node, key_of, part, unwrapped
+from ..script.scopes import arguments, callee, token
+from ..script.syntax import FUNCTIONS, Node, key_of, part, unwrapped
 from .built_ins import AMBIGUOUS_METHODS, ARRAY_METHODS, FIXES, GLOBALS, OTHER_METHODS, STATICS, STRING_METHODS
 from .guards import Guards
 from .support import Support, Use
-from .tree import arguments, callee, token
 from .values import UNKNOWN, Values, entries, literal_text
 
 _METHODS = ARRAY_METHODS | STRING_METHODS | OTHER_METHODS

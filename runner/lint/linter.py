@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from ..analysis.script import Script
-from ..analysis.syntax import Syntax
-from ..metrics.settings import Mode
 from ..sandbox.units import syntax_failure
+from ..script.scopes import Tree
+from ..script.source import Script
+from ..script.syntax import Syntax
+from ..settings.model import Mode
 from .differences import differences
 from .fields import field_problems
 from .finding import SEVERITIES, Finding, Problem
@@ -20,7 +21,6 @@ from .rhino_syntax import rhino_problems
 from .scopes import scope_problems
 from .slips import slip_problems
 from .support import judge
-from .tree import Tree
 from .values import Values
 
 
@@ -29,7 +29,7 @@ def lint_script(script: Script, *, mode: Mode, scope: str, is_include: bool = Fa
 
     A script that doesn't parse gets only its syntax error. An include has no result to check.
     """
-    syntax = Syntax(script.text)
+    syntax = script.syntax
     if failure := syntax_failure(script, syntax):
         line, column = failure.line or 1, failure.column or 1
         problems = rhino_problems(syntax, line)

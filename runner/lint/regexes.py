@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.syntax import Node, part, text_of
+from ..script.scopes import Tree, arguments
+from ..script.syntax import Node, part, text_of
 from .support import Support, Use
-from .tree import Tree, arguments
 from .values import literal_text
 
 _Feature = tuple[Support, str, str]

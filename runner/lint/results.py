@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..analysis.forms import Form, form_of
-from ..analysis.syntax import Node, children, key_of, part, text_of, unwrapped
+from ..script.handover import Handover, handover_of
+from ..script.scopes import arguments, callee, parameters
+from ..script.syntax import Node, children, key_of, part, text_of, unwrapped
 from .finding import Problem
-from .tree import arguments, callee, parameters
 from .values import Values, entries, literal_text
 
 PARSER_OUTPUT = b"AgenticExecutionParserTool"
@@ -20,7 +20,7 @@ _PLAIN = {"number": "a plain number", "boolean": "a plain boolean", "string": "t
 
 def result_problems(values: Values) -> Iterator[Problem]:
     """A main function that nothing calls, and each result that is visibly off the template."""
-    form = form_of(values.tree.syntax)
+    form = handover_of(values.tree.syntax)
     main = _uncalled_main(values, form)
     if main:
         name = form.entry_name or "This function"
@@ -33,7 +33,7 @@ def result_problems(values: Values) -> Iterator[Problem]:
         yield Problem(node.start_byte, "off-template", message)
 
 
-def _uncalled_main(values: Values, form: Form) -> Node | None:
+def _uncalled_main(values: Values, form: Handover) -> Node | None:
     """The form's entry, unless the script ends in a result of its own and that function is only a spare helper."""
     if form.last and form.entry_name not in ("", "runScript"):
         last = unwrapped(form.last)
@@ -52,7 +52,7 @@ class _Contract:
         self._seen: set[int] = set()
         self._assigned = {key_of(node): node for node in targets if node.child_by_field_name("object")}
 
-    def departures(self, form: Form, main: Node | None) -> Iterator[_Departure]:
+    def departures(self, form: Handover, main: Node | None) -> Iterator[_Departure]:
         """Each place where the result leaves the template, with what to say."""
         root = self._tree.syntax.root
         ending = unwrapped(form.last) if form.last else None

@@ -2,7 +2,7 @@
 
 import re
 
-from ..analysis.syntax import Syntax
+from ..script.syntax import Syntax
 from .finding import Problem
 
 _E4X = ("XML in the code (E4X)", "Keep the XML in a string, and read it with gs.xmlToJSON.")

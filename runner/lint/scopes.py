@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from metricrig import js_stdlib
 
-from ..analysis.syntax import part
+from ..script.syntax import part
 from .finding import Problem
 from .guards import Guards
 from .values import Values

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.syntax import Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
+from ..script.scopes import Tree, contains
+from ..script.syntax import Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
 from .finding import Problem
-from .tree import Tree, contains
 
 _CONSTANTS = ("string", "number", "true", "false", "null", "undefined")
 _KEYS_OF_A_TEXT = ("length", "constructor")

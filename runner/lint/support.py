@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from ..metrics.settings import Mode
+from ..settings.model import Mode
 from .finding import Problem
 
 _MODE_NAMES = {"es5": "ES5 Standards mode", "es2021": "ES2021 mode"}

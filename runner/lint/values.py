@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from ..analysis.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, text_of, unwrapped
-from .tree import MEMBERS, Binding, Tree, arguments, callee, parameters, token
+from ..script.scopes import MEMBERS, Binding, Tree, arguments, callee, parameters, token
+from ..script.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, text_of, unwrapped
 
 UNKNOWN = ""
 RECORDS = frozenset({"GlideRecord", "GlideRecordSecure", "GlideAggregate"})

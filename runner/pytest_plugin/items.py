@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 
 from ..api import shared_scorer
 from ..reports.results import place

@@ -5,8 +5,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from ..evaluation.run import Record
-from ..metrics.metric import Metric
+from ..batch.run import ScoredExecution
+from ..scoring.metric import Metric
 from .terminal import safe
 
 MAX_CELL = 16000
@@ -29,13 +29,13 @@ def csv_header(metrics: Sequence[Metric]) -> bytes:
     return codecs.BOM_UTF8 + _line(["execution", *columns])
 
 
-def csv_row(metrics: Sequence[Metric], record: Record) -> bytes:
+def csv_row(metrics: Sequence[Metric], record: ScoredExecution) -> bytes:
     """One execution's row."""
     cells: list[str | float | None] = [record.execution.id]
-    for metric, result, passed in zip(metrics, record.results, record.passed, strict=True):
+    for metric, result in zip(metrics, record.results, strict=True):
         reasons = [indicator.value for indicator in result.indicators]
         reason = f"{result.error.kind}: {result.error.message}" if result.error else "\n".join(reasons)
-        cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[passed], reason]
+        cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[result.passed], reason]
         scores = {n: one.score for n, one in enumerate(result.indicators) if one.status == "completed"}
         cells += map(scores.get, range(len(metric.settings.indicators)))
     return _line(cells)

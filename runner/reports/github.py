@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
 
 from .terminal import safe
 

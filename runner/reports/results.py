@@ -7,7 +7,8 @@ from typing import Any
 
 from metricrig.parser.tree import tree_lines
 
-from ..results.result import Failure, LogLine, Notice, Result
+from ..results.result import Failure, LogLine, Result
+from ..results.warning import ScriptWarning
 from .terminal import paint, safe, width, wrap
 
 MAX_LOG_LINES = 200
@@ -117,7 +118,7 @@ def excerpt_lines(source_line: str, line: int, column: int, indent: str) -> Iter
     yield paint(f"{'| ':>{len(gutter)}}", "faint") + " " * len(before) + paint("^", "bad")
 
 
-def warning_lines(warning: Notice, indent: str, suffix: str = "") -> Iterator[str]:
+def warning_lines(warning: ScriptWarning, indent: str, suffix: str = "") -> Iterator[str]:
     """A warning, under its place and code."""
     where = place(warning.file, warning.line) if warning.line else ""
     yield indent + paint(f"{where}: {warning.code}" if where else warning.code, "warn") + safe(suffix)

@@ -8,14 +8,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Self
 
-from metricrig.parser.errors import FileError, MetricrigError, SeveralErrors
-from metricrig.parser.files import read_text, replacing, write_text
+from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
+from metricrig.parser.common.files import read_text, replacing, write_text
 
-from ..evaluation.baseline import Baseline
-from ..evaluation.run import Record
-from ..evaluation.summary import FORMAT, Summary
-from ..metrics.metric import Metric
+from ..batch.baseline import Baseline
+from ..batch.run import ScoredExecution
+from ..batch.summary import FORMAT, Summary
 from ..results.result import Result
+from ..scoring.metric import Metric
 from .csv_report import csv_header, csv_row
 from .html.report import HtmlReport
 
@@ -45,7 +45,7 @@ class ResultsFolder:
     def __exit__(self, *_: object) -> None:
         self._files.close()
 
-    def add(self, record: Record) -> None:
+    def add(self, record: ScoredExecution) -> None:
         """Adds a record to every report."""
         try:
             for result in record.results:

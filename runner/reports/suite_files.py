@@ -9,8 +9,8 @@ import click
 
 from ..suites.coverage import FileCoverage, percent_covered
 from ..suites.mutation import mutation_score
-from ..suites.running import Verdict
-from ..suites.session import Session, percentage
+from ..suites.running import TestResult
+from ..suites.test_run import TestRun, percentage
 from .github import annotation, markdown_text
 from .suites import failure_lines, survivor_text, totals, warnings_of
 from .terminal import safe, shorten
@@ -18,7 +18,7 @@ from .terminal import safe, shorten
 MAX_SUMMARY_ROWS = 100
 
 
-def session_data(session: Session) -> dict[str, Any]:
+def session_data(session: TestRun) -> dict[str, Any]:
     """What `test --json` prints."""
     cases = [
         {
@@ -61,7 +61,7 @@ def _file_data(file: FileCoverage) -> dict[str, Any]:
     }
 
 
-def junit_xml(session: Session) -> str:
+def junit_xml(session: TestRun) -> str:
     """A `testsuite` for each suite and a `testcase` for each test."""
     root = ET.Element("testsuites", name="metricrig", attrib=_counts(session.verdicts))
     for run in session.runs:
@@ -84,7 +84,7 @@ def junit_xml(session: Session) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
-def _counts(verdicts: Sequence[Verdict]) -> dict[str, str]:
+def _counts(verdicts: Sequence[TestResult]) -> dict[str, str]:
     seconds = sum(verdict.milliseconds for verdict in verdicts) / 1000
     failures = sum(not verdict.passed for verdict in verdicts)
     return {"tests": str(len(verdicts)), "failures": str(failures), "errors": "0", "time": f"{seconds:.4f}"}
@@ -95,12 +95,12 @@ def _xml(text: str) -> str:
     return safe(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
-def plain_failure(verdict: Verdict) -> str:
+def plain_failure(verdict: TestResult) -> str:
     """Why a test failed, without colour."""
     return click.unstyle("\n".join(failure_lines(verdict)))
 
 
-def _first_mismatch(verdict: Verdict) -> str:
+def _first_mismatch(verdict: TestResult) -> str:
     first = verdict.mismatches[0]
     return f"{first.subject}: expected {shorten(first.expected, 120)}, got {shorten(first.actual, 120)}"
 
@@ -117,7 +117,7 @@ def lcov(files: Sequence[FileCoverage]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def annotations(session: Session) -> Iterator[str]:
+def annotations(session: TestRun) -> Iterator[str]:
     """GitHub's workflow commands for the failures, warnings, surviving mutants and missed gates."""
     for run in session.runs:
         for verdict in (one for one in run.verdicts if not one.passed):
@@ -131,7 +131,7 @@ def annotations(session: Session) -> Iterator[str]:
     yield from (annotation("error", sentence) for sentence in session.missed_gates())
 
 
-def job_summary(session: Session) -> str:
+def job_summary(session: TestRun) -> str:
     """GitHub's job summary, in Markdown."""
     lines = [f"### metricrig: {totals(session)}", "", "| Suite | Passed | Failed |", "|---|--:|--:|"]
     for run in session.runs:

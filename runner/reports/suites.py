@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from operator import eq
 
-from ..results.result import Notice
+from ..results.warning import ScriptWarning
 from ..suites.checks import Mismatch
 from ..suites.coverage import FileCoverage, percent_covered
 from ..suites.mutation import MutationRun, Survivor, mutation_score
-from ..suites.running import SuiteRun, Verdict
-from ..suites.session import Session, percentage
+from ..suites.running import SuiteRun, TestResult
 from ..suites.suite import Suite, Test
+from ..suites.test_run import TestRun, percentage
 from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
 from .terminal import command_line, count, paint, safe, shorten, table_lines, width, wrap
 
@@ -31,7 +31,7 @@ def suite_lines(run: SuiteRun) -> Iterator[str]:
         yield from (f"  {paint('✗', 'bad')} {safe(one.test.name)}" for one in verdicts if not one.passed)
 
 
-def session_lines(session: Session, flags: Sequence[str]) -> Iterator[str]:
+def session_lines(session: TestRun, flags: Sequence[str]) -> Iterator[str]:
     """The failures, the warnings, the coverage, the surviving mutants and the totals."""
     failures = [(run.suite, verdict) for run in session.runs for verdict in run.verdicts if not verdict.passed]
     for suite, verdict in failures[:MAX_FAILURES_SHOWN]:
@@ -57,21 +57,21 @@ def session_lines(session: Session, flags: Sequence[str]) -> Iterator[str]:
     yield paint(totals(session), "bad" if session.failed else "good")
 
 
-def totals(session: Session) -> str:
+def totals(session: TestRun) -> str:
     """`3 passed, 1 failed`."""
     return f"{len(session.verdicts) - session.failed} passed, {session.failed} failed"
 
 
-def warnings_of(session: Session) -> dict[Notice, list[Test]]:
+def warnings_of(session: TestRun) -> dict[ScriptWarning, list[Test]]:
     """Each warning once, with the tests that drew it."""
-    found: dict[Notice, list[Test]] = {}
+    found: dict[ScriptWarning, list[Test]] = {}
     for verdict in session.verdicts:
         for warning in verdict.warnings:
             found.setdefault(warning, []).append(verdict.test)
     return found
 
 
-def failure_lines(verdict: Verdict) -> Iterator[str]:
+def failure_lines(verdict: TestResult) -> Iterator[str]:
     """Expected beside actual, then what the script itself said."""
     for mismatch in verdict.mismatches:
         expected, actual = _from_first_difference(mismatch)
@@ -98,7 +98,7 @@ def survivor_text(survivor: Survivor) -> str:
     return change if survivor.was_run else f"{change} (no case runs this)"
 
 
-def _warnings_at_fault(verdict: Verdict) -> Sequence[Notice]:
+def _warnings_at_fault(verdict: TestResult) -> Sequence[ScriptWarning]:
     return verdict.warnings if any(mismatch.subject == "warnings" for mismatch in verdict.mismatches) else ()
 
 

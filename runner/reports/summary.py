@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..evaluation.baseline import Change, Scores
-from ..evaluation.gates import DEFAULT_MAX_UNSCORED
-from ..evaluation.statistics import Bin
-from ..evaluation.summary import ADVICE, MetricSummary, Summary
+from ..batch.baseline import Change, Scores
+from ..batch.gates import DEFAULT_MAX_UNSCORED
+from ..batch.statistics import Bin
+from ..batch.summary import ADVICE, MetricSummary, Summary
 from .results import error_lines, heading, number, warning_lines
 from .terminal import Tone, count, paint, safe, wrap
 

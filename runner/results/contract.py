@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from .result import Indicator, Notice, mean
+from .result import Indicator, mean
+from .warning import ScriptWarning
 
 MAX_RESULT_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 200
@@ -25,15 +26,15 @@ class BadResult(Exception):
 
 
 @dataclass(kw_only=True)
-class Verdict:
+class ReturnValue:
     """What a script's return value says."""
 
     indicators: list[Indicator] = field(default_factory=list)
     generated_response: Any = None
-    warnings: list[Notice] = field(default_factory=list)
+    warnings: list[ScriptWarning] = field(default_factory=list)
 
 
-def read_verdict(kind: str, text: str | None) -> Verdict:
+def read_return_value(kind: str, text: str | None) -> ReturnValue:
     """Interprets a returned value.
 
     Args:
@@ -49,21 +50,21 @@ def read_verdict(kind: str, text: str | None) -> Verdict:
     if kind == "number" and not _DECIMAL.fullmatch(text):
         raise BadResult(f"The script returned {text}, which is no score. Look for a division by zero.")
     departures: list[str] = []
-    return _verdict(_body(_parsed(text, "The result"), kind, departures), departures)
+    return _return_value(_body(_parsed(text, "The result"), kind, departures), departures)
 
 
-def read_response(response: str) -> Verdict:
+def read_response(response: str) -> ReturnValue:
     """Interprets the `response` of a result that is in the platform's template."""
-    return _verdict(_response(response, []), [])
+    return _return_value(_response(response, []), [])
 
 
-def _verdict(body: dict[str, Any], departures: list[str]) -> Verdict:
+def _return_value(body: dict[str, Any], departures: list[str]) -> ReturnValue:
     items = body["indicatorResponse"]
     if not isinstance(items, list) or not items:
         raise BadResult(f"indicatorResponse is {_describe(items)}, not a list of indicators. Return:\n{TEMPLATE}")
     names = ["The indicator"] if len(items) == 1 else [f"Indicator {n}" for n in range(1, len(items) + 1)]
     indicators = [_indicator(item, name, departures) for item, name in zip(items, names, strict=True)]
-    return Verdict(
+    return ReturnValue(
         indicators=indicators,
         generated_response=body.get("generated_response"),
         warnings=_warnings(indicators, departures),
@@ -164,18 +165,18 @@ def _number(value: Any) -> float | None:
     return None
 
 
-def _warnings(indicators: list[Indicator], departures: list[str]) -> list[Notice]:
+def _warnings(indicators: list[Indicator], departures: list[str]) -> list[ScriptWarning]:
     warnings = []
     if departures:
         message = f"{departures[0]}. That is scored here, but the platform needs:\n{TEMPLATE}"
-        warnings.append(Notice(code="off-template", message=message))
+        warnings.append(ScriptWarning(code="off-template", message=message))
     declined = sum(indicator.status == "error" for indicator in indicators)
     if 0 < declined < len(indicators):
         message = (
             f"{declined} of {len(indicators)} indicators could not be evaluated. "
             "The score is the mean of the others, and the record doesn't pass."
         )
-        warnings.append(Notice(code="partial-score", message=message))
+        warnings.append(ScriptWarning(code="partial-score", message=message))
     return warnings
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from metricrig.parser.errors import FileError, MetricrigError
-from metricrig.parser.files import MEGABYTE, write_text
+from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.files import MEGABYTE, write_text
 
 from .result import Outcome, Result
 

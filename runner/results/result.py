@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from .warning import ScriptWarning
+
 Outcome = Literal["scored", "unscored", "failed"]
 ErrorKind = Literal["syntax", "exception", "timeout", "memory", "crash", "bad-result", "bad-input", "unrecorded-call"]
 Status = Literal["completed", "error"]
@@ -41,16 +43,6 @@ class Failure:
     """The text of that line."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notice:
-    """A warning: something that may make the score, or the platform's, other than its author thinks."""
-
-    code: str
-    message: str
-    line: int | None = None
-    file: str | None = None
-
-
 @dataclass(frozen=True)
 class LogLine:
     """A line that the script logged."""
@@ -77,7 +69,9 @@ class Result:
     indicators: Sequence[Indicator] = ()
     generated_response: Any = None
     error: Failure | None = None
-    warnings: Sequence[Notice] = ()
+    warnings: Sequence[ScriptWarning] = ()
+    passed: bool | None = field(default=None, compare=False)
+    """The verdict: whether the score reaches the metric's pass mark. None where there is no score, or no mark."""
     logs: Sequence[LogLine] = ()
     duration_ms: float = 0
     request: Mapping[str, Any] = field(default_factory=dict, repr=False)
@@ -94,6 +88,11 @@ class Result:
         if self.error:
             return "failed"
         return "scored" if any(one.status == "completed" for one in self.indicators) else "unscored"
+
+    @property
+    def ran_to_an_end(self) -> bool:
+        """Whether the script started and ended by itself, so that it can safely be run again with a probe."""
+        return not self.error or self.error.kind in ("exception", "bad-result", "unrecorded-call")
 
     def pinned(self, *, justifications: bool = True) -> dict[str, Any]:
         """What must stay the same for two results to be the same: never logs, lines or timings."""
@@ -127,7 +126,7 @@ class Result:
             ],
             "generated_response": self.generated_response,
             "error": asdict(self.error) if self.error else None,
-            "warnings": [asdict(warning) for warning in self.warnings],
+            "warnings": [warning.to_dict() for warning in self.warnings],
             "logs": [{"level": line.level, "message": line.message} for line in self.logs],
             "duration_ms": self.duration_ms,
         }
@@ -150,7 +149,7 @@ class Result:
             ],
             generated_response=data["generated_response"],
             error=Failure(**data["error"]) if data["error"] else None,
-            warnings=[Notice(**warning) for warning in data["warnings"]],
+            warnings=[ScriptWarning(**warning) for warning in data["warnings"]],
             logs=[LogLine(**line) for line in data["logs"]],
             duration_ms=data["duration_ms"],
             request=data.get("request", {}),

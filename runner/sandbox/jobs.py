@@ -7,11 +7,11 @@ from typing import IO, Any, Literal, NamedTuple
 
 from metricrig.parser.rows import Row
 
-from ..analysis.script import Script
 from ..instance.instance import Instance
 from ..results.result import ErrorKind, Failure, Result
+from ..script.source import Script
+from ..settings.envelope import EnvelopeForm
 
-Form = Literal["object", "string", "wrapped-object", "wrapped-string"]
 Probe = Literal["coverage", "watch"]
 
 
@@ -39,7 +39,7 @@ class Delivery:
     execution: str
     envelope: str | None
     """JSON text. None where the parser's output is missing."""
-    form: Form
+    form: EnvelopeForm
     inputs: str
     """`currentInputs`, as JSON text."""
     rows: Sequence[Row] = ()

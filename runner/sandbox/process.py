@@ -9,7 +9,7 @@ from contextlib import suppress
 from io import BufferedReader
 from typing import IO, cast
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 
 from .jobs import Job, Reply, failed, receive, send, timeout_message
 from .launch import launch

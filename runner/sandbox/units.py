@@ -9,13 +9,13 @@ import quickjs
 
 from metricrig import js_stdlib
 
-from ..analysis.coverage import count_runs
-from ..analysis.forms import capture_result, enclose, form_of, is_strict
-from ..analysis.script import Script
-from ..analysis.syntax import ENDING, HOOKS, Edits, Rewritten, Syntax, children, part, text_of
-from ..analysis.truthiness import follow_field_values
-from ..analysis.watching import watch_comparisons
 from ..results.result import ErrorKind, Failure
+from ..script.handover import capture_result, enclose, handover_of, is_strict
+from ..script.rewrites.coverage import count_runs
+from ..script.rewrites.truthiness import follow_field_values
+from ..script.rewrites.watching import watch_comparisons
+from ..script.source import Script
+from ..script.syntax import ENDING, HOOKS, Edits, Rewritten, Syntax, children, part, text_of
 from .jobs import Probe
 
 FIRST_LINE = 1000
@@ -40,7 +40,7 @@ class Unit:
     line_count: int
     invalid: Failure | None
     displaced: bool = False
-    """As in `Form`."""
+    """As in `EnvelopeForm`."""
 
     def padded(self, blank_lines: int) -> dict[str, object]:
         """The code, on its own range of lines, and its modules."""
@@ -54,16 +54,16 @@ class Unit:
 @lru_cache(maxsize=1024)
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
     """The metric's own script."""
-    syntax = Syntax(script.text)
+    syntax = script.syntax
     modules = js_stdlib.modules_for(syntax.names, script.text, includes)
     edits = _instrumented(syntax, script, probes, reaches_records=js_stdlib.PLATFORM in modules)
-    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=form_of(syntax).displaced)
+    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=handover_of(syntax).displaced)
 
 
 @lru_cache(maxsize=1024)
 def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit:
     """A script include. Its code completes as the class or function of its name."""
-    syntax = Syntax(script.text)
+    syntax = script.syntax
     edits = _instrumented(syntax, script, probes, reaches_records=True, is_include=True)
     modules = js_stdlib.modules_for(syntax.names, script.text, frozenset())
     return _unit(script, edits, modules, "", f";typeof {name} === 'undefined' ? undefined : {name};")
@@ -71,7 +71,7 @@ def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit
 
 def syntax_failure(script: Script, syntax: Syntax) -> Failure | None:
     """The script's first syntax error, as the engine finds it without running anything."""
-    returns = form_of(syntax).returns
+    returns = handover_of(syntax).returns
     opening = ("'use strict';" if is_strict(syntax) else "") + "throw 0;" + ("[function () {" if returns else "")
     code = f"{opening}\n{_without_hash_bang(script.text)}\n{'}]' if returns else ''}"
     message, stack = json.loads(quickjs.Context().eval(_CHECK)(json.dumps(code)))

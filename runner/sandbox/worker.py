@@ -14,7 +14,7 @@ from typing import Any
 
 import quickjs
 
-from .evaluation import Evaluation
+from .engine import Engine
 from .jobs import Job, receive, send
 from .units import prepare_script
 
@@ -33,8 +33,8 @@ class _Worker:
     def __init__(self) -> None:
         self._batches: SimpleQueue[Any] = SimpleQueue()
         self._replying = threading.Lock()
-        self._running: Evaluation | None = None
-        self._unsent: list[Evaluation] = []
+        self._running: Engine | None = None
+        self._unsent: list[Engine] = []
 
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -54,7 +54,7 @@ class _Worker:
     def _evaluate(self, jobs: list[Job]) -> None:
         due = time.monotonic() + REPLY_INTERVAL
         for job in jobs:
-            self._running = evaluation = Evaluation(job, STACK_BYTES)
+            self._running = evaluation = Engine(job, STACK_BYTES)
             evaluation.run()
             with self._replying:
                 self._running = None

@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from metricrig.parser import jsontext
-from metricrig.parser.captures import record_text
-from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.files import write_text
 from metricrig.parser.execution import Execution
-from metricrig.parser.files import write_text
+from metricrig.parser.formats.captures import record_text
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions
 
-from ..analysis.inputs import inputs_read
-from ..analysis.script import read_script
-from ..metrics.inputs import PLAN_INPUT
-from ..metrics.settings_file import SUFFIX, settings_path
-from ..metrics.validation import json_schema
+from ..script.inputs import inputs_read
+from ..script.source import read_script
+from ..settings.file import SUFFIX, settings_path
+from ..settings.inputs import PLAN_INPUT
+from ..settings.validation import json_schema
 
 SCHEMA = "metricrig.schema.json"
 TYPES = "metricrig.d.ts"

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..metrics.cases import Expectation, IndicatorCheck, ScoreCheck, TextCheck
-from ..metrics.patterns import matches
-from ..metrics.settings import listed
 from ..results.result import Result
+from ..settings.cases import Expectation, IndicatorCheck, ScoreCheck, TextCheck
+from ..settings.model import listed
+from ..settings.regexes import matches
 from .snapshots import Key
 from .suite import Test
 
@@ -39,11 +39,11 @@ def mismatches(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Ma
 
 def disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
     """How the envelope forms' results differ. The platform may send any of the forms."""
-    first = test.trials[0].form
+    first = test.evaluations[0].form
     return [
         Mismatch(one.subject, f"{one.expected}, as with the {first} envelope", one.actual)
-        for trial, result in zip(test.trials[1:], results[1:], strict=True)
-        for one in _differences(f"as {trial.form}:", results[0].pinned(), result.pinned())
+        for evaluation, result in zip(test.evaluations[1:], results[1:], strict=True)
+        for one in _differences(f"as {evaluation.form}:", results[0].pinned(), result.pinned())
     ]
 
 

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..analysis.coverage import points_of
-from ..analysis.script import Script
-from ..analysis.syntax import Syntax
+from ..script.rewrites.coverage import points_of
+from ..script.source import Script
 from .running import SuiteRun
 
 
@@ -70,7 +69,7 @@ def _by_plain_name(script: Script) -> Script:
 def _of_script(script: Script, counts: Counter[int]) -> FileCoverage:
     lines: dict[int, int] = {}
     branches = []
-    for number, point in enumerate(points_of(Syntax(script.text))):
+    for number, point in enumerate(points_of(script.syntax)):
         if point.branch:
             branches.append(Branch(point.line, point.branch, counts[number]))
         else:

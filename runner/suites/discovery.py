@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from metricrig.parser.errors import FileError
-from metricrig.parser.folders import visible_tree
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.folders import visible_tree
 
-from ..analysis.script import missing_file
-from ..metrics.settings_file import SUFFIX, refuse_misnamed, settings_path
+from ..script.source import missing_file
+from ..settings.file import SUFFIX, refuse_misnamed, settings_path
 
 
 def find_suites(paths: Sequence[Path]) -> list[Path]:

@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from ..analysis.coverage import Point, points_of
-from ..analysis.mutants import Mutant, mutants_of
-from ..analysis.syntax import Syntax
-from ..diagnosis.review import is_worth_probing
-from ..metrics.cases import Expectation
-from ..metrics.scorer import Scorer
-from ..metrics.trial import Trial
 from ..results.result import Result
 from ..sandbox.jobs import Program
+from ..scoring.evaluation import Evaluation
+from ..scoring.scorer import Scorer
+from ..script.rewrites.coverage import Point, points_of
+from ..script.rewrites.mutants import Mutant, mutants_of
+from ..settings.cases import Expectation
 from .checks import mismatches
-from .running import SuiteRun, Verdict
+from .running import SuiteRun, TestResult
 from .snapshots import Key
 from .suite import Test
 
@@ -50,8 +48,8 @@ def mutation_score(runs: Sequence[MutationRun]) -> float:
 def run_mutants(scorer: Scorer, run: SuiteRun) -> MutationRun:
     """Tries every mutant on the tests that reach it. `run` must have passed, with coverage measured."""
     metric = run.suite.metric
-    points = points_of(Syntax(metric.script.text))
-    verdicts = [verdict for verdict in run.verdicts if is_worth_probing(verdict.result)]
+    points = points_of(metric.script.syntax)
+    verdicts = [verdict for verdict in run.verdicts if verdict.result.ran_to_an_end]
     slowest = max((verdict.result.duration_ms for verdict in verdicts), default=0)
     timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
     mutants = mutants_of(metric.script)
@@ -73,19 +71,19 @@ def _noticed(
 ) -> set[Mutant]:
     """Runs each test's first form, and its others only where that passed."""
 
-    def mutated(mutant: Mutant, trial: Trial) -> Trial:
-        return replace(trial, metric=replace(trial.metric, program=programs[mutant]))
+    def mutated(mutant: Mutant, evaluation: Evaluation) -> Evaluation:
+        return replace(evaluation, depth="score", metric=replace(evaluation.metric, program=programs[mutant]))
 
     pinned = run.suite.snapshots.pinned
-    replies = scorer.run((mutated(mutant, test.trials[0]) for mutant, test in work), record=False)
-    firsts = [(mutant, test, reply.result) for (mutant, test), (_, reply) in zip(work, replies, strict=True)]
-    noticed = {mutant for mutant, test, first in firsts if _fails(test, [first] * len(test.trials), pinned)}
+    replies = scorer.score((mutated(mutant, test.evaluations[0]) for mutant, test in work), record=False)
+    firsts = [(mutant, test, done.result) for (mutant, test), done in zip(work, replies, strict=True)]
+    noticed = {mutant for mutant, test, first in firsts if _fails(test, [first] * len(test.evaluations), pinned)}
     firsts = [one for one in firsts if one[0] not in noticed]
-    replies = scorer.run(
-        (mutated(mutant, trial) for mutant, test, _ in firsts for trial in test.trials[1:]), record=False
+    replies = scorer.score(
+        (mutated(mutant, evaluation) for mutant, test, _ in firsts for evaluation in test.evaluations[1:]), record=False
     )
     for mutant, test, first in firsts:
-        if _fails(test, [first, *(reply.result for _, reply in islice(replies, len(test.trials) - 1))], pinned):
+        if _fails(test, [first, *(done.result for done in islice(replies, len(test.evaluations) - 1))], pinned):
             noticed.add(mutant)
     return noticed
 
@@ -97,7 +95,7 @@ def _fails(test: Test, results: list[Result], pinned: Mapping[Key, Mapping[str, 
     return is_warned or bool(mismatches(test, results, pinned))
 
 
-def _tests_reaching(mutant: Mutant, points: list[Point], verdicts: Sequence[Verdict]) -> list[Test]:
+def _tests_reaching(mutant: Mutant, points: list[Point], verdicts: Sequence[TestResult]) -> list[Test]:
     around = [number for number, point in enumerate(points) if point.start <= mutant.offset < point.end]
     innermost = min(around, key=lambda number: points[number].end - points[number].start, default=None)
     return [

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 
-from ..diagnosis.review import cut_short, is_worth_probing, reviewed
-from ..metrics.cases import Expectation
-from ..metrics.scorer import Scorer
-from ..metrics.trial import Trial
-from ..results.result import Notice, Result
+from ..results.result import Result
+from ..results.warning import ScriptWarning
+from ..scoring.checking import in_line_order
+from ..scoring.scorer import Scorer
+from ..settings.cases import Expectation
 from .checks import Mismatch, disagreement, mismatches, snapshot_of, unexpected_warnings
 from .suite import Suite, Test
 
@@ -18,7 +18,7 @@ _NOT_THE_SCRIPTS_ANSWER = ("timeout", "memory", "crash", "unrecorded-call", "syn
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict:
+class TestResult:
     """How one test went."""
 
     test: Test
@@ -35,7 +35,7 @@ class Verdict:
         return not self.mismatches
 
     @property
-    def warnings(self) -> Sequence[Notice]:
+    def warnings(self) -> Sequence[ScriptWarning]:
         """The warnings that the case doesn't itself expect."""
         expect = self.test.case.expect
         expected = (expect.warnings if isinstance(expect, Expectation) else None) or ()
@@ -47,7 +47,7 @@ class SuiteRun:
     """How one suite went."""
 
     suite: Suite
-    verdicts: Sequence[Verdict]
+    verdicts: Sequence[TestResult]
     notes: Sequence[str]
 
 
@@ -61,28 +61,22 @@ def run_suite(
     measure: bool = False,
 ) -> SuiteRun:
     """Runs some or all of a suite's tests. `update` rewrites their snapshots first; `measure` gathers coverage."""
-    replies = scorer.run(trial for test in tests for trial in test.trials)
-    results = {test: [reply.result for _, reply in islice(replies, len(test.trials))] for test in tests}
+    scored = scorer.score(replace(one, coverage=measure) for test in tests for one in test.evaluations)
+    done = {test: list(islice(scored, len(test.evaluations))) for test in tests}
+    results = {test: [one.result for one in done[test]] for test in tests}
     notes = list(_update(suite, results)) if update else []
-
-    probes = {test: _probes(test, results[test], measure=measure) for test in tests}
-    replies = scorer.run((trial for test in tests for trial in probes[test]), record=False)
     verdicts = []
     for test, its_results in results.items():
-        probed = list(islice(replies, len(probes[test])))
-        watched = next((reply for trial, reply in probed if "watch" in trial.probes), None)
-        others = [warning for result in its_results[1:] for warning in result.warnings]
-        others += [warning for _, reply in probed for warning in cut_short(reply)]
-        first = reviewed(test.trials[0], replace(its_results[0], warnings=[*its_results[0].warnings, *others]), watched)
+        first = replace(its_results[0], warnings=in_line_order([one for its in its_results for one in its.warnings]))
         shown = next((one for one in [first, *its_results[1:]] if one.error), first)
         verdicts.append(
-            Verdict(
+            TestResult(
                 test=test,
                 result=replace(shown, warnings=first.warnings),
                 mismatches=mismatches(test, its_results, suite.snapshots.pinned)
                 + unexpected_warnings(test, first, strict=strict),
                 milliseconds=sum(result.duration_ms for result in its_results),
-                hits=sum((Counter(reply.hits) for _, reply in probed), Counter()),
+                hits=sum((Counter(one.hits) for one in done[test]), Counter()),
             )
         )
     return SuiteRun(suite=suite, verdicts=verdicts, notes=[*notes, *leftovers(suite)])
@@ -95,15 +89,6 @@ def leftovers(suite: Suite) -> Iterator[str]:
         yield f"{suite.snapshots.path}: {len(unused)} unused, which --update removes: {names}"
     if suite.metric.inputs_file and (unmatched := suite.metric.inputs_file.unmatched()):
         yield unmatched
-
-
-def _probes(test: Test, results: Sequence[Result], *, measure: bool) -> list[Trial]:
-    probes = [test.trials[0].probed("watch")] if is_worth_probing(results[0]) else []
-    if measure:
-        probes += [
-            trial.probed("coverage") for trial, one in zip(test.trials, results, strict=True) if is_worth_probing(one)
-        ]
-    return probes
 
 
 def _unused_snapshots(suite: Suite) -> list[tuple[str, str]]:

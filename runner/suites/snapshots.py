@@ -5,8 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from metricrig.parser.errors import FileError
-from metricrig.parser.files import read_text, write_text
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import read_text, write_text
 
 FORMAT = 1
 

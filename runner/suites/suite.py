@@ -1,27 +1,25 @@
 """From settings files to the tests that they describe, or to every mistake in them at once."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from metricrig.parser.errors import FileError, MetricrigError, SeveralErrors
+from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
 from metricrig.parser.execution import Execution
 from metricrig.parser.sources import load_executions
 
-from ..instance.loading import with_fixtures
-from ..metrics.cases import Case
-from ..metrics.metric import Metric, Options, load_metric
-from ..metrics.settings import listed
-from ..metrics.settings_file import InvalidSettings, SettingsFile, read_settings
-from ..metrics.trial import NO_EXECUTION, Trial
-from ..sandbox.jobs import Form
+from ..scoring.evaluation import NO_EXECUTION, Evaluation
+from ..scoring.metric import Metric, load_metric
+from ..settings.cases import Case
+from ..settings.file import InvalidSettings, SettingsFile, read_settings
+from ..settings.model import listed
+from ..settings.resolve import Options
 from .snapshots import Key, Snapshots
 from .variation import BadPath, vary
 
 SUITE_NOW = "2026-01-15T12:00:00Z"
 """Where the clock stands in a suite that doesn't set `now`."""
-DEFAULT_FORMS: list[Form] = ["object", "string"]
 
 _Loader = Callable[[tuple[Path, ...], str | None], list[Execution]]
 
@@ -35,18 +33,18 @@ class Test:
     name: str
     case: Case
     line: int
-    trials: Sequence[Trial]
-    """One for each envelope form."""
+    evaluations: Sequence[Evaluation]
+    """One for each envelope form. Only the first is diagnosed."""
 
     @property
     def metric(self) -> Metric:
         """The metric, with the case's own fixtures."""
-        return self.trials[0].metric
+        return self.evaluations[0].metric
 
     @property
     def snapshot_key(self) -> Key | None:
         """Where its result is pinned, if it is a snapshot case."""
-        return (self.case.name, self.trials[0].execution.id) if isinstance(self.case.expect, str) else None
+        return (self.case.name, self.evaluations[0].execution.id) if isinstance(self.case.expect, str) else None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -136,11 +134,9 @@ def _executions(file: SettingsFile, place: int, case: Case, load: _Loader) -> li
 def _tests(metric: Metric, place: int, case: Case, executions: list[Execution]) -> Iterator[Test]:
     file = metric.file
     try:
-        instance = with_fixtures(metric.instance, case, file.path.parent)
+        metric = metric.for_case(case)
     except MetricrigError as error:
         raise file.error(("cases", place), str(error)) from None
-    metric = metric if instance is metric.instance else replace(metric, instance=instance)
-    forms: list[Form] = listed(metric.options.get("form") or case.as_ or metric.settings.as_ or DEFAULT_FORMS)
     is_folder = any(file.resolve(source).is_dir() for source in listed(case.execution))
     for execution in executions:
         if metric.inputs_file:
@@ -149,5 +145,8 @@ def _tests(metric: Metric, place: int, case: Case, executions: list[Execution]) 
             name=f"{case.name} [{execution.id}]" if len(executions) > 1 or (is_folder and not case.plan) else case.name,
             case=case,
             line=file.error(("cases", place), "").line or 1,
-            trials=[Trial(metric, execution, form, case.parser, case.inputs) for form in dict.fromkeys(forms)],
+            evaluations=[
+                Evaluation(metric, execution, "score" if index else "diagnose", other_form=form, parser=case.parser)
+                for index, form in enumerate(metric.settings.forms)
+            ],
         )

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from metricrig.parser.errors import did_you_mean
+from metricrig.parser.common.errors import did_you_mean
 from metricrig.parser.execution import Execution
 
-from ..metrics.cases import Case
-from ..metrics.settings import listed
+from ..settings.cases import Case
+from ..settings.model import listed
 
 _STEP = re.compile(r"""\.?(?:\[(["'])(?P<quoted>.*?)\1\]|\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^.\[\]]+))""")
 

@@ -7,7 +7,7 @@ import pytest
 from glide import SCOPE, failure, run, value
 from support import cli, write
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
 
 
 def include(name, body="return 1;"):

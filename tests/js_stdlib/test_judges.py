@@ -5,7 +5,7 @@ import json
 import pytest
 from glide import failure, run, value
 
-from metricrig.instance.skills import GENERIC_PROMPT
+from metricrig.instance.judges.skills import GENERIC_PROMPT
 
 SKILL = "f" * 32
 

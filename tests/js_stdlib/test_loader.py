@@ -7,7 +7,7 @@ import pytest
 from support import record, script, write
 
 from metricrig import js_stdlib
-from metricrig.analysis.syntax import Syntax
+from metricrig.script.syntax import Syntax
 
 
 def modules(text, includes=frozenset()):

@@ -22,7 +22,7 @@ from log_rows import (
 )
 from support import write
 
-from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.readers import read_rows
 from metricrig.parser.sources import load_executions
 

@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from support import cli, record, script, write
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.extract import scripts_in
 
 MAPPING = "sys_one_extend_resource_attribute_mapping"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from metricrig.parser.errors import FileError
-from metricrig.parser.files import decode, safe_name
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import decode, safe_name
 
 WESTERN = ["", "é", "café", "ÀÉÎÕÜ", "“½” – €5 ™", "a,b\n" * 5000 + "ü", "// coding: cp1252\né", "\x1b[31m!{}<>"]
 

@@ -20,7 +20,7 @@ from log_rows import (
     sys_id,
 )
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 from metricrig.parser.gaps import tables_for
 from metricrig.parser.sources import load_executions, read_sources

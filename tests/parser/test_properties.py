@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from log_rows import FORMS, TASK, Log, action, export, question, small_log
 from support import record, write
 
-from metricrig.parser import jsontext
-from metricrig.parser.captures import record_text
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
+from metricrig.parser.formats.captures import record_text
 from metricrig.parser.readers import read_rows
+from metricrig.parser.readers.sheet import read_table
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions, read_sources
-from metricrig.parser.table import read_table
 
 
 def seeded(examples):

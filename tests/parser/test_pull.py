@@ -6,7 +6,7 @@ import pytest
 from mock_instance import MockInstance, failure
 from support import cli, script, write
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.pull import Selection, credentials_from, pull
 from metricrig.parser.pull.rows import value_of
 from metricrig.parser.readers import read_rows

@@ -9,7 +9,7 @@ import pytest
 from mock_instance import MockInstance, failure
 from support import write
 
-from metricrig.parser.errors import MetricrigError, MissingExtra
+from metricrig.parser.common.errors import MetricrigError, MissingExtra
 from metricrig.parser.pull import Selection, client, credentials_from, pull
 from metricrig.parser.pull.access import origin_of
 from metricrig.parser.pull.query import QueryCheck

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import cli, record, script, write
 
-from metricrig.parser.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 from metricrig.parser.redact import Redactor
 from metricrig.parser.rows import Row

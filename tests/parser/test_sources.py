@@ -11,8 +11,8 @@ import pytest
 from log_rows import TASK, export, small_log
 from support import record, write
 
-from metricrig.parser import limits
-from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.parser.common import limits
+from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.execution import Execution, Unreadable
 from metricrig.parser.sources import load_executions, read_sources
 
@@ -252,7 +252,7 @@ def test_an_early_line_over_the_limit_does_not_stop_a_file_from_streaming(monkey
 
 
 def test_a_file_that_does_not_fit_in_memory_is_named(monkeypatch):
-    monkeypatch.setattr("metricrig.parser.jsontext.parse_all", Mock(side_effect=MemoryError))
+    monkeypatch.setattr("metricrig.parser.common.json_text.parse_all", Mock(side_effect=MemoryError))
     with pytest.raises(FileError, match=r"run\.json: needs more memory"):
         read(write("run.json", ENVELOPE))
 

@@ -8,9 +8,9 @@ import pytest
 from log_rows import workbook
 from support import write
 
-from metricrig.metrics.inputs import InputsFile
-from metricrig.parser.errors import FileError
-from metricrig.parser.table import read_table
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.readers.sheet import read_table
+from metricrig.settings.inputs import InputsFile
 
 ROWS = [{"Id": "a", "Expected response": "café, then\ntea"}, {"Id": "b", "Expected response": ""}]
 PLAIN = 'Id,Expected response\na,"café, then\ntea"\nb,\n'

@@ -3,7 +3,7 @@
 import pytest
 from support import write
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ...evaluation.statistics import Bin
+from ...batch.statistics import Bin
 
 _LEAST_HEIGHT = 3
 _LABEL_ROOM = 44

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from metricrig.parser import jsontext
-from metricrig.parser.files import MEGABYTE
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.files import MEGABYTE
 
-from ...evaluation.baseline import Change, Scores
-from ...evaluation.summary import Summary
+from ...batch.baseline import Change, Scores
+from ...batch.summary import Summary
 from .records import ROW_ITEMS, Data, bare
 from .store import MAX_DETAILS, RecordStore
 

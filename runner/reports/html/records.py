@@ -6,16 +6,15 @@ browser would round a large integer as it read one.
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
 import orjson
 
-from metricrig.parser import jsontext
+from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.execution import Execution
 
-from ...evaluation.run import Record
+from ...batch.run import ScoredExecution
 from ...results.result import Failure, Indicator, LogLine, Result
 
 Data = dict[str, Any]
@@ -37,15 +36,15 @@ def _state(result: Result, passed: bool | None) -> str:
     return result.outcome if passed is None else "passing" if passed else "not-passing"
 
 
-def table_row(record: Record) -> Data:
+def table_row(record: ScoredExecution) -> Data:
     """What the table shows and searches."""
     execution = record.execution
     return {
         "id": execution.id,
         "request": _label(_request(execution.envelope)) if isinstance(execution, Execution) else "",
         "cells": [
-            {"state": _state(result, passed), "score": result.score, **_findings(result, ROW_TEXT, ROW_ITEMS)}
-            for result, passed in zip(record.results, record.passed, strict=True)
+            {"state": _state(result, result.passed), "score": result.score, **_findings(result, ROW_TEXT, ROW_ITEMS)}
+            for result in record.results
         ],
     }
 
@@ -124,7 +123,7 @@ def _findings(result: Result, length: int, items: int) -> Data:
     found = {
         "indicators": [_indicator(one, length) for one in result.indicators[:items]],
         "error": result.error and _error(result.error, length),
-        "warnings": [asdict(one) | {"message": _cut(one.message, length)} for one in result.warnings[:items]],
+        "warnings": [one.to_dict() | {"message": _cut(one.message, length)} for one in result.warnings[:items]],
         "more": max(0, len(result.indicators) - items) + max(0, len(result.warnings) - items),
     }
     return {key: value for key, value in found.items() if value}

@@ -12,13 +12,13 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from metricrig.parser import jsontext
-from metricrig.parser.errors import FileError
-from metricrig.parser.files import replacing
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import replacing
 
-from ...evaluation.run import Record
-from ...evaluation.summary import ADVICE, Summary
-from ...metrics.metric import Metric
+from ...batch.run import ScoredExecution
+from ...batch.summary import ADVICE, Summary
+from ...scoring.metric import Metric
 from ..results import number, place
 from ..summary import BAND_TONES
 from ..terminal import count, safe
@@ -40,10 +40,14 @@ class HtmlReport:
         self._below_mark: Counter[str] = Counter()
         self._fault: sqlite3.Error | None = None
 
-    def add(self, record: Record) -> None:
+    def add(self, record: ScoredExecution) -> None:
         """Takes in one record. A full temporary folder is reported by `write`, so that it costs only this report."""
-        for metric, result, passed in zip(self._metrics, record.results, record.passed, strict=True):
-            if passed is False and metric.pass_at is not None and (result.score or 0) < metric.pass_at:
+        for metric, result in zip(self._metrics, record.results, strict=True):
+            if (
+                result.passed is False
+                and metric.settings.pass_at is not None
+                and (result.score or 0) < metric.settings.pass_at
+            ):
                 self._below_mark[metric.name] += 1
         if not self._fault:
             try:
@@ -69,7 +73,7 @@ class HtmlReport:
             {"name": metric.name, "indicators": [one.name for one in metric.settings.indicators]}
             for metric in self._metrics
         ]
-        marks = [metric.pass_at for metric in self._metrics]
+        marks = [metric.settings.pass_at for metric in self._metrics]
         marks += [one.pass_at for metric in self._metrics for one in metric.settings.indicators]
         changes: dict[str, Counter[str]] = defaultdict(Counter)
         for change in summary.changes or ():

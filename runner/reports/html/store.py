@@ -9,10 +9,10 @@ import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution
-from metricrig.parser.files import MEGABYTE
 
-from ...evaluation.run import Record
+from ...batch.run import ScoredExecution
 from .records import Data, execution_detail, results_detail, table_row
 
 MAX_DETAILS = 1000
@@ -46,7 +46,7 @@ class RecordStore:
         self._kinds: Counter[str | None] = Counter()
         self._stored = 0
 
-    def add(self, record: Record) -> None:
+    def add(self, record: ScoredExecution) -> None:
         """Stores a record. Its envelope stays as it is, since few will be shown."""
         row = table_row(record)
         states = {cell["state"] for cell in row["cells"]}

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from glide import NOW, TABLES, failure, value
 
-from metricrig.instance.encoded_query import OPERATORS
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures
-from metricrig.instance.settings import Fixtures
-from metricrig.metrics.settings import instant
+from metricrig.instance.tables.encoded_query import OPERATORS
+from metricrig.settings.fixtures import Fixtures
+from metricrig.settings.model import instant
 
 OWNERS = [f"{number:032x}" for number in range(1, 5)]
 VALUES = {

@@ -11,9 +11,9 @@ import pytest
 from support import cli, record, script, write
 
 from metricrig.instance.instance import Instance
-from metricrig.instance.recorder import Recorder
-from metricrig.instance.recordings import Question, read_entries
-from metricrig.parser.errors import FileError, MetricrigError
+from metricrig.instance.judges.recorder import Recorder
+from metricrig.instance.judges.recordings import Question, read_entries
+from metricrig.parser.common.errors import FileError, MetricrigError
 
 SKILL = "f" * 32
 BODY = f"""var item = {{capabilityId: '{SKILL}', payload: {{text: payload.executionInputs.utterance}}}}, verdict = 0;
@@ -147,7 +147,7 @@ def test_an_address_that_will_not_do_is_refused(judge, start):
 
 def test_a_key_goes_unencrypted_only_to_this_computer(judge, monkeypatch):
     monkeypatch.setenv("METRICRIG_JUDGE_KEY", "hush")
-    monkeypatch.setattr("metricrig.instance.recorder._THIS_COMPUTER", ())
+    monkeypatch.setattr("metricrig.instance.judges.recorder._THIS_COMPUTER", ())
     with pytest.raises(MetricrigError, match="isn't encrypted"):
         ask(judge)
     assert judge.requests == []

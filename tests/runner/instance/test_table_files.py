@@ -11,8 +11,8 @@ from support import cli, record, script, write
 
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures
-from metricrig.instance.settings import Fixtures
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
+from metricrig.settings.fixtures import Fixtures
 
 ID = "a" * 32
 ROW = {"sys_id": ID, "name": "Café", "active": "true", "due": "2026-01-02 03:04:00"}

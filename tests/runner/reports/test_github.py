@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from metricrig.parser.errors import FileError
+from metricrig.parser.common.errors import FileError
 from metricrig.reports.github import annotation, append_summary, markdown_text
 from metricrig.reports.terminal import on_github
 

@@ -14,9 +14,9 @@ import pytest
 from click.testing import CliRunner
 from support import cli, record, script, write
 
+from metricrig.batch.run import ScoredExecution
+from metricrig.batch.statistics import Bin
 from metricrig.cli.eval import command
-from metricrig.evaluation.run import Record
-from metricrig.evaluation.statistics import Bin
 from metricrig.parser.execution import Execution
 from metricrig.reports.html import contents, records, store
 from metricrig.reports.html.charts import chart
@@ -165,7 +165,7 @@ def test_memory_does_not_grow_with_the_logs():
         logs = [LogLine("info", f"{number} {line} " + "x" * 10_000) for line in range(10)]
         indicators = [Indicator(value="fine", score=1, status="completed")]
         result = Result(metric="loud", execution=str(number), indicators=indicators, logs=logs)
-        report.add(Record(Execution(id=str(number), envelope="{}"), [result], [None]))
+        report.add(ScoredExecution(Execution(id=str(number), envelope="{}"), [result]))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2_000_000

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from support import cli, record, script, write
 
-from metricrig.analysis.mutants import mutants_of
-from metricrig.analysis.script import Script
+from metricrig.script.rewrites.mutants import mutants_of
+from metricrig.script.source import Script
 
 GRADER = """\
 var n = Number(currentInputs.n);

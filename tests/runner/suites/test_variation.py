@@ -5,7 +5,7 @@ import json
 import pytest
 
 from metricrig import Execution
-from metricrig.metrics.cases import Case
+from metricrig.settings.cases import Case
 from metricrig.suites.variation import vary
 
 PAYLOAD = {"tools": [{"name": "Get it", "n": 1}, {"name": "Put it", "n": 2}, {"name": "Get it", "n": 3}], "a.b": "text"}

@@ -1,0 +1,1 @@
+"""What every reader and writer shares: errors, limits, JSON text and files."""

@@ -1,0 +1,1 @@
+"""The kinds of data that hold executions: captured payloads, chat transcripts and log rows."""

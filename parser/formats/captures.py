@@ -1,0 +1,128 @@
+"""Payloads copied from the platform's Run Test panel, and the records that `parse` writes.
+
+The envelope's text is sliced out of the record and never rebuilt: that keeps it as it was written, and it is fast.
+"""
+
+from typing import Any
+
+from ..common import json_text as jsontext
+from ..common.errors import RecordError
+from ..common.json_text import Node
+from ..common.limits import check_depth, check_size
+from ..execution import Execution
+
+_PARTS = frozenset({"executionInputs", "executionOutputs", "executionMessages", "executionPlanDetails"})
+_WRAPPERS = ("output", "AgenticExecutionParserTool.output")
+_TOOL_CALL = frozenset({"name", "request", "response"})
+"""The parser tool's whole entry under Tools."""
+_OWN_KEYS = ("id", "inputs", "gaps")
+_NOT_INPUTS = frozenset(_OWN_KEYS + _WRAPPERS)
+_MAX_WRAPPINGS = 4
+
+
+def from_capture(node: Node, default_id: str, source: str) -> Execution | None:
+    """The execution in a captured payload, however it is wrapped; None if `node` is something else."""
+    record = node.value
+    if not isinstance(record, dict) or ("sys_id" in record and "execution_plan" in record):
+        return None
+    envelope = _envelope(node, _MAX_WRAPPINGS)
+    if envelope is None:
+        return None
+    check_size(node.text)
+    check_depth(envelope.value)
+    text = jsontext.compact(envelope.text) if "\n" in envelope.text or "\r" in envelope.text else envelope.text
+    return Execution(
+        id=own_id(record) or default_id,
+        envelope=jsontext.escape_surrogates(text),
+        inputs=_inputs(record),
+        gaps=_gaps(record),
+        source=source,
+    )
+
+
+def record_text(execution: Execution) -> str:
+    """The execution as one line of JSON, which every command reads back."""
+    own = {"id": execution.id, "inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
+    head = jsontext.dumps({key: value for key, value in own.items() if value})
+    return f'{head[:-1]},"output":{jsontext.compact(execution.envelope)}}}'
+
+
+def own_id(record: dict[str, Any]) -> str:
+    """The id that a record gives itself, if it has one."""
+    value = record.get("id")
+    return jsontext.escape_surrogates(str(value)).strip() if type(value) in (str, int) else ""
+
+
+def is_chat(value: Any) -> bool:
+    """Whether it is a transcript's list of messages."""
+    return isinstance(value, list) and any(map(_is_message, value[:5]))
+
+
+def _is_message(value: Any) -> bool:
+    if not isinstance(value, dict) or "execution_plan" in value:
+        return False
+    return "role" in value and ("content" in value or "tool_calls" in value)
+
+
+def _envelope(node: Node, wrappings: int) -> Node | None:
+    value = node.value
+    if isinstance(value, str) and wrappings and value.lstrip().startswith("{"):
+        is_ours = any(key in value for key in ('"payload', '"execution'))
+        return _envelope(jsontext.parse(value), wrappings - 1) if is_ours else None
+    if not isinstance(value, dict):
+        return None
+    if not _PARTS.isdisjoint(value):
+        return Node({"status": "success", "payload": value}, f'{{"status":"success","payload":{node.text}}}')
+    if _is_envelope(value):
+        return _without_own_keys(node) if wrappings == _MAX_WRAPPINGS else node
+    for wrapper in _WRAPPERS:
+        if wrappings and wrapper in value:
+            return _envelope(node[wrapper], wrappings - 1)
+    return _envelope(node["response"], wrappings - 1) if wrappings and _is_tool_call(value) else None
+
+
+def _is_tool_call(value: dict[str, Any]) -> bool:
+    return "response" in value and _TOOL_CALL.issuperset(value)
+
+
+def _is_envelope(value: dict[str, Any]) -> bool:
+    if "payload" not in value:
+        return False
+    payload = value["payload"]
+    if isinstance(payload, str):
+        return any(part in payload for part in _PARTS) and "sys_id" not in value
+    if isinstance(payload, dict) and not _PARTS.isdisjoint(payload):
+        return True
+    is_bare = isinstance(payload, dict | None) and ("status" in value or len(value) == 1)
+    return is_bare and not any(map(is_chat, value.values()))
+
+
+def _without_own_keys(node: Node) -> Node:
+    keys = [key for key in node.value if key not in _OWN_KEYS]
+    if len(keys) == len(node.value):
+        return node
+    members = ",".join(f"{jsontext.dumps(key)}:{node[key].text}" for key in keys)
+    return Node({key: node.value[key] for key in keys}, f"{{{members}}}")
+
+
+def _inputs(record: dict[str, Any]) -> dict[str, Any]:
+    """The record's `inputs`, and any fields that stand beside a wrapped envelope."""
+    inputs = record.get("inputs") or {}
+    if not isinstance(inputs, dict):
+        raise RecordError("has 'inputs' that isn't an object of names and values")
+    if not _NOT_INPUTS.issuperset(record) and _has_wrapper(record):
+        inputs = {key: value for key, value in record.items() if key not in _NOT_INPUTS} | inputs
+    check_depth(inputs)
+    return inputs
+
+
+def _has_wrapper(record: dict[str, Any]) -> bool:
+    return _PARTS.isdisjoint(record) and not _is_envelope(record) and not _is_tool_call(record)
+
+
+def _gaps(record: dict[str, Any]) -> tuple[str, ...]:
+    if not (gaps := record.get("gaps")):
+        return ()
+    if not isinstance(gaps, list) or not all(isinstance(gap, str) for gap in gaps):
+        raise RecordError("has 'gaps' that isn't a list of payload paths")
+    return tuple(gaps)

@@ -1,0 +1,132 @@
+"""Builds an execution for each plan that the rows speak of, and says what more would have to be exported."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+from ...common.errors import FileError, RecordError
+from ...common.json_text import escape_surrogates
+from ...execution import Execution, Unreadable
+from ...payload import AgentRun, ExecutionOutputs, ExecutionPlanDetails, Payload, RunType, as_text
+from . import fields
+from .messages import read_messages, share_answers
+from .plan import Run
+from .schema import PLAN, TASK
+from .setup import read_setup
+from .store import Logs
+from .tasks import Activity, read_activities
+
+_DETAILS = "executionPlanDetails"
+_RUN_TYPES: dict[str, RunType] = {
+    "api": "API",
+    "chat": "Chat",
+    "evaluation": "Evaluation",
+    "testing": "Testing",
+    "trigger": "Trigger",
+    "a2a": "A2A",
+}
+_STATES = ("completed", "terminated", "in_progress", "queued", "ready", "wrap_up", "abandoned", "deleted", "")
+
+
+def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execution | Unreadable]:
+    """The executions in the order of their ids. A bad row costs only the executions that need it."""
+    lacking: Counter[str] = Counter()
+    paths: dict[str, dict[str, None]] = defaultdict(dict)
+    remarks: dict[str, None] = {}
+    for plan_id in logs.plan_ids():
+        try:
+            run = Run(logs, plan_id)
+            execution = _execution(run)
+        except FileError as error:
+            yield Unreadable(id=escape_surrogates(plan_id), error=error, is_one_plan=True)
+            continue
+        lacking.update(run.gaps.keys())
+        for table, gaps in run.gaps.items():
+            paths[table].update(dict.fromkeys(re.sub(r"\.\d+", ".*", gap) for gap in gaps))
+        remarks.update(dict.fromkeys(run.remarks))
+        yield execution
+    for table, count in lacking.items():
+        note(_gap_note(table, count, list(paths[table])))
+    for remark in list(remarks)[:10]:
+        note(remark)
+
+
+def _gap_note(table: str, count: int, paths: list[str]) -> str:
+    listed = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+    subject = "1 execution has" if count == 1 else f"{count:,} executions have"
+    return f"{subject} gaps at {listed}. To fill them, export the rows of {table}, with all columns."
+
+
+def _execution(run: Run) -> Execution:
+    try:
+        envelope = _payload(run).envelope()
+    except RecordError as error:
+        raise FileError(_source(run), f"the execution {run.id} {error}") from None
+    return Execution(
+        id=escape_surrogates(run.id),
+        envelope=envelope,
+        gaps=tuple(sorted({gap for gaps in run.gaps.values() for gap in gaps})),
+        rows=tuple(run.rows.values()),
+        source=_source(run),
+    )
+
+
+def _source(run: Run) -> str:
+    return next((row.file for row in run.rows.values()), "")
+
+
+def _payload(run: Run) -> Payload:
+    activities = read_activities(run)
+    share_answers(activities)
+    agents = [activity for activity in activities if activity.is_agent]
+    return Payload(
+        execution_inputs=read_setup(run, agents),
+        execution_outputs=_outputs(run, agents),
+        execution_messages=read_messages(run, activities),
+        execution_plan_details=_details(run, agents),
+    )
+
+
+def _outputs(run: Run, agents: list[Activity]) -> ExecutionOutputs:
+    runs = []
+    for index, agent in enumerate(agents):
+        if agent.lacks_calls:
+            run.lacks(TASK, f"executionOutputs.agents.{index}.tools")
+        task = {} if agent.task is None else {"task": agent.task}
+        runs.append(AgentRun(name=agent.name, sub_task=task, tools=[step.call() for step in agent.steps]))
+    return ExecutionOutputs(agents=runs)
+
+
+def _details(run: Run, agents: list[Activity]) -> ExecutionPlanDetails:
+    def value(column: str, key: str) -> str:
+        return run.value(PLAN, run.plan, column, f"{_DETAILS}.{key}")
+
+    def reference(column: str, key: str) -> str:
+        """A display value is no use in place of a sys_id."""
+        words = value(column, key).split()
+        if len(words) > 1:
+            run.lacks(PLAN, f"{_DETAILS}.{key}")
+        return words[0] if len(words) == 1 else ""
+
+    stated = run.plan and value("context", "context") and fields.data(run.plan, "context")
+    context = stated if isinstance(stated, dict) else None
+    run_type = fields.text(run.plan, "run_type")
+    if not run.plan:
+        run.lacks(PLAN, f"{_DETAILS}.context", f"{_DETAILS}.runType")
+    elif run_type and run_type not in _RUN_TYPES:
+        run.lacks(PLAN, f"{_DETAILS}.runType")
+        run.remarks.append(f"The run type {run_type[:40]!r} has no known label, so runType is empty.")
+    if (state := value("state", "state")) not in _STATES:
+        run.lacks(PLAN, f"{_DETAILS}.state")
+        run.remarks.append(f"The state {state[:40]!r} isn't a known one. If it is a label, export stored values.")
+    built_in = dict.fromkeys(step.name for agent in agents for step in agent.steps if step.is_built_in)
+    task_id, task_table = (as_text((context or {}).get(key)) for key in ("taskRecordId", "taskRecordTable"))
+    return ExecutionPlanDetails(
+        state=state,
+        run_type=_RUN_TYPES.get(run_type, ""),
+        conversation_id=reference("conversation", "conversationId"),
+        related_task=reference("related_task_record", "relatedTask") or task_id,
+        related_task_table=value("related_task_table", "relatedTaskTable") or task_table,
+        context=context,
+        built_in_tools=[{"name": name} for name in built_in],
+    )

@@ -1,0 +1,111 @@
+"""The conversation that the user saw."""
+
+import re
+from collections import defaultdict, deque
+
+from ...payload import Message, Role, numbered
+from ...rows import Row
+from . import fields
+from .plan import Run
+from .schema import MESSAGE, PLAN, TASK, export_advice
+from .steps import ASK, Step, spoken
+from .tasks import Activity
+
+_ROLES = ("user", "agent", "user_profile", "history", "")
+_MOMENT = re.compile(r"(.{6,20}?)[ T,]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:\.\d+)?\s*([ap]m)?z?", re.IGNORECASE)
+_YEAR_FIRST = re.compile(r"\d{4}\D\d\d\D\d\d")
+
+
+def share_answers(activities: list[Activity]) -> None:
+    """A `communicator` row outside any agent may repeat an agent's question. It then only supplies the answer."""
+    asked: dict[tuple[str, str], deque[Step]] = defaultdict(deque)
+    for activity in activities:
+        if activity.is_agent:
+            for step in activity.steps:
+                if step.is_talk and "communicator" not in step.seen_in:
+                    asked[step.key].append(step)
+    for activity in activities:
+        if not activity.is_agent:
+            activity.steps = [step for step in activity.steps if not _repeats(step, asked[step.key])]
+
+
+def _repeats(step: Step, originals: deque[Step]) -> bool:
+    if not originals:
+        return False
+    originals.popleft().confirm(step, "communicator")
+    return True
+
+
+def read_messages(run: Run, activities: list[Activity]) -> list[Message]:
+    """The plan's message rows; without any, the turns that its objective and its tasks tell of."""
+    rows = run.owned_by(MESSAGE, run.id)
+    for row in rows:
+        if row.values["role"] not in _ROLES:
+            run.lacks(MESSAGE, "executionMessages")
+            run.remarks.append(f"Messages with the role {row.values['role'][:40]!r} were left out.")
+    turns = [row for row in rows if row.values["role"] in ("user", "agent") and not fields.text(row, "type")]
+    if not turns:
+        return numbered(_rebuilt(run, activities))
+    if "type" not in turns[0].values:
+        run.lacks(MESSAGE, "executionMessages")
+    return numbered([_turn(row) for row in _in_order(turns, run)])
+
+
+def _turn(row: Row) -> tuple[Role, str]:
+    text = row.values["message"] or fields.text(row, "user_message")
+    return ("user", text) if row.values["role"] == "user" else ("agent", spoken(text))
+
+
+def _in_order(rows: list[Row], run: Run) -> list[Row]:
+    """By time, then by sequence, which some rows lack."""
+    moments = _moments(rows)
+    if moments is None:
+        if len(rows) > 1 and not all(fields.text(row, "message_sequence") for row in rows):
+            created = fields.text(rows[0], "sys_created_on")[:40]
+            cause = f"the order of the messages can't be told from a sys_created_on such as {created!r}"
+            raise rows[0].error(f"{cause}. {export_advice(MESSAGE)}")
+        moments = [("", 0)] * len(rows)
+    places = [(moment, _sequence(row), row.values["role"] != "user") for moment, row in zip(moments, rows, strict=True)]
+    if len(set(places)) < len(places):
+        run.remarks.append("Some messages have the same role, time and sequence, so they may be out of order.")
+    return [rows[index] for index in sorted(range(len(rows)), key=places.__getitem__)]
+
+
+def _moments(rows: list[Row]) -> list[tuple[str, int]] | None:
+    """Each row's day and second. A day in a user's own format, such as 03/04/2026, does only if all rows share it."""
+    moments = []
+    for row in rows:
+        match = _MOMENT.fullmatch(fields.text(row, "sys_created_on").strip())
+        if not match:
+            return None
+        day, hour, minute, second, half = match.groups("")
+        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+        moments.append((day, hours * 3600 + int(minute) * 60 + int(second or 0)))
+        if not second and not fields.text(row, "message_sequence"):
+            return None  # A spreadsheet has dropped the seconds.
+    days = {day for day, _ in moments}
+    return moments if len(days) == 1 or all(map(_YEAR_FIRST.fullmatch, days)) else None
+
+
+def _sequence(row: Row) -> tuple[int, str]:
+    number = fields.integer(row, "message_sequence")
+    sequence = fields.text(row, "message_sequence") if number is None else str(number)
+    return len(sequence), sequence
+
+
+def _rebuilt(run: Run, activities: list[Activity]) -> list[tuple[Role, str]]:
+    turns: list[tuple[Role, str]] = [("user", fields.text(run.plan, "objective"))]
+    steps = [step for activity in activities for step in activity.steps]
+    for step in steps:
+        if step.is_talk:
+            turns.append(("agent", step.prompt))
+            if step.answer:
+                turns.append(("user", step.answer))
+    result = next((activity.result for activity in reversed(activities) if activity.result), "")
+    if turns[-1] != ("agent", result):
+        turns.append(("agent", result))
+    lost_answer = any(step.is_talk and step.inputs["mode"] == ASK and not step.answer for step in steps[:-1])
+    for table, is_lacking in ((PLAN, not run.plan), (TASK, not activities), (MESSAGE, lost_answer)):
+        if is_lacking:
+            run.lacks(table, "executionMessages")
+    return turns

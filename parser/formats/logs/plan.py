@@ -1,0 +1,42 @@
+"""One plan's view of the logs while its payload is built."""
+
+from collections import defaultdict
+
+from ...rows import Row
+from .schema import PLAN
+from .store import Logs
+
+
+class Run:
+    """Looks up a plan's rows, and keeps count of those that were used and of what they couldn't fill."""
+
+    def __init__(self, logs: Logs, plan_id: str) -> None:
+        self.logs = logs
+        self.id = plan_id
+        self.rows: dict[int, Row] = {}
+        self.gaps: dict[str, list[str]] = defaultdict(list)
+        """Payload paths, by the table that would fill them."""
+        self.remarks: list[str] = []
+        self.plan = self.get(PLAN, plan_id)
+
+    def get(self, table: str, sys_id: str) -> Row | None:
+        row = self.logs.get(table, sys_id)
+        if row:
+            self.rows[id(row)] = row
+        return row
+
+    def owned_by(self, table: str, owner: str) -> list[Row]:
+        rows = list(self.logs.owned_by(table, owner))
+        self.rows.update((id(row), row) for row in rows)
+        return rows
+
+    def lacks(self, table: str, *paths: str) -> None:
+        """Records that more of `table` is needed to fill these payload paths."""
+        self.gaps[table].extend(paths)
+
+    def value(self, table: str, row: Row | None, column: str, path: str) -> str:
+        """The column that fills a payload path. Without the row or the column, the path is a gap."""
+        if row is None or column not in row.values:
+            self.lacks(table, path)
+            return ""
+        return row.values[column]

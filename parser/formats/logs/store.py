@@ -1,0 +1,182 @@
+"""Gathers log rows from any number of files, and joins them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import PurePath
+
+from ...common.errors import FileError
+from ...rows import Row
+from . import fields
+from .schema import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, ROUNDED_ID, TASK, export_advice
+
+_OWNERS = {TASK: "execution_plan", MESSAGE: "execution_plan", MEMBER: "team", LINK: "agent"}
+"""The column by which each table's rows are looked up, where it isn't their sys_id."""
+_EXPORT_LIMIT = 10_000
+_JOINS = ("sys_id", "execution_plan", "parent", "usecase", "team", "agent", "tool")
+_CHOICES = ("type", "status", "state", "run_type", "role", "active", "execution_mode")
+_MODES = {"autonomous": "autopilot", "supervised": "copilot"}
+_STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+_TABLE_IN_NAME = re.compile(rf"({'|'.join(COLUMNS)})(?:_list)?(?!_?[a-z])")
+
+
+class Logs:
+    """The rows of the log tables. A row that several files hold counts once, in its newest version."""
+
+    def __init__(self, note: Callable[[str], None]) -> None:
+        self._note = note
+        self._copies: dict[str, dict[str, list[Row]]] = {table: {} for table in COLUMNS}
+        self._owned: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._plan_ids: set[str] = set()
+
+    def add(self, rows: list[Row]) -> bool:
+        """Takes the log rows among those of one file, all or none, and says whether there were any."""
+        tables: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            row.table = row.table or _table_in_name(row.file)
+            if row.table in COLUMNS:
+                tables[row.table].append(row)
+        for table, members in tables.items():
+            _check_columns(table, members)
+            for row in members:
+                _normalise(row)
+        for table, members in tables.items():
+            self._note_losses(table, members)
+            for row in members:
+                self._keep(table, row)
+        return bool(tables)
+
+    def plan_ids(self) -> list[str]:
+        """The plans that any row speaks of, sorted."""
+        return sorted(self._plan_ids)
+
+    def has(self, table: str) -> bool:
+        """Whether any row of the table was exported."""
+        return bool(self._copies[table])
+
+    def get(self, table: str, sys_id: str) -> Row | None:
+        """One row. Refuses it if a value was cut, or if its copies disagree."""
+        copies = self._copies[table].get(sys_id)
+        if not copies:
+            return None
+        if len(copies) > 1:
+            copies[:] = [_merged(copies)]
+        row = copies[0]
+        if cut := [column for column in row.cut if column in COLUMNS[table]]:
+            raise row.error(f"the value of {cut[0]} {CUT_ADVICE}")
+        return row
+
+    def owned_by(self, table: str, owner: str) -> Iterator[Row]:
+        """A plan's tasks or messages, a team's members or an agent's tool links."""
+        for sys_id in sorted(self._owned.get((table, owner), ())):
+            row = self.get(table, sys_id)
+            if row and row.values[_OWNERS[table]] == owner:
+                yield row
+
+    def _note_losses(self, table: str, rows: list[Row]) -> None:
+        if len(rows) == _EXPORT_LIMIT:
+            self._note(
+                f"{rows[0].file} has exactly {_EXPORT_LIMIT:,} rows, which is where the instance stops an export, so "
+                f"rows of {table} may be missing. Filter the list, and export it in parts into one folder."
+            )
+        if table in (TASK, MESSAGE) and (loose := [row for row in rows if not row.values["execution_plan"]]):
+            more = f", like {len(loose) - 1:,} more" if len(loose) > 1 else ""
+            self._note(str(loose[0].error(f"was left out, as its execution_plan is empty{more}.")))
+
+    def _keep(self, table: str, row: Row) -> None:
+        key = row.values.get("sys_id") or repr(sorted(row.values.items()))
+        self._copies[table].setdefault(key, []).append(row)
+        if table in _OWNERS and row.values[_OWNERS[table]]:
+            self._owned[table, row.values[_OWNERS[table]]][key] = None
+        if table in (PLAN, TASK, MESSAGE):
+            self._plan_ids.add(key if table == PLAN else row.values["execution_plan"])
+            self._plan_ids.discard("")
+
+
+def _table_in_name(file: str) -> str:
+    """The platform names an export after its table. That tells the table where too few columns were exported."""
+    match = _TABLE_IN_NAME.match(PurePath(file).name.lower()) if "sn_aia_" in file else None
+    return match[1] if match else ""
+
+
+def _check_columns(table: str, rows: list[Row]) -> None:
+    """Refuses rows that lack a column altogether. One that only some of them lack is empty in those."""
+    present = {column for column in COLUMNS[table] if any(column in row.values for row in rows)}
+    if missing := [column for column in REQUIRED[table] if column not in present]:
+        noun = "column" if len(missing) == 1 else "columns"
+        cause = f"holds rows of {table} without the {noun} {', '.join(missing)}"
+        raise FileError(rows[0].file, f"{cause}. {export_advice(table)}")
+    for row in rows:
+        if not present <= row.values.keys():
+            row.values = row.values | dict.fromkeys(sorted(present - row.values.keys()), "")
+
+
+def _normalise(row: Row) -> None:
+    """Puts stored values in place of labels, and refuses a row that can't be joined."""
+    values, used = row.values, COLUMNS[row.table]
+    for column in _JOINS:
+        if values.get(column) and (column in used or column == "sys_id") and not values[column].isalnum():
+            values[column] = _sys_id(row, column)
+    for column in _CHOICES:
+        if values.get(column) and column in used:
+            stored = fields.choice(row, column)
+            values[column] = _MODES.get(stored, stored)
+    if "sys_id" in used and not values["sys_id"]:
+        raise row.error("has no sys_id. Remove the row if it isn't a record")
+    if row.table == PLAN and len(values["sys_id"]) != 32 and not any(values.get(column) for column in used[1:]):
+        raise row.error(f"has nothing but {values['sys_id'][:40]!r}. Remove the row if it isn't a record")
+
+
+def _sys_id(row: Row, column: str) -> str:
+    value = row.values[column].strip()
+    if ROUNDED_ID.fullmatch(value):
+        cause = "a spreadsheet took the sys_id for a number and rounded it"
+    elif len(value.split()) > 1:
+        cause = "that is a display value, not a sys_id, so the rows can't be joined"
+    else:
+        return value
+    raise row.error(f"its {column} is {value[:60]!r}: {cause}. {export_advice(row.table)}")
+
+
+def _merged(copies: list[Row]) -> Row:
+    """The newest version of a row, with each column from the copy that kept it best."""
+    copies = _newest(copies)
+    merged = replace(copies[0], values={}, display={}, references={}, cut=())
+    for copy in copies:
+        merged.display |= copy.display
+        merged.references |= copy.references
+    for column in dict.fromkeys(column for copy in copies for column in copy.values):
+        holders = [copy for copy in copies if column in copy.values]
+        best = max(holders, key=lambda copy: _quality(copy, column))
+        merged.values[column] = best.values[column]
+        if column in best.cut:
+            merged = replace(merged, cut=(*merged.cut, column), file=best.file, position=best.position)
+        for other in holders if column in COLUMNS[merged.table] else ():
+            if other.values[column] and column not in other.cut and _gist(other, column) != _gist(best, column):
+                where = f"row {best.position} of {best.file}"
+                raise other.error(f"its {column} differs from that in {where}, and neither is newer. Remove one")
+    return merged
+
+
+def _newest(copies: list[Row]) -> list[Row]:
+    counts = [fields.integer(copy, "sys_mod_count") for copy in copies]
+    if None not in counts:
+        highest = max(count or 0 for count in counts)
+        copies = [copy for copy, count in zip(copies, counts, strict=True) if count == highest]
+    times = [fields.text(copy, "sys_updated_on") for copy in copies]
+    if all(map(_STORED_TIME.fullmatch, times)):
+        latest = max(times)
+        copies = [copy for copy, time in zip(copies, times, strict=True) if time == latest]
+    return copies
+
+
+def _quality(row: Row, column: str) -> tuple[bool, bool, bool, int, str]:
+    value = row.values[column]
+    return bool(value), column not in row.cut, bool(_STORED_TIME.fullmatch(value)), -value.count("?"), value
+
+
+def _gist(row: Row, column: str) -> object:
+    """What is left of a value after any form of export. A CSV has `?` for a character that Windows-1252 lacks."""
+    number = fields.integer(row, column)
+    return "".join(row.values[column].split()).encode("cp1252", "replace") if number is None else number

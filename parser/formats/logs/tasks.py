@@ -1,0 +1,140 @@
+"""What the agents did, from a plan's tree of tasks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...payload import as_text
+from ...rows import Row
+from . import fields
+from .plan import Run
+from .schema import TASK, export_advice
+from .steps import Step, read_steps
+
+_TYPES = ("agent", "tool", "gen_ai", "communicator", "manager", "access_verification")
+
+
+@dataclass(kw_only=True)
+class Activity:
+    """One agent task with the tasks under it, or a stretch of tasks that belong to no agent."""
+
+    is_agent: bool = False
+    agent_id: str = ""
+    name: str = ""
+    instructions: str = ""
+    task: Any = None
+    result: str = ""
+    cancelled: bool = False
+    scratchpad: list[Any] = field(default_factory=list)
+    children: list[Row] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    lacks_calls: bool = False
+    """Whether its calls are known to be incomplete."""
+
+
+def read_activities(run: Run) -> list[Activity]:
+    """The plan's activities, in the order in which they ran."""
+    tasks = run.owned_by(TASK, run.id)
+    activities: list[Activity] = []
+    owners: dict[str, Activity] = {}
+    for task in _in_order(tasks):
+        owner = owners.get(task.values["parent"])
+        _check_type(task, run)
+        if task.values["type"] == "agent":
+            owner = _activity(task)
+            activities.append(owner)
+        else:
+            if owner is None:
+                if not activities or activities[-1].is_agent:
+                    activities.append(Activity())
+                owner = activities[-1]
+            owner.children.append(task)
+        if owner.is_agent:
+            owners[task.values["sys_id"]] = owner
+    for activity in activities:
+        activity.steps, activity.lacks_calls = read_steps(activity.children, activity.scratchpad)
+    _record_missing_rows(run, tasks, activities)
+    _record_lost_order(run, tasks)
+    return [activity for activity in activities if not activity.cancelled or activity.steps or activity.result]
+
+
+def _in_order(tasks: list[Row]) -> Iterator[Row]:
+    """Each task, followed by those under it. `order` restarts under each parent."""
+    known = {task.values["sys_id"] for task in tasks}
+    children: dict[str, list[Row]] = defaultdict(list)
+    for task in sorted(tasks, key=_position, reverse=True):
+        children[task.values["parent"]].append(task)
+    missing_parents = sorted(children.keys() - known, reverse=True)
+    stack = [task for parent in missing_parents for task in children.pop(parent)]
+    while stack:
+        task = stack.pop()
+        yield task
+        stack.extend(children.pop(task.values["sys_id"], ()))
+    for unreached in children.values():
+        raise unreached[0].error("its chain of parent tasks runs in a circle")
+
+
+def _position(task: Row) -> tuple[int, str, str]:
+    order = fields.integer(task, "order")
+    if order is None and task.values["order"].strip():
+        raise task.error(f"its order is {task.values['order'][:40]!r}, which isn't a whole number")
+    return order or 0, fields.text(task, "sys_created_on"), task.values["sys_id"]
+
+
+def _check_type(task: Row, run: Run) -> None:
+    """A type that we don't know is passed over, unless it is a translated label for an agent or a tool."""
+    kind = task.values["type"]
+    if kind in _TYPES:
+        return
+    if not {"agentDetails", "inputs"}.isdisjoint(fields.mapping(task.values["metadata"])):
+        raise task.error(f"its type is {kind[:40]!r}, where a stored value should be. {export_advice(TASK)}")
+    run.remarks.append(f"Tasks of the type {kind[:40]!r} have no known place in the payload, and were left out.")
+
+
+def _activity(task: Row) -> Activity:
+    metadata, output = fields.metadata(task), fields.data(task, "output")
+    details = fields.mapping(metadata.get("agentDetails"))
+    name = as_text(details.get("name")) or fields.text(task, "description")
+    if name == "Orchestrator" or details.get("sys_id") == "orchestrator_team_id":
+        return Activity()
+    output = output if isinstance(output, dict) else {"result": output}
+    return Activity(
+        is_agent=True,
+        agent_id=as_text(details.get("sys_id")) or fields.text(task, "target_document_id"),
+        name=name,
+        instructions=as_text(details.get("background")),
+        task=metadata.get("task"),
+        result=as_text(output.get("result")),
+        cancelled=fields.text(task, "status") in ("cancelled", "canceled"),
+        scratchpad=fields.items(output.get("scratchpad")),
+    )
+
+
+def _record_missing_rows(run: Run, tasks: list[Row], activities: list[Activity]) -> None:
+    known = {"", *(task.values["sys_id"] for task in tasks)}
+    lacks_agents = _planned_turns(tasks) > sum(activity.is_agent for activity in activities)
+    if not tasks or lacks_agents or any(task.values["parent"] not in known for task in tasks):
+        run.lacks(TASK, "executionOutputs.agents", "executionPlanDetails.builtInTools")
+    if any(not step.is_talk for activity in activities if not activity.is_agent for step in activity.steps):
+        run.lacks(TASK, "executionOutputs.agents")
+        run.remarks.append("Some tool tasks belong to no agent task in the export, and were left out.")
+
+
+def _planned_turns(tasks: list[Row]) -> int:
+    """How many agent tasks a manager's plan calls for."""
+    outputs = (fields.mapping(task.values["output"]) for task in tasks if task.values["type"] == "manager")
+    plans = (fields.mapping(output.get("result")).get("Decomposition") for output in outputs)
+    return max((len(fields.items(plan)) for plan in plans), default=0)
+
+
+def _record_lost_order(run: Run, tasks: list[Row]) -> None:
+    """Without their `order`, agents or calls that began in the same second could have run either way round."""
+    places = Counter(
+        (task.values["parent"], fields.text(task, "sys_created_on"))
+        for task in tasks
+        if task.values["type"] in ("agent", "tool") and not task.values["order"].strip()
+    )
+    if any(count > 1 for count in places.values()):
+        run.lacks(TASK, "executionOutputs.agents")
+        run.remarks.append("Some tasks have no order and were created together, so they may be out of order.")

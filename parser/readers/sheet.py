@@ -1,0 +1,184 @@
+"""The one reader of tables that people save: CSV with any usual separator, and workbooks."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from ..common.errors import FileError, UnrelatedFile
+from ..common.files import MAX_FILE_BYTES, decode, read_bytes, reading
+from ..common.limits import MAX_CELLS
+from . import is_workbook
+
+_SEPARATORS = ",;\t|"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]+', re.IGNORECASE)
+_ROWS_TO_SEARCH = 30
+_SAMPLE_LENGTH = 500_000
+
+_Line = tuple[int, list[str]]
+
+
+@dataclass(kw_only=True, eq=False)
+class Sheet:
+    """The rows under one header."""
+
+    sheet: str = ""
+    header: list[str]
+    key_count: int
+    """How many of the key columns the header has."""
+    rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    unfinished_row: int | None = None
+    """The number of the last row, if it lacks both its line end and some of its cells."""
+
+
+def read_table(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int, dict[str, str]]]:
+    """The rows of a CSV file or a workbook, each with the number that a spreadsheet shows and its text by header.
+
+    Blank rows, and a title above the header, are passed over. `key_columns` are headers that the table may have,
+    in any case and spacing: they tell the header from a title, and the sheet that matters from the others.
+    """
+    data, name = read_bytes(path), str(path)
+    with reading(name):
+        if not is_workbook(data):
+            return csv_table(decode(data, name), name, key_columns).rows
+        tables = workbook_tables(data, name, key_columns)
+    keyed = [table for table in tables if table.key_count and table.rows]
+    if len(keyed) > 1:
+        sheets = ", ".join(repr(table.sheet) for table in keyed)
+        raise FileError(name, f"has several sheets that could be the table ({sheets}). Hide or remove all but one")
+    return max(tables, key=lambda table: (table in keyed, table.key_count, len(table.header) > 1)).rows
+
+
+def csv_table(text: str, name: str, key_columns: Collection[str]) -> Sheet:
+    """The table in delimited text."""
+    if text.count("\0", 0, 200) > 1:
+        raise UnrelatedFile(name, "isn't text. If it is UTF-16 without a byte order mark, save it as UTF-8")
+    if text.count("\n") == text.count("\r\n"):
+        # No line feed stands alone, so the line ends inside cells were converted along with the others.
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    csv.field_size_limit(MAX_FILE_BYTES)
+    keys = {_plain(column) for column in key_columns}
+    if declared := _SEPARATOR_LINE.match(text):
+        text = text[declared.end() :]
+    separator, padded = _dialect(text[:_SAMPLE_LENGTH], declared[1] if declared else _SEPARATORS, keys)
+    lines = list(_split(text, name, separator, padded=padded))
+    widths = [len(cells) for _, cells in lines if cells]
+    if len(widths) * max(widths, default=0) - sum(widths) > MAX_CELLS:
+        raise FileError(
+            name, f"has rows so unequal in length that they lack more than the limit of {MAX_CELLS:,} cells"
+        )
+    table = _table(lines, name, keys)
+    if table is None or not text.strip(f"{_SEPARATORS} \r\n"):
+        raise UnrelatedFile(name, "is empty")
+    if table.rows and not text.endswith(("\n", "\r")):
+        number, cells = lines[-1]
+        table.unfinished_row = number if number == table.rows[-1][0] and len(cells) < len(table.header) else None
+    return table
+
+
+def workbook_tables(data: bytes, name: str, key_columns: Collection[str]) -> list[Sheet]:
+    """The table on each visible sheet that isn't blank. There is at least one."""
+    from .workbook import read_sheets
+
+    keys = {_plain(column) for column in key_columns}
+    tables = []
+    for sheet, rows in read_sheets(data, name).items():
+        if table := _table(enumerate(rows, 1), name, keys):
+            table.sheet = sheet
+            tables.append(table)
+    if not tables:
+        raise UnrelatedFile(name, "is empty")
+    return tables
+
+
+def _split(text: str, name: str, separator: str, *, padded: bool) -> Iterator[_Line]:
+    number = 0
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=padded, strict=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, cells
+    except csv.Error as error:
+        if "end of data" in str(error):
+            cause = "a quote is opened and never closed. The file may have been cut short"
+        else:
+            cause = 'text follows a closing quote. Inside a quoted value, write each " twice'
+        raise FileError(name, f"row {number + 1}: {cause}") from None
+
+
+def _dialect(sample: str, separators: str, keys: set[str]) -> tuple[str, bool]:
+    """The separator that gives the most convincing header, and whether a space follows each one."""
+
+    def trial(separator: str, *, padded: bool) -> tuple[list[str], list[list[str]]]:
+        lines: list[_Line] = []
+        with suppress(FileError):
+            lines.extend(islice(_filled(_split(sample, "", separator, padded=padded)), _ROWS_TO_SEARCH))
+        rows = [cells for _, cells in lines]
+        start = _header_index(rows, keys) if rows else 0
+        return rows[start] if rows else [], rows[start + 1 :]
+
+    def merit(separator: str) -> tuple[int, bool, float, int]:
+        header, rows = trial(separator, padded=separator != " ")
+        fitting = sum(len(cells) == len(header) for cells in rows) / len(rows) if rows else 1
+        return _key_count(header, keys), len(header) > 1, fitting, len(header)
+
+    separator = max(separators, key=merit)
+    header, _ = trial(separator, padded=False)
+    return separator, len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+
+
+def _table(lines: Iterable[_Line], name: str, keys: set[str]) -> Sheet | None:
+    filled = _filled(lines)
+    top = list(islice(filled, _ROWS_TO_SEARCH))
+    if not top:
+        return None
+    start = _header_index([cells for _, cells in top], keys)
+    header = [_trimmed(cell) for cell in top[start][1]]
+    table = Sheet(header=list(filter(None, header)), key_count=_key_count(header, keys))
+    for number, cells in chain(top[start + 1 :], filled):
+        if cells[0].lstrip().startswith("Export stopped due to"):
+            cause = "the instance stopped this export at its size limit, so rows are missing"
+            raise FileError(name, f"row {number}: {cause}. Filter the list, and export it in parts into one folder")
+        if _trimmed(cells[0]) != header[0] or list(map(_trimmed, cells)) != header:
+            table.rows.append((number, _by_header(header, cells, name, number)))
+    return table
+
+
+def _by_header(header: list[str], cells: list[str], name: str, number: int) -> dict[str, str]:
+    if any(map(str.strip, cells[len(header) :])):
+        cause = f"has {len(cells)} cells, but the header has {len(header)}"
+        raise FileError(name, f"row {number}: {cause}. Put quotes around a value that holds the separator")
+    row: dict[str, str] = {}
+    for column, cell in zip(header, chain(cells, [""] * len(header)), strict=False):
+        if column and row.setdefault(column, cell) != cell:
+            raise FileError(name, f"row {number}: two columns are headed {column!r}, and differ. Rename or remove one")
+    return row
+
+
+def _header_index(rows: list[list[str]], keys: set[str]) -> int:
+    """The row with the most key columns; without any, the first that is as wide as most rows are."""
+    widths = [max(index for index, cell in enumerate(cells, 1) if cell.strip()) for cells in rows]
+    counts = Counter(width for width in widths if width > 1) or Counter([1])
+    usual = max(counts, key=lambda width: (counts[width], width))
+    merits = [(_key_count(cells, keys), width >= usual) for cells, width in zip(rows, widths, strict=True)]
+    return max(range(len(rows)), key=merits.__getitem__)
+
+
+def _filled(lines: Iterable[_Line]) -> Iterator[_Line]:
+    return (line for line in lines if any(map(str.strip, line[1])))
+
+
+def _key_count(cells: list[str], keys: set[str]) -> int:
+    return len(keys.intersection(_plain(cell) for cell in cells if len(cell) < 100))
+
+
+def _trimmed(header: str) -> str:
+    return header.strip().strip("\ufeff\u200b").strip()
+
+
+def _plain(header: str) -> str:
+    return re.sub(r"[\W_]+", "", header).casefold()

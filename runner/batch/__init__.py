@@ -1,0 +1,1 @@
+"""Batches: many executions scored by several metrics, summarised and gated."""

@@ -1,1 +1,0 @@
-"""Evaluation runs: many executions scored by several metrics, summarised and gated."""

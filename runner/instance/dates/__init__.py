@@ -1,0 +1,1 @@
+"""Dates and times: the calendar, time zones and Java date patterns."""

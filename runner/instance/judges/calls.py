@@ -1,0 +1,79 @@
+"""What calls to skills and to REST endpoints share: matching an answer, and the list under Tools."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from metricrig.parser.common.files import MEGABYTE
+
+from ...results.contract import well_formed
+from ...results.result import ToolCall
+from ...settings.fixtures import Conditions, Contains
+from ..instance import Session
+from ..signals import Stop
+from ..tables.values import as_text
+
+MAX_CALLS = 1000
+MAX_CALL_BYTES = 8 * MEGABYTE
+MAX_DEPTH = 100
+
+ABSENT = object()
+
+
+def read_json(text: str) -> Any:
+    """A script's JSON. Raises ValueError if it isn't JSON, or is nested too deeply to keep."""
+    try:
+        data = json.loads(text, parse_constant=str)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    level = [data]
+    for _ in range(MAX_DEPTH):
+        if not (level := list(_children(level))):
+            return data
+    raise ValueError("nested too deeply")
+
+
+def at_path(data: Any, path: str) -> Any:
+    """The value at a dotted path, or ABSENT. A key that has dots in it is found too."""
+    if isinstance(data, Mapping) and path in data:
+        return data[path]
+    step, dot, rest = path.partition(".")
+    if isinstance(data, list) and step.isdecimal() and int(step) < len(data):
+        return at_path(data[int(step)], rest) if dot else data[int(step)]
+    return at_path(data[step], rest) if isinstance(data, Mapping) and step in data else ABSENT
+
+
+def matches(conditions: Conditions, data: Any) -> bool:
+    """Whether every condition holds. Values are compared as text, since a script's inputs mostly are text."""
+    for path, wanted in conditions.items():
+        found = at_path(data, path)
+        if found is ABSENT:
+            return False
+        if not (
+            wanted.contains in as_text(found) if isinstance(wanted, Contains) else as_text(wanted) == as_text(found)
+        ):
+            return False
+    return True
+
+
+def list_call(session: Session, name: str, request: Any, response: Any) -> None:
+    """Adds a call to those that Run Predicate shows."""
+    session.tool_bytes += len(name) + len(as_text(request)) + len(as_text(response))
+    if len(session.tools) >= MAX_CALLS or session.tool_bytes > MAX_CALL_BYTES:
+        raise Stop(
+            f"The script made more than {MAX_CALLS} calls to skills and endpoints, or they carried more than 8 MB. "
+            "That is the limit for one evaluation.",
+            "memory",
+        )
+    session.tools.append(ToolCall(name=well_formed(name), request=well_formed(request), response=well_formed(response)))
+
+
+def in_yaml(text: str) -> str:
+    """Text as a YAML scalar that can be pasted."""
+    return json.dumps(text[:500], ensure_ascii=False)
+
+
+def _children(level: list[Any]) -> Iterator[Any]:
+    for item in level:
+        if isinstance(item, dict | list):
+            yield from item.values() if isinstance(item, dict) else item

@@ -1,0 +1,103 @@
+"""`sn_ws.RESTMessageV2`: answers from the settings. An address is only ever compared, never opened."""
+
+import re
+from contextlib import suppress
+from dataclasses import asdict
+from fnmatch import fnmatchcase
+from typing import Any
+from urllib.parse import parse_qsl
+
+from ...settings.fixtures import RestAnswer
+from ..instance import Session
+from ..signals import Stop, Thrown, quoted
+from ..tables.values import as_text
+from .calls import in_yaml, list_call, matches, read_json
+
+__all__ = ["definition", "execute"]
+
+_TOOL = "RESTMessageV2"
+_SECRET = re.compile("auth|cookie|key|password|secret|signature|token", re.IGNORECASE)
+_HIDDEN = "[hidden]"
+_FAILURES = {
+    "timeout": (1, "Socket timeout"),
+    "connection": (2, "The connection failed."),
+    "throw": (0, "The request could not be sent."),
+}
+_HTTP_ERROR = 3
+
+
+def definition(session: Session, message: str, method: str) -> dict[str, Any]:
+    """A stored REST message."""
+    methods = session.instance.rest_messages.get(message, {})
+    for name, stored in methods.items():
+        if name.lower() == method.lower():
+            return asdict(stored)
+    raise Stop(
+        f"The stored REST message {quoted(message)} with the method {quoted(method)} isn't in the metric's settings "
+        f"file. Add it, and an answer under 'rest':\n\nrest_messages:\n  {in_yaml(message)}:\n    {in_yaml(method)}:\n"
+        "      method: POST\n      url: https://example.com/its/endpoint",
+        "unrecorded-call",
+    )
+
+
+def execute(session: Session, method: str, url: str, headers: dict[str, str], body: str | None) -> dict[str, Any]:
+    """The response of the first answer that matches."""
+    address, _, query = url.partition("?")
+    parts = {"query": dict(parse_qsl(query, keep_blank_values=True)), "body": body or ""}
+    parts["headers"] = {name.lower(): value for name, value in headers.items()}
+    answer = next((one for one in session.instance.rest if _fits(one, method, url, parts)), None)
+    response = _response(answer, method) if answer else None
+    shown = {
+        "method": method,
+        "url": address + re.sub(r"([?&][^=&]*+=)[^&]*+", _hide_parameter, url[len(address) :]),
+        "headers": {name: _HIDDEN if _SECRET.search(name) else value for name, value in headers.items()},
+        "body": body,
+    }
+    list_call(session, _TOOL, shown, response)
+    if answer is None or response is None:
+        raise Stop(
+            f"The script sent {method} {quoted(address)}, which has no answer. Add one to the metric's settings file "
+            f"(NAME.metric.yaml, beside NAME.js):\n\nrest:\n  - method: {method}\n    url: {in_yaml(address)}\n"
+            "    status: 200\n    body: 'What the server would say'",
+            "unrecorded-call",
+        )
+    if answer.fail == "throw":
+        raise Thrown(response["errorMessage"])
+    return response
+
+
+def _fits(answer: RestAnswer, method: str, url: str, parts: dict[str, Any]) -> bool:
+    pattern = re.sub(r"[?\[]", r"[\g<0>]", answer.url)
+    if not fnmatchcase(url if "?" in answer.url else url.partition("?")[0], pattern):
+        return False
+    if (answer.method or method).upper() != method:
+        return False
+    of_text = {path: wanted for path, wanted in answer.when.items() if not path.startswith("body.")}
+    of_json = {path: wanted for path, wanted in answer.when.items() if path.startswith("body.")}
+    parsed = None
+    with suppress(ValueError):
+        parsed = read_json(parts["body"]) if of_json else None
+    named = {path.lower() if path.startswith("headers.") else path: wanted for path, wanted in of_text.items()}
+    return matches(named, parts) and matches(of_json, {"body": parsed})
+
+
+def _response(answer: RestAnswer, method: str) -> dict[str, Any]:
+    if answer.fail:
+        code, message = _FAILURES[answer.fail]
+        return {"status": 0, "headers": [], "body": None, "errorCode": code, "errorMessage": answer.message or message}
+    is_error = answer.status >= 400
+    return {
+        "status": answer.status,
+        "headers": [
+            {"name": name, "value": as_text(value)}
+            for name, values in answer.headers.items()
+            for value in (values if isinstance(values, list) else [values])
+        ],
+        "body": "" if method == "HEAD" else as_text(answer.body),
+        "errorCode": _HTTP_ERROR if is_error else 0,
+        "errorMessage": answer.message or f"Method failed with code: {answer.status}" if is_error else None,
+    }
+
+
+def _hide_parameter(parameter: re.Match[str]) -> str:
+    return parameter[1] + _HIDDEN if _SECRET.search(parameter[1]) else parameter[0]

@@ -1,0 +1,1 @@
+"""Fixture tables, and the query engine behind GlideRecord and its kin."""

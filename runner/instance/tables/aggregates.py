@@ -1,0 +1,194 @@
+"""What GlideAggregate, and GlideQuery's aggregates, ask for."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from typing import Any
+
+from ...settings.date_patterns import week_of_year
+from ..dates.clock import from_internal
+from ..dates.service import within_the_calendar
+from ..instance import Session
+from ..signals import Stop, quoted
+from .database import View
+from .operators import COMPARISONS
+from .paths import Field, resolve, warn_unknown
+from .search import Pieces, Search, ascending
+from .table import Record
+from .values import KEYS, number, order_of
+
+__all__ = ["summarize"]
+
+Measure = Sequence[str]
+"""An aggregate's kind and its field, which may be empty."""
+
+_KINDS = ("COUNT", "COUNT(DISTINCT", "SUM", "MIN", "MAX", "AVG", "STDDEV", "GROUP_CONCAT", "GROUP_CONCAT_DISTINCT")
+_TRENDS: dict[str, Callable[[datetime], int | str]] = {
+    "date": lambda moment: moment.date().isoformat(),
+    "dayofweek": datetime.isoweekday,
+    "hour": lambda moment: moment.hour,
+    "minute": lambda moment: moment.minute,
+    "month": lambda moment: moment.month,
+    "quarter": lambda moment: (moment.month + 2) // 3,
+    "value": lambda moment: moment.isoformat(" ")[:19],
+    "week": week_of_year,
+    "year": lambda moment: moment.year,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Key:
+    """One thing that rows are grouped by."""
+
+    name: str
+    read: Callable[[Record], tuple[tuple[Any, ...], str]]
+    """What a record sorts by, and the text that the group shows."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    sort_keys: dict[str, tuple[Any, ...]]
+    values: dict[str, str]
+    records: list[Record]
+
+
+@within_the_calendar
+def summarize(
+    session: Session,
+    table: str,
+    pieces: Pieces,
+    measures: list[Measure],
+    group_by: list[str],
+    by_measured_fields: bool = False,
+    trend: list[str] | None = None,
+    having: Sequence[Sequence[str]] = (),
+    largest_first: Sequence[Measure] = (),
+) -> list[dict[str, Any]]:
+    """Each group's key values, its aggregates in the order of `measures`, and the handle of its first record.
+
+    With `by_measured_fields`, and nothing else to group by, the fields that the measures name form the groups.
+    `having` holds `[kind, field, operator, value]`; `trend` is a field and an interval.
+    """
+    view = session.database.needed(table) or View.empty(table)
+    search = Search(session.database, view, pieces)
+    order, search.query.order = search.query.order, []
+    names = [*group_by, *search.query.group_by]
+    if by_measured_fields and not names and not trend:
+        names = [name for _, name in measures if name]
+    names = [*dict.fromkeys([*names, *(sort.field for sort in order)])]
+    keys = [_by_value(field, name) for name in names if (field := _field(session, view, name))]
+    if trend and (dated := _field(session, view, trend[0])):
+        keys.append(_by_trend(session, dated, trend[1].lower()))
+    groups = _grouped(search.records(), keys)
+
+    def measure(group: _Group, kind: str, name: str) -> str:
+        if not name and kind != "COUNT":  # As in addHaving('SUM', '>', 5): the field is the one that was added.
+            name = next((added for its_kind, added in measures if its_kind == kind), "")
+        field = _field(session, view, name) if name else None
+        return _aggregate(kind, field, group.records, is_key=name in group.values or not name)
+
+    for kind, name, operator, value in having:
+        groups = [group for group in groups if _passes(measure(group, kind, name), operator, value)]
+    for sort in reversed(order):
+        groups.sort(key=lambda group: group.sort_keys.get(sort.field, ()), reverse=sort.descending)
+    for kind, name in reversed(largest_first):
+        groups.sort(key=lambda group: _magnitude(measure(group, kind, name)), reverse=True)
+    return [
+        {
+            "values": group.values,
+            "results": [measure(group, *one) for one in measures],
+            "handle": session.database.handle(group.records[0]) if group.records else None,
+        }
+        for group in groups
+    ]
+
+
+def _field(session: Session, view: View, name: str) -> Field | None:
+    field = resolve(session.database, view, name)
+    if field is None:
+        warn_unknown(session.database, view, name, "the aggregate left it out")
+    else:
+        field.warn_if_displayed()
+    return field
+
+
+def _by_value(field: Field, name: str) -> _Key:
+    key = KEYS[order_of(field.column.kind)]
+    return _Key(name, lambda record: (ascending(key(text := field.text(record))), text))
+
+
+def _by_trend(session: Session, field: Field, interval: str) -> _Key:
+    if interval not in _TRENDS:
+        raise Stop(f"{quoted(interval)} is not an interval of addTrend. Use one of: {', '.join(_TRENDS)}.")
+
+    def read(record: Record) -> tuple[tuple[Any, ...], str]:
+        text = KEYS["instant"](field.text(record))
+        if text is None:
+            return (), ""
+        moment = from_internal(text) if field.column.kind == "date" else from_internal(text).astimezone(zone)
+        part = _TRENDS[interval](moment)
+        return (moment.year, part), f"{part}/{moment.year}"
+
+    zone = session.clock.zone
+    if interval not in ("month", "quarter"):
+        session.warn("unverified", f"The text of 'timeref' isn't documented for a trend by {interval}.")
+    return _Key("timeref", read)
+
+
+def _grouped(records: list[Record], keys: list[_Key]) -> list[_Group]:
+    """The groups in ascending order. With no keys there is one, even of no records."""
+    if not keys:
+        return [_Group({}, {}, records)]
+    groups: dict[tuple[Any, ...], _Group] = {}
+    for record in records:
+        found = {key.name: key.read(record) for key in keys}
+        identity = tuple(sort_key for sort_key, _ in found.values())
+        if identity not in groups:
+            texts = {name: text for name, (_, text) in found.items()}
+            groups[identity] = _Group(dict(zip(found, identity, strict=True)), texts, [])
+        groups[identity].records.append(record)
+    return [groups[identity] for identity in sorted(groups)]
+
+
+def _aggregate(kind: str, field: Field | None, records: list[Record], *, is_key: bool) -> str:
+    """An aggregate as text; empty where there are no values."""
+    if kind not in _KINDS:
+        raise Stop(f"{quoted(kind)} is not an aggregate that metricrig knows. Use one of: {', '.join(_KINDS)}.")
+    if kind == "COUNT" and is_key:
+        return str(len(records))
+    key = KEYS[order_of(field.column.kind) if field else "text"]
+    texts = sorted(filter(None, map(field.text, records)), key=lambda text: ascending(key(text))) if field else []
+    if "DISTINCT" in kind:
+        texts = [*{key(text): text for text in texts}.values()]
+    if kind.startswith("COUNT"):
+        return str(len(texts))
+    if not texts or kind.startswith("GROUP_CONCAT"):
+        return ",".join(texts)
+    if kind in ("MIN", "MAX"):
+        return texts[0 if kind == "MIN" else -1]
+    numbers = [one for one in map(number, texts) if one is not None]
+    if len(numbers) < len(texts):
+        raise Stop(f"{kind} of {field} isn't emulated, as the field holds values that aren't numbers.")
+    return _arithmetic(kind, numbers)
+
+
+def _arithmetic(kind: str, numbers: list[Decimal]) -> str:
+    with localcontext(rounding=ROUND_HALF_UP):
+        if kind == "SUM":
+            return f"{sum(numbers):f}"
+        if kind == "AVG":
+            return f"{statistics.mean(numbers):.4f}"
+        return f"{statistics.stdev(numbers):.4f}" if len(numbers) > 1 else ""
+
+
+def _magnitude(text: str) -> tuple[Any, ...]:
+    found = number(text)
+    return (bool(text), text.lower()) if found is None else (2, found)
+
+
+def _passes(result: str, operator: str, value: str) -> bool:
+    if operator not in COMPARISONS:
+        raise Stop(f"{quoted(operator)} can't compare an aggregate. Use one of: {' '.join(COMPARISONS)}")
+    return bool(result) and COMPARISONS[operator](_magnitude(result), _magnitude(value))

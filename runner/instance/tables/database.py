@@ -1,0 +1,224 @@
+"""The tables as one evaluation sees them: the fixtures, the execution's own rows, and what the script has written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from metricrig.parser.common.errors import did_you_mean
+from metricrig.parser.common.files import MEGABYTE
+from metricrig.parser.rows import Row
+
+from ..signals import Stop, quoted
+from .table import Column, Dictionary, Record, Table, build_table, infer_column
+from .values import Order
+
+if TYPE_CHECKING:
+    from ..instance import Session
+
+MAX_WRITTEN_BYTES = 32 * MEGABYTE
+
+_BYTES_PER_FIELD = 64
+_MAX_LISTED = 12
+_TASKS = (
+    "incident",
+    "problem",
+    "change_request",
+    "change_task",
+    "problem_task",
+    "sc_request",
+    "sc_req_item",
+    "sc_task",
+)
+_STANDARD_PARENTS = dict.fromkeys(_TASKS, "task")
+_DISPLAY_FIELDS = ("name", "u_name", "x_name", "number", "u_number", "x_number")
+
+
+class Lookup(NamedTuple):
+    """A condition that an index can answer."""
+
+    field: str
+    order: Order
+    keys: Sequence[Any]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class View:
+    """A table as a script sees it: with the rows of the tables that extend it."""
+
+    name: str
+    parts: Sequence[Table]
+    columns: dict[str, Column]
+    dictionary: Dictionary
+    is_open: bool
+    """With neither rows nor declared columns, nothing is known of its fields, so any name is taken for one."""
+
+    @staticmethod
+    def empty(name: str) -> View:
+        """What stands in for a table that has no fixture."""
+        return View(name=name, parts=(), columns={}, dictionary=Dictionary(), is_open=True)
+
+
+class Database:
+    """Finds tables and records, and keeps the script's writes."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._fixtures = session.instance.tables
+        self._views: dict[str, View] = {}
+        self._written: dict[str, dict[str, Record | None]] = {}
+        self._targets: dict[tuple[str, ...], str | None] = {}
+        self._room = MAX_WRITTEN_BYTES
+        self._handed_out: dict[int, Record] = {}
+
+    def view(self, name: str) -> View | None:
+        """The table of this name, if there is a fixture for it or for one that extends it."""
+        if name not in self._views and (view := self._build_view(name)):
+            self._views[name] = view
+        return self._views.get(name)
+
+    def needed(self, name: str) -> View | None:
+        """The table of this name, with a warning if it is missing."""
+        view = self.view(name)
+        if view is None:
+            self.session.warn(
+                "missing-table",
+                f"There is no fixture for the table {quoted(name)}, so it has no rows here."
+                f"{did_you_mean(name[:100], self.names)} {self._advice(name[:100])}",
+            )
+        return view
+
+    def _advice(self, missing: str) -> str:
+        if not self._fixtures:
+            return "Give its rows with --tables, or in the settings."
+        names = sorted(self._fixtures)
+        listed = ", ".join(names[:_MAX_LISTED]) + (", ..." if len(names) > _MAX_LISTED else "")
+        return (
+            f"The tables that were loaded: {listed}. A CSV or a bare list of rows is named after its table, as in "
+            f'{missing}.csv; other JSON is {{"{missing}": [rows]}}.'
+        )
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The tables that have a fixture or rows of the execution's."""
+        return [*dict.fromkeys([*self._fixtures, *self._own_rows])]
+
+    def lineage(self, name: str) -> list[str]:
+        """The table, its parent, and so on up."""
+        names: list[str] = []
+        while name and name not in names:
+            names.append(name)
+            declared = self._fixtures[name].dictionary.extends if name in self._fixtures else None
+            name = declared or _STANDARD_PARENTS.get(name, "")
+        return names
+
+    def display_field(self, view: View) -> str | None:
+        """The field that stands for a record."""
+        fallback = self.session.setting("glide.record.display_value_default")
+        wanted = (view.dictionary.display, *_DISPLAY_FIELDS, fallback, "sys_created_on")
+        return next((name for name in wanted if name in view.columns), None)
+
+    def records(self, view: View, lookup: Lookup | None = None) -> Iterator[Record]:
+        """The live records. A lookup leaves out some that can't match it, though not all of them."""
+        for part in view.parts:
+            found = part.having(*lookup) if lookup else part.records
+            # An export of `task` holds incidents too. Where both tables have a record, the child's is the full one.
+            for child in (one for one in view.parts if part.name in self.lineage(one.name)[1:]):
+                found = [one for one in found if not child.having("sys_id", "text", [one.values["sys_id"].lower()])]
+            if written := self._written.get(part.name):
+                current = (written.get(record.values["sys_id"].lower(), record) for record in found)
+                yield from filter(None, current)
+            else:
+                yield from found
+        yield from self._only_written(view, lookup)
+
+    def find(self, view: View, sys_id: str) -> Record | None:
+        """The live record with this sys_id."""
+        return next(self.records(view, Lookup("sys_id", "text", [sys_id.lower()])), None)
+
+    def target(self, column: Column) -> str | None:
+        """The table that a column points to: as declared or exported, else the one that holds its values."""
+        if column.reference or not column.samples:
+            return column.reference
+        samples = tuple(column.samples)
+        if samples not in self._targets:
+            views = filter(None, map(self.view, self.names))
+            holders = (view.name for view in views if any(self.find(view, sys_id) for sys_id in samples))
+            self._targets[samples] = next(holders, None)
+        return self._targets[samples]
+
+    def handle(self, record: Record) -> int:
+        """A number by which the script can ask for this version of a record."""
+        self._handed_out[id(record)] = record
+        return id(record)
+
+    def record(self, handle: int) -> Record:
+        """The record that a handle stands for."""
+        return self._handed_out[handle]
+
+    def write(self, table: str, earlier: Record | None, changes: Mapping[str, str]) -> Record:
+        """Stores a new record, or a new version of one."""
+        base = earlier or Record(table, {}, {})
+        display = {name: text for name, text in base.display.items() if name not in changes}
+        record = Record(base.table, {**base.values, **changes}, display)
+        self._room -= _BYTES_PER_FIELD * (len(record.values) + 4) + sum(map(len, [*changes, *changes.values()]))
+        if self._room < 0:
+            raise Stop("The script wrote more than 32 MB of records, which is the limit for one evaluation.", "memory")
+        self._written.setdefault(record.table, {})[record.values["sys_id"].lower()] = record
+        self._targets.clear()
+        for view in filter(None, map(self.view, self.lineage(record.table))):
+            for name, text in changes.items():
+                known = view.columns.get(name)
+                if known is None or (text and not known.is_declared and not known.reference):
+                    view.columns[name] = infer_column(name, [text] if text else []).over(known)
+        return record
+
+    def delete(self, record: Record) -> None:
+        """Removes a record."""
+        self._written.setdefault(record.table, {})[record.values["sys_id"].lower()] = None
+
+    def _only_written(self, view: View, lookup: Lookup | None) -> Iterator[Record]:
+        """The written records that a pass over the fixtures doesn't reach."""
+        for table, written in self._written.items():
+            if view.name not in self.lineage(table):
+                continue
+            parts = [part for part in view.parts if part.name == table]
+            seen = {
+                record.values["sys_id"].lower()
+                for part in parts
+                for record in (part.having(*lookup) if lookup else part.records)
+            }
+            ids = lookup.keys if lookup and lookup.field == "sys_id" else list(written)
+            yield from (record for sys_id in ids if sys_id not in seen and (record := written.get(sys_id)))
+
+    @cached_property
+    def _own_rows(self) -> dict[str, list[Row]]:
+        """The execution's rows, but for those that a fixture has too."""
+        rows: dict[str, list[Row]] = {}
+        for row in self.session.rows:
+            fixture = self._fixtures.get(row.table)
+            if not (fixture and fixture.having("sys_id", "text", [row.values.get("sys_id", "").lower()])):
+                rows.setdefault(row.table, []).append(row)
+        return rows
+
+    def _build_view(self, name: str) -> View | None:
+        family = sorted((one for one in self.names if name in self.lineage(one)), key=lambda one: one != name)
+        if not family:
+            return None
+        parts = [self._fixtures[one] for one in family if one in self._fixtures]
+        parts += [build_table(one, self._own_rows[one]) for one in family if one in self._own_rows]
+        dictionary = Dictionary()
+        for ancestor in reversed(self.lineage(name)):
+            if ancestor in self._fixtures:
+                dictionary = self._fixtures[ancestor].dictionary.over(replace(dictionary, label=None))
+        columns: dict[str, Column] = {}
+        for source in (*(part.inferred for part in parts), *(part.dictionary.columns for part in parts)):
+            columns |= {key: column.over(columns.get(key)) for key, column in source.items()}
+        columns |= {key: column.over(columns.get(key)) for key, column in dictionary.columns.items()}
+        is_open = not columns
+        columns["sys_id"] = Column(kind="string", is_declared=True, label="Sys ID")
+        if family != [name]:
+            columns.setdefault("sys_class_name", Column(kind="string"))
+        return View(name=name, parts=parts, columns=columns, dictionary=dictionary, is_open=is_open)

@@ -1,0 +1,163 @@
+"""The grammar of encoded queries. `a^b^ORc^NQd` means `(a AND (b OR c)) OR d`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from metricrig.parser.common.errors import did_you_mean
+
+from ..signals import Stop, quoted
+
+SCRIPT = "javascript:"
+
+ALIASES = {"CONTAINS": "LIKE", "DOES NOT CONTAIN": "NOT LIKE", "DOESNOTCONTAIN": "NOT LIKE", "EMPTYSTRING": "ISEMPTY"}
+OPERATORS = (
+    *("=", "!=", "<", "<=", ">", ">=", "IN", "NOT IN", "BETWEEN", "LIKE", "NOT LIKE", "STARTSWITH", "ENDSWITH"),
+    *("ISEMPTY", "ISNOTEMPTY", "ANYTHING", "INSTANCEOF", "ON", "NOTON", "DATEPART", "MORETHAN", "LESSTHAN"),
+    *("SAMEAS", "NSAMEAS", "GT_FIELD", "LT_FIELD", "GT_OR_EQUALS_FIELD", "LT_OR_EQUALS_FIELD"),
+    *("RELATIVEGT", "RELATIVEGE", "RELATIVELT", "RELATIVELE", *ALIASES),
+)
+_UNEMULATED_OPERATORS = (
+    *("DYNAMIC", "IN_HIERARCHY", "IN_HIERARCHY_DYNAMIC", "VALCHANGES", "CHANGESFROM", "CHANGESTO"),
+    *("RELATIVEEE", "MATCH_PAT", "MATCH_RGX", "HASITEM", "NOTHASITEM", "EXCLUDING"),
+)
+_UNEMULATED_START = re.compile(r"(?:END)?(?:RL|SUB)QUERY|(?:GOTO)?123TEXT\w*?321|IR_\w*?QUERY|sys_tags|JOIN|TRENDBY")
+_LONGEST_FIRST = sorted(OPERATORS + _UNEMULATED_OPERATORS, key=len, reverse=True)
+_TERM = re.compile(rf"([a-z0-9_.]++)({'|'.join(map(re.escape, _LONGEST_FIRST))})(.*)", re.DOTALL)
+_CHUNK = re.compile(r"(?:[^^]++|\^\^)++")
+_SORT = re.compile(r"(ORDERBYDESC|ORDERBY|GROUPBY)(.*)", re.DOTALL)
+_SCRIPT_PART = re.compile(r"""javascript:(?:'[^']*+'|"[^"]*+"|[^@])*+|[^@]*+""")
+
+
+class Term(NamedTuple):
+    """One comparison."""
+
+    field: str
+    operator: str
+    value: str | list[str]
+    """A list only where a script gave an array to IN, so that its items may hold commas."""
+
+
+class Malformed(NamedTuple):
+    """Text that stands where a term should."""
+
+    text: str
+
+
+class Related(NamedTuple):
+    """`addJoinQuery`: some row of another table points to the record."""
+
+    table: str
+    own: str
+    theirs: str | None
+    query: Query
+
+
+class Sort(NamedTuple):
+    """One key of an order."""
+
+    field: str
+    descending: bool
+
+
+@dataclass
+class Query:
+    """A record matches if, in some alternative, every group has a condition that holds."""
+
+    alternatives: list[list[list[Condition]]] = field(default_factory=lambda: [[]])
+    order: list[Sort] = field(default_factory=list)
+    group_by: list[str] = field(default_factory=list)
+
+    def add(self, condition: Condition, *, is_or: bool = False) -> None:
+        """Adds a condition to the end."""
+        groups = self.alternatives[-1]
+        if is_or and groups:
+            groups[-1].append(condition)
+        else:
+            groups.append([condition])
+
+    def add_text(self, text: str, *, is_or: bool = False) -> None:
+        """Adds an encoded query to the end, as if the two texts were joined by a caret."""
+        for position, escaped in enumerate(_CHUNK.findall(text)):
+            chunk = escaped.replace("^^", "^").lstrip()
+            if chunk.startswith("NQ"):
+                self.alternatives.append([])
+                chunk = chunk[2:]
+            if sort := _SORT.fullmatch(chunk):
+                if sort[1] == "GROUPBY":
+                    self.group_by.append(sort[2])
+                else:
+                    self.order.append(Sort(sort[2], sort[1] == "ORDERBYDESC"))
+            elif chunk.rstrip() not in ("", "EQ", "OR"):
+                self.add(_term(chunk.removeprefix("OR")), is_or=chunk.startswith("OR") or (is_or and position == 0))
+
+
+Condition = Term | Malformed | Related | Query
+
+
+def parse(text: str) -> Query:
+    """An encoded query. Raises Stop for one that needs more of an instance than its rows."""
+    query = Query()
+    query.add_text(text)
+    return query
+
+
+def assemble(pieces: Iterable[Mapping[str, Any]], evaluate: Callable[[str], str]) -> Query:
+    """The query that a script built, call by call. `js_stdlib/conditions.js` describes the pieces."""
+    query = Query()
+    for piece in pieces:
+        is_or = piece.get("or", False)
+        if "text" in piece:
+            query.add_text(evaluate(piece["text"]), is_or=is_or)
+        elif "table" in piece:
+            related = Related(piece["table"], piece["own"], piece["theirs"], assemble(piece["pieces"], evaluate))
+            query.add(related, is_or=is_or)
+        elif "pieces" in piece:
+            query.add(assemble(piece["pieces"], evaluate), is_or=is_or)
+        elif "sort" in piece:
+            query.order.append(Sort(piece["sort"], piece["descending"]))
+        else:
+            query.add(_checked(piece["field"], piece["operator"], piece["value"]), is_or=is_or)
+    return query
+
+
+def split_parts(value: str) -> list[str]:
+    """A value's parts between `@` signs. One in the quotes of a `javascript:` part doesn't count."""
+    parts, position = [], 0
+    while position <= len(value) and (part := _SCRIPT_PART.match(value, position)):
+        parts.append(part[0])
+        position = part.end() + 1
+    return parts
+
+
+def _term(text: str) -> Term | Malformed:
+    _refuse_unemulated(text)
+    match = _TERM.fullmatch(text)
+    return _checked(*match.groups()) if match else Malformed(text)
+
+
+def _checked(name: str, operator: str, value: str | list[str]) -> Term:
+    _refuse_unemulated(name)
+    if operator in _UNEMULATED_OPERATORS:
+        raise _unemulated(operator)
+    if operator not in OPERATORS:
+        raise Stop(
+            f"{quoted(operator)} is not a documented query operator, so metricrig can't tell what the platform would "
+            f"do with it.{did_you_mean(operator[:100], OPERATORS)}"
+        )
+    return Term(name, ALIASES.get(operator, operator), value)
+
+
+def _refuse_unemulated(text: str) -> None:
+    if start := _UNEMULATED_START.match(text):
+        raise _unemulated(start[0][:40])
+
+
+def _unemulated(what: str) -> Stop:
+    return Stop(
+        f"The query uses {what}, which needs more of the instance than its rows, so metricrig doesn't emulate it. "
+        "Write the condition with plain fields, or move the query to a script include and stub that with --include."
+    )

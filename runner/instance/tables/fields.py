@@ -1,0 +1,149 @@
+"""What GlideElement asks for. `place` is `{table, path, handle, values}`: see `js_stdlib/cursor.js`."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..dates.service import within_the_calendar
+from ..instance import Session
+from ..signals import Stop, quoted
+from .database import Lookup
+from .paths import Field, display_field, resolve, warn_unknown
+from .table import Record
+
+__all__ = ["choices", "describe", "display", "journal", "label", "lineage", "missing", "referenced", "stored", "text"]
+
+Place = Mapping[str, Any]
+
+_JOURNAL_HEADER = re.compile(r"^(?=\d[\d./-]++ [\d:.]++[^\n]{0,3} - [^\n]{1,200}\)$)", re.MULTILINE)
+
+
+def describe(session: Session, table: str, path: str) -> dict[str, Any] | None:
+    """The type, table and name of the field at a path; None if there is none."""
+    field = _field(session, table, path)
+    if field is None:
+        return None
+    if misfit := field.column.misfit:
+        session.warn(
+            "inferred-type",
+            f"{field} counts as text, because the fixture holds {quoted(misfit)} among its numbers or dates. "
+            "Correct that value, or give the column's 'type'.",
+        )
+    typed = {"kind": field.column.kind, "isDeclared": field.column.is_declared, "doubt": field.doubt}
+    return typed | {"table": field.table, "name": field.name}
+
+
+def missing(session: Session, table: str, path: str, consequence: str) -> None:
+    """Warns that the script used a field that the fixture lacks."""
+    view = session.database.needed(table)
+    if view and not view.is_open:
+        warn_unknown(session.database, view, path, consequence)
+
+
+def text(session: Session, place: Place) -> str:
+    """A field's stored value."""
+    field, record = _locate(session, place)
+    return field.text(record)
+
+
+@within_the_calendar
+def display(session: Session, place: Place) -> str:
+    """A field's display value or, with no path, the record's."""
+    if place["path"]:
+        field, record = _locate(session, place)
+        return field.display(record)
+    view = session.database.needed(place["table"])
+    shown = display_field(session.database, view) if view else None
+    return shown.display(_record(session, place)) if shown else ""
+
+
+def stored(session: Session, table: str, path: str, shown: str) -> str:
+    """The stored value that a display value stands for."""
+    database, field = session.database, _field(session, table, path)
+    if field is None:
+        return shown
+    if field.column.kind == "reference":
+        view = database.needed(database.target(field.column) or "")
+        name = display_field(database, view) if view else None
+        found = (one for one in database.records(view) if name.display(one) == shown) if view and name else iter(())
+        return next((record.values["sys_id"] for record in found), "")
+    return next((value for value, name in (field.column.choices or {}).items() if name == shown), shown)
+
+
+def referenced(session: Session, place: Place, follow: bool) -> dict[str, Any]:
+    """The table that a reference points to and, with `follow`, the handle of its record."""
+    field, record = _locate(session, place)
+    table = session.database.target(field.column)
+    if not follow and table is None:
+        raise Stop(f"The fixture doesn't say which table {field} refers to. Give the column's 'reference'.")
+    target = field.follow(field.text(record)) if follow else None
+    return {"table": table or "", "handle": session.database.handle(target) if target else None}
+
+
+def label(session: Session, table: str, path: str) -> str:
+    """A field's label or, with no path, the table's."""
+    view, field = session.database.view(table), _field(session, table, path) if path else None
+    declared = field.column.label if field else view.dictionary.label if view else None
+    if declared:
+        return declared
+    session.warn(
+        "missing-label",
+        f"The fixture has no label for {field or table[:100]}, so one was made from its name. Give its 'label'.",
+    )
+    words = (field.name if field else table).removeprefix("u_").replace("_", " ")
+    return words.capitalize() if field else words.title()
+
+
+def choices(session: Session, table: str, path: str) -> list[str]:
+    """The stored values of a choice field."""
+    field = _field(session, table, path)
+    if field is None or field.column.choices is None:
+        raise Stop(f"The fixture doesn't list the choices of {field or path}. Give the column's 'choices'.")
+    return list(field.column.choices)
+
+
+def lineage(session: Session, table: str) -> list[str]:
+    """A table and those that it extends."""
+    return session.database.lineage(table)
+
+
+@within_the_calendar
+def journal(session: Session, place: Place) -> list[str]:
+    """A journal's entries, newest first: from `sys_journal_field` if there is a fixture, else from the field."""
+    field, record = _locate(session, place)
+    holder, database = field.holder(record), session.database
+    view = database.view("sys_journal_field")
+    if holder is None or view is None:
+        return [entry.strip() for entry in _JOURNAL_HEADER.split(field.display(record)) if entry.strip()]
+    sys_id = holder.values.get("sys_id", "")
+    entries = [
+        entry
+        for entry in database.records(view, Lookup("element_id", "text", [sys_id.lower()]))
+        if (entry.values.get("element_id"), entry.values.get("element")) == (sys_id, field.name)
+    ]
+    entries.sort(key=lambda entry: entry.values.get("sys_created_on", ""), reverse=True)
+    created, title = resolve(database, view, "sys_created_on"), label(session, place["table"], place["path"])
+    return [
+        f"{created.display(entry) if created else ''} - {entry.values.get('sys_created_by', '')} ({title})\n"
+        f"{entry.values.get('value', '')}"
+        for entry in entries
+    ]
+
+
+def _field(session: Session, table: str, path: str) -> Field | None:
+    view = session.database.view(table)
+    return resolve(session.database, view, path) if view else None
+
+
+def _locate(session: Session, place: Place) -> tuple[Field, Record]:
+    field = _field(session, place["table"], place["path"])
+    if field is None:  # A write has changed the inferred type of a column on the way.
+        raise Stop(f"{place['table']}.{place['path']} no longer leads through references. Give the columns' types.")
+    return field, _record(session, place)
+
+
+def _record(session: Session, place: Place) -> Record:
+    """The stored record, with the values that the script holds in its place."""
+    record = session.database.record(place["handle"]) if place["handle"] else Record(place["table"], {}, {})
+    shown = {name: one for name, one in record.display.items() if name not in place["values"]}
+    return Record(record.table, {**record.values, **place["values"]}, shown)

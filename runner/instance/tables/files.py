@@ -1,0 +1,178 @@
+"""`--tables`: fixtures from exports, from files of `{table: [rows]}` and from the settings."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from metricrig.parser.common.errors import FileError, UnrelatedFile, did_you_mean
+from metricrig.parser.common.folders import files_in
+from metricrig.parser.common.json_text import Node
+from metricrig.parser.readers import Entry, opened, read_content, rows_of
+from metricrig.parser.rows import Row
+
+from ...settings.fixtures import ColumnSettings, InlineTables, TableSettings
+from ..loading import path_in
+from .stored_values import restore
+from .table import Column, Dictionary, Table, build_table
+from .values import as_text
+
+_TABLE_NAME = re.compile(r"[a-z][a-z0-9_]*")
+_FILE_NAME = re.compile(r"(?:table-)?([a-z][a-z0-9_]*)(?: ?\(\d+\)| - copy| copy)?")
+_TABLE_KEYS = tuple(TableSettings.__dataclass_fields__)
+
+
+def tables_over(
+    earlier: Mapping[str, Table], sources: Sequence[str | InlineTables], folder: Path
+) -> tuple[dict[str, Table], list[Path]]:
+    """The tables, and the paths that were read.
+
+    The sources' rows are joined. They take the place of an earlier table's rows, but its columns stay known.
+    """
+    layer = _Layer()
+    for source in sources:
+        if isinstance(source, str):
+            layer.add_path(path_in(folder, source))
+        else:
+            layer.add_inline(source, folder, "the settings")
+    tables = dict(earlier)
+    for name in dict.fromkeys([*layer.rows, *layer.dictionaries]):
+        old = earlier.get(name) or Table(name=name, records=(), inferred={})
+        dictionary = layer.dictionaries.get(name, Dictionary()).over(old.dictionary)
+        restore(layer.rows.get(name, ()), dictionary.columns, layer.sheets)
+        new = build_table(name, layer.rows[name]) if name in layer.rows else old
+        inferred = {**old.inferred, **{key: one.over(old.inferred.get(key)) for key, one in new.inferred.items()}}
+        tables[name] = replace(new, inferred=inferred, dictionary=dictionary)
+    return tables, layer.paths
+
+
+class _Layer:
+    """What one list of sources says."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, list[Row]] = {}
+        self.dictionaries: dict[str, Dictionary] = {}
+        self.paths: list[Path] = []
+        self.sheets: set[str] = set()
+        """The files, not JSON, that a spreadsheet may have saved."""
+        self._read: set[tuple[Path, str]] = set()
+
+    def add_path(self, path: Path, table: str = "") -> None:
+        """Adds a file or a folder. With `table`, that is the table of the rows that don't name theirs."""
+        self.paths.append(path)
+        if path.suffix.lower() in (".yaml", ".yml"):
+            raise FileError(path, "is YAML. Tables in YAML go under 'tables' in the metric's settings file.")
+        has_tables = False
+        for file in files_in(path):
+            try:
+                if (file.path.resolve(), table) not in self._read:
+                    self._add_file(file.path, table)
+                self._read.add((file.path.resolve(), table))
+                has_tables = True
+            except FileError as error:
+                if file.named or (not isinstance(error, UnrelatedFile) and file.seems_meant()):
+                    raise
+        if not has_tables:
+            raise FileError(path, "holds no file of table rows.")
+
+    def add_inline(self, tables: InlineTables, folder: Path, origin: str) -> None:
+        """Adds tables that are written out by name."""
+        for name, given in tables.items():
+            if not _TABLE_NAME.fullmatch(name):
+                raise FileError(origin, f"'{name}' can't be a table's name. Write it as in sys_user.")
+            settings = given if isinstance(given, TableSettings) else TableSettings(rows=given)
+            self._describe(name, _dictionary(settings))
+            if isinstance(settings.rows, str):
+                self.rows.setdefault(name, [])
+                self.add_path(path_in(folder, settings.rows), name)
+            elif settings.rows is not None:
+                rows = json.loads(json.dumps(settings.rows, default=as_text))
+                entry = Entry(node=Node({"rows": rows}, ""), file=origin)
+                self.rows.setdefault(name, []).extend(replace(row, table=name) for row in rows_of(entry))
+
+    def _add_file(self, path: Path, table: str) -> None:
+        rows: list[Row] = []
+        names_its_tables = False
+        with opened(path) as stream:
+            for item in read_content(stream, str(path)):
+                if isinstance(item, Entry) and _is_by_table(item.node.value):
+                    tables = _checked(item.node.value, path)
+                    if table and any(isinstance(getattr(one, "rows", None), str) for one in tables.values()):
+                        raise FileError(path, f"should hold the rows of {table}, but it names further files.")
+                    self.add_inline(tables, path.parent, str(path))
+                    names_its_tables = True
+                else:
+                    rows += rows_of(item)
+                    self.sheets.update(() if isinstance(item, Entry) else (row.file for row in item))
+        if names_its_tables and not rows:
+            return
+        own = table or (match[1] if (match := _FILE_NAME.fullmatch(path.stem.lower())) else "")
+        if not own and not (rows and all(row.table for row in rows)):
+            kind = FileError if any("sys_id" in row.values for row in rows) else UnrelatedFile
+            raise kind(path, f"doesn't say which table it holds. Name it after the table, as in incident{path.suffix}.")
+        if not rows:
+            self.rows.setdefault(own, [])
+        for row in rows:
+            is_of_class = row.table == row.values.get("sys_class_name")
+            name = (row.table if is_of_class else table) or row.table or own
+            self.rows.setdefault(name, []).append(row)
+            # A table's export holds the rows of the tables that extend it.
+            if is_of_class and name != own and (table or name.startswith(f"{own}_")):
+                self.dictionaries[name] = self.dictionaries.get(name, Dictionary()).over(Dictionary(extends=own))
+
+    def _describe(self, name: str, dictionary: Dictionary) -> None:
+        self.dictionaries[name] = dictionary.over(self.dictionaries.get(name, Dictionary()))
+
+
+def _is_by_table(value: Any) -> bool:
+    """Whether JSON is `{table: [rows]}`, where any table may have settings instead, or be an export pasted whole."""
+    if not isinstance(value, dict) or not value or not value.keys().isdisjoint(("records", "result", "sys_id")):
+        return False
+    telltale = {*_TABLE_KEYS, "records", "result"}
+    return all(isinstance(one, list) or (isinstance(one, dict) and telltale & one.keys()) for one in value.values())
+
+
+def _checked(tables: dict[str, Any], path: Path) -> InlineTables:
+    checked: InlineTables = {}
+    for name, given in tables.items():
+        rows = given.get("records", given.get("result")) if isinstance(given, dict) else given
+        checked[name] = rows if isinstance(rows, list) else _table_settings(name, given, path)
+    return checked
+
+
+def _table_settings(name: str, given: dict[str, Any], path: Path) -> TableSettings:
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+    adapter = TypeAdapter(list[TableSettings], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+    try:
+        return adapter.validate_python([given])[0]
+    except ValidationError as failure:
+        # Every branch of a union complains. The one that got furthest into the value is the one that was meant.
+        error = max(failure.errors(), key=lambda one: (one["type"] != "dataclass_type", len(one["loc"])))
+        keys = [str(step) for step in error["loc"][1:] if re.fullmatch(r"[a-z0-9_]+", str(step)) and step != "str"]
+        known = _TABLE_KEYS if len(keys) == 1 else ColumnSettings.__dataclass_fields__
+        is_unknown = error["type"] == "unexpected_keyword_argument"
+        cause = f"unknown key.{did_you_mean(keys[-1], known)}" if is_unknown and keys else f"{error['msg']}."
+        raise FileError(path, f"{'.'.join([name, *keys])}: {cause}") from None
+
+
+def _dictionary(settings: TableSettings) -> Dictionary:
+    columns = {
+        name: _column(given if isinstance(given, ColumnSettings) else ColumnSettings(type=given))
+        for name, given in settings.columns.items()
+    }
+    return Dictionary(columns=columns, label=settings.label, display=settings.display, extends=settings.extends)
+
+
+def _column(settings: ColumnSettings) -> Column:
+    kind = settings.type or ("reference" if settings.reference else None)
+    return Column(
+        kind=kind or "unknown",
+        is_declared=kind is not None,
+        label=settings.label,
+        reference=settings.reference,
+        choices=settings.choices,
+        default=None if settings.default is None else as_text(settings.default),
+    )

@@ -1,0 +1,127 @@
+"""What GlideQuery asks for. Unlike GlideRecord, it throws at a wrong name or type, and its rows hold real types."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..dates.service import within_the_calendar
+from ..instance import Session
+from ..signals import Stop, Thrown, quoted
+from .aggregates import Measure, summarize
+from .database import View
+from .encoded_query import Malformed, Term
+from .encoded_query import parse as parse_encoded
+from .paths import Field, resolve, warn_unknown
+from .values import KEYS, Kind, as_text, number
+
+__all__ = ["check", "groups", "parse", "row"]
+
+_DISPLAY = "$DISPLAY"
+_OPERATORS = frozenset(
+    {"=", "!=", ">", ">=", "<", "<=", "IN", "NOT IN", "STARTSWITH", "ENDSWITH", "CONTAINS", "DOES NOT CONTAIN"}
+    | {"INSTANCEOF", "SAMEAS", "NSAMEAS", "GT_FIELD", "LT_FIELD", "GT_OR_EQUALS_FIELD", "LT_OR_EQUALS_FIELD"}
+    | {"BETWEEN", "DYNAMIC", "EMPTYSTRING", "ANYTHING", "LIKE", "NOT LIKE", "ON"}
+)
+_TAKE_THE_FIELDS_TYPE = ("=", "!=", ">", ">=", "<", "<=", "IN", "NOT IN")
+_TYPES: dict[Kind, tuple[type, ...]] = {"boolean": (bool,), "integer": (int, float), "decimal": (int, float)}
+
+
+def check(session: Session, table: str, names: list[str], comparisons: list[Mapping[str, Any]]) -> None:
+    """Throws for an unknown field, operator or choice, or a value of the wrong type."""
+    for name in names:
+        _field(session, table, name)
+    for comparison in comparisons:
+        field, operator = _field(session, table, comparison["field"]), comparison["operator"]
+        if operator not in _OPERATORS:
+            raise Thrown(f"Operator {quoted(operator)} is not supported by GlideQuery.")
+        if operator in _TAKE_THE_FIELDS_TYPE:
+            for value in comparison["values"]:
+                _check_value(session, table, field, value)
+
+
+def parse(session: Session, text: str) -> dict[str, Any]:
+    """The fields and the sort keys of an encoded query. Throws for one that GlideQuery.parse doesn't take."""
+    query = parse_encoded(text)
+    names = [sort.field for sort in query.order]
+    for term in (term for groups in query.alternatives for group in groups for term in group):
+        if isinstance(term, Malformed):
+            raise Thrown(f"Unable to parse the condition {quoted(term.text)}.")
+        if isinstance(term, Term):
+            if term.operator not in {*_OPERATORS, "ISEMPTY", "ISNOTEMPTY"}:
+                raise Stop(f"GlideQuery.parse takes only some operators, and may refuse {term.operator}.")
+            names.append(term.field)
+    return {"names": names, "order": [{"sort": sort.field, "descending": sort.descending} for sort in query.order]}
+
+
+@within_the_calendar
+def row(session: Session, table: str, handle: int, names: list[str]) -> dict[str, Any]:
+    """A record as plain data. A dotted name makes nested objects."""
+    record = session.database.record(handle)
+    plain: dict[str, Any] = {}
+    for name in [*names, "sys_id"]:
+        field = _field(session, table, name)
+        *steps, last = name.split(".")
+        holder = plain
+        for step in steps:
+            if not isinstance(holder.get(step), dict):
+                holder[step] = {}
+            holder = holder[step]
+        value = field.display(record) or None if name.endswith(_DISPLAY) else _typed(field, field.text(record))
+        holder.setdefault(last, value)
+    return plain
+
+
+def groups(session: Session, table: str, measures: list[Measure], **plan: Any) -> list[dict[str, Any]]:
+    """Each group as `{group: {field: key}, sum: {field: total}}`. A count of rows has no field."""
+    found = []
+    for group in summarize(session, table, measures=measures, **plan):
+        keys = {name: _typed(_field(session, table, name), text) for name, text in group["values"].items()}
+        plain: dict[str, Any] = {"group": keys} if keys else {}
+        for (kind, name), text in zip(measures, group["results"], strict=True):
+            is_arithmetic = kind in ("COUNT", "SUM", "AVG", "STDDEV")
+            value = (float(text) if text else None) if is_arithmetic else _typed(_field(session, table, name), text)
+            plain[kind.lower()] = {**plain.get(kind.lower(), {}), name: value} if name and kind != "COUNT" else value
+        found.append(plain)
+    return found
+
+
+def _view(session: Session, table: str) -> View:
+    return session.database.needed(table) or View.empty(table)
+
+
+def _field(session: Session, table: str, name: str) -> Field:
+    view, path = _view(session, table), name.removesuffix(_DISPLAY)
+    if "$" in path:
+        raise Stop(f"Of GlideQuery's field flags, metricrig emulates only {_DISPLAY}: {quoted(name)} has another.")
+    field = resolve(session.database, view, path)
+    if field is None:
+        warn_unknown(session.database, view, path, "GlideQuery threw")
+        raise Thrown(f"Unable to find field '{path[:200]}' in table '{table}'. Known fields: {', '.join(view.columns)}")
+    return field
+
+
+def _check_value(session: Session, table: str, field: Field, value: object) -> None:
+    column, text = field.column, as_text(value)
+    if value is None or column.kind == "unknown" or text.startswith("javascript:"):
+        return
+    if type(value) not in _TYPES.get(column.kind, (str,)):
+        if not column.is_declared:
+            session.warn(
+                "inferred-type",
+                f"GlideQuery threw because a value isn't of the type {column.kind}, which was inferred for {field} "
+                "from the fixture. If the instance has another type, give the column's 'type'.",
+            )
+        raise Thrown(
+            f"Unable to match value ['{text[:200]}'] with field '{field.name}' in table '{table}'. "
+            f"Expecting type '{column.kind}'"
+        )
+    if column.choices and text not in column.choices:
+        allowed = ", ".join(column.choices)
+        raise Thrown(f"Invalid choice {quoted(text)} for field '{field.name}' (table '{table}'). Allowed: {allowed}")
+
+
+def _typed(field: Field, text: str) -> object:
+    field.warn_if_displayed()
+    if field.column.kind == "boolean":
+        return KEYS["boolean"](text)
+    found = number(text) if field.column.kind in _TYPES else None
+    return text or None if found is None or found.adjusted() > 300 else float(found)

@@ -1,0 +1,266 @@
+"""What each query operator means."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ...settings.date_patterns import MONTHS, WEEKDAYS, number_named, parse_known, week_of_year
+from ..dates.clock import UNITS, from_internal, internal, shifted, start_of
+from ..signals import Stop, quoted
+from .database import Lookup
+from .encoded_query import Term, split_parts
+from .paths import USUALLY_CHOICES, Field
+from .table import Record
+from .values import KEYS, Order, number, order_of
+
+Predicate = Callable[[Record], bool]
+Comparison = Callable[[Any, Any], bool]
+
+_ORDERED: dict[str, Comparison] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS: dict[str, Comparison] = {"=": operator.eq, "!=": operator.ne, **_ORDERED}
+_BY_LETTERS = {"EE": operator.eq, "LT": operator.lt, "LE": operator.le, "GT": operator.gt, "GE": operator.ge}
+_OF_FIELDS: dict[str, Comparison] = {
+    "SAMEAS": operator.eq,
+    "NSAMEAS": operator.ne,
+    "GT_FIELD": operator.gt,
+    "LT_FIELD": operator.lt,
+    "GT_OR_EQUALS_FIELD": operator.ge,
+    "LT_OR_EQUALS_FIELD": operator.le,
+}
+_OF_TEXT: dict[str, Callable[[str, str], bool]] = {
+    "LIKE": operator.contains,
+    "NOT LIKE": lambda text, part: part not in text,
+    "STARTSWITH": str.startswith,
+    "ENDSWITH": str.endswith,
+}
+_DATE_PARTS: dict[str, Callable[[datetime], int]] = {
+    "hour": lambda moment: moment.hour,
+    "dayofweek": datetime.isoweekday,
+    "week": week_of_year,
+    "month": lambda moment: moment.month,
+    "quarter": lambda moment: (moment.month + 2) // 3,
+    "year": lambda moment: moment.year,
+}
+_REPEATING: dict[str, Callable[[datetime], int]] = {**_DATE_PARTS, "day": lambda moment: moment.day}
+_DATE_PART = re.compile(r"gs\.datePart\(\W*+(\w++)\W++(\w++)\W++(EE|LT|LE|GT|GE)\W*+$")
+_NULL = ("", "NULL")
+_NULL_TESTS = {"=": "ISEMPTY", "!=": "ISNOTEMPTY"}
+
+NAMES_A_FIELD = frozenset({*_OF_FIELDS, "MORETHAN", "LESSTHAN"})
+"""The operators whose value begins with the name of another field."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Where GlideFilter differs from a query."""
+
+    case_sensitive: bool = False
+    empty_dates_are_early: bool = False
+
+
+class Comparer:
+    """Turns one term into a test of records. As in SQL, an empty value fails every comparison."""
+
+    def __init__(self, term: Term, field: Field, other: Field | None, rules: Rules, evaluate: Callable[[str], str]):
+        self._term = term
+        self._field = field
+        self._other = other or field
+        self._rules = rules
+        self._evaluate = evaluate
+        self._text_order: Order = "exact" if rules.case_sensitive else "text"
+        self._value = term.value if isinstance(term.value, str) else ",".join(term.value)
+        self._session = field.database.session
+        self.lookup: Lookup | None = None
+        """Set by `test` where an index could narrow the search."""
+
+    def test(self) -> Predicate:
+        """The test. Raises Stop where the value doesn't have the form that the operator needs."""
+        name = self._term.operator
+        families: list[tuple[Any, Callable[[str], Predicate]]] = [
+            (("ISEMPTY", "ISNOTEMPTY", "ANYTHING"), self._emptiness),
+            (COMPARISONS, self._comparison),
+            (("IN", "NOT IN"), self._membership),
+            (_OF_TEXT, self._substring),
+            (("BETWEEN", "ON", "NOTON"), self._range),
+            (_OF_FIELDS, self._against_field),
+            (("MORETHAN", "LESSTHAN"), self._gap),
+            (("DATEPART",), self._date_part),
+            (("INSTANCEOF",), self._ancestry),
+        ]
+        build = next((build for names, build in families if name in names), self._relative)
+        if build in (self._relative, self._gap, self._date_part):
+            self._doubt_text("dates")
+        try:
+            return build(name)
+        except (ValueError, KeyError, OverflowError):
+            raise Stop(
+                f"The value {quoted(self._value)} doesn't have the form that the query operator {name} needs, "
+                "so metricrig can't tell what the platform would match. Copy the condition from a list's filter."
+            ) from None
+
+    def _emptiness(self, name: str) -> Predicate:
+        text = self._field.text
+        return lambda record: name == "ANYTHING" or bool(text(record)) == (name == "ISNOTEMPTY")
+
+    def _comparison(self, name: str) -> Predicate:
+        value = self._evaluate(self._value)
+        if value in _NULL:
+            return (lambda record: False) if name in _ORDERED else self._emptiness(_NULL_TESTS[name])
+        order, (wanted,) = self._keys([value])
+        compare = COMPARISONS[name]
+        if name == "=":
+            self._offer_lookup(order, [wanted])
+        is_not_true = name == "!=" and wanted is True
+        is_early = name in ("<", "<=") and order == "instant" and self._rules.empty_dates_are_early
+        return self._by_key(order, lambda key: compare(key, wanted), if_empty=is_not_true or is_early)
+
+    def _membership(self, name: str) -> Predicate:
+        value = self._term.value
+        items = value if isinstance(value, list) else [item.strip() for item in self._evaluate(value).split(",")]
+        order = self._order(self._field)
+        wanted = {key for item in items if (key := self._key(order, item)) is not None}
+        if name == "IN":
+            self._offer_lookup(order, list(wanted))
+        return self._by_key(order, lambda key: (key in wanted) == (name == "IN"))
+
+    def _substring(self, name: str) -> Predicate:
+        key, holds = KEYS[self._text_order], _OF_TEXT[name]
+        part = key(self._evaluate(self._value)) or ""
+        read = self._field.display if self._field.column.kind == "reference" else self._field.text
+        return lambda record: (text := key(read(record))) is not None and holds(text, part)
+
+    def _range(self, name: str) -> Predicate:
+        parts = split_parts(self._value)
+        if name == "BETWEEN" and len(parts) == 1:
+            parts = split_parts(self._evaluate(self._value))
+        first, last = map(self._evaluate, parts if name == "BETWEEN" else parts[1:])
+        if not first or not last:
+            return lambda record: False
+        order, (low, high) = self._keys([first, last], are_boundaries=name != "BETWEEN")
+        return self._by_key(order, lambda key: (low <= key <= high) != (name == "NOTON"))
+
+    def _against_field(self, name: str) -> Predicate:
+        unit = self._value.partition("@")[2]
+        order = self._order(self._field) if self._order(self._field) == self._order(self._other) else self._text_order
+        unit = _unit(unit) if unit and order == "instant" else ""
+
+        def key(field: Field, record: Record) -> Any:
+            if not unit:
+                return KEYS[order](field.text(record))
+            moment = self._moment(field, record)
+            return start_of(moment, unit).replace(tzinfo=None) if moment else None
+
+        def test(record: Record) -> bool:
+            mine, theirs = key(self._field, record), key(self._other, record)
+            if mine is None or theirs is None:
+                return False
+            if unit in _REPEATING and mine != theirs and _REPEATING[unit](mine) == _REPEATING[unit](theirs):
+                self._session.warn(
+                    "unverified",
+                    f"{name} took two dates as different, though their {unit} has the same number. The platform's "
+                    "documentation gives both answers.",
+                )
+            return _OF_FIELDS[name](mine, theirs)
+
+        return test
+
+    def _gap(self, name: str) -> Predicate:
+        _, unit_name, side, amount = self._value.split("@")
+        unit, count = _unit(unit_name), int(amount)
+
+        def test(record: Record) -> bool:
+            mine, theirs = self._moment(self._field, record), self._moment(self._other, record)
+            if not mine or not theirs or (side == "before" and mine > theirs) or (side == "after" and mine < theirs):
+                return False
+            limit, later = shifted(min(mine, theirs), unit, count), max(mine, theirs)
+            return later > limit if name == "MORETHAN" else later < limit
+
+        return test
+
+    def _relative(self, name: str) -> Predicate:
+        _, unit, side, amount = self._value.split("@")
+        count = int(self._evaluate(amount)) * {"ago": -1, "ahead": 1}[side]
+        limit, compare = internal(shifted(self._session.clock.now, _unit(unit), count)), _BY_LETTERS[name[-2:]]
+        return self._by_key("instant", lambda key: compare(key, limit))
+
+    def _date_part(self, name: str) -> Predicate:
+        call = _DATE_PART.search(self._value)
+        if call is None:
+            raise ValueError(self._value)
+        part, compare = _DATE_PARTS[call[1]], _BY_LETTERS[call[3]]
+        wanted = (
+            int(call[2]) if call[2].isdigit() else number_named(call[2], MONTHS if call[1] == "month" else WEEKDAYS)
+        )
+        return lambda record: (at := self._moment(self._field, record)) is not None and compare(part(at), wanted)
+
+    def _ancestry(self, name: str) -> Predicate:
+        wanted, field = self._evaluate(self._value).lower(), self._field
+        lineage = field.database.lineage
+        return lambda record: bool(text := field.text(record)) and wanted in (*lineage(text), *lineage(field.table))
+
+    def _by_key(self, order: Order, holds: Callable[[Any], bool], *, if_empty: bool = False) -> Predicate:
+        key_of, text = KEYS[order], self._field.text
+        return lambda record: if_empty if (key := key_of(text(record))) is None else holds(key)
+
+    def _order(self, field: Field) -> Order:
+        order = order_of(field.column.kind)
+        return self._text_order if order == "text" else order
+
+    def _keys(self, values: list[str], *, are_boundaries: bool = False) -> tuple[Order, list[Any]]:
+        """The values' keys by the field's type or, where one isn't of that type, as text."""
+        order = self._order(self._field)
+        keys = [self._key(order, value) for value in values]
+        is_ordered = self._term.operator not in ("=", "!=")
+        if is_ordered and all(map(KEYS["instant"], values)):
+            self._doubt_text("dates")
+        elif (is_ordered or self._field.name in USUALLY_CHOICES) and None not in map(number, values):
+            self._doubt_text("numbers")
+        if None in keys:
+            if order == "instant" or is_ordered:
+                self._session.warn(
+                    "unverified",
+                    f"{self._field} has the type {self._field.column.kind}, but a query compares it with a value that "
+                    "doesn't. They were compared as text, which the platform may not do.",
+                )
+            return self._text_order, [KEYS[self._text_order](value) for value in values]
+        if are_boundaries and self._field.column.kind == "date":  # A date has no zone: it is on the user's day.
+            keys = [from_internal(key).astimezone(self._session.clock.zone).isoformat(" ")[:19] for key in keys]
+        return order, keys
+
+    def _doubt_text(self, expected: str) -> None:
+        """Warns where a query takes a column for dates or numbers, and the fixture's values made it text."""
+        if self._field.column.kind == "string" and not self._field.column.is_declared:
+            self._session.warn(
+                "inferred-type",
+                f"The query treats {self._field} as {expected}, but the fixture has other values in it, so it counts "
+                "as text. Export stored values, not display values, or give the column's 'type'.",
+            )
+
+    def _key(self, order: Order, value: str) -> Any:
+        key = KEYS[order](value)
+        if key is None and order == "instant" and (moment := parse_known(value)):
+            return internal(moment)
+        return key
+
+    def _moment(self, field: Field, record: Record) -> datetime | None:
+        key = KEYS["instant"](field.text(record))
+        if key is None:
+            return None
+        zone = self._session.clock.zone
+        moment = from_internal(key)
+        return moment.replace(tzinfo=zone) if field.column.kind == "date" else moment.astimezone(zone)
+
+    def _offer_lookup(self, order: Order, keys: list[Any]) -> None:
+        if self._field.owner is None and self._field.name != "sys_class_name" and order != "exact":
+            self.lookup = Lookup(self._field.name, order, keys)
+
+
+def _unit(name: str) -> str:
+    """A calendar unit. The condition builder writes `dayofweek` for days."""
+    unit = "day" if name == "dayofweek" else name
+    if unit not in UNITS:
+        raise ValueError(name)
+    return unit

@@ -1,0 +1,174 @@
+"""Fields by name or dotted path, with their stored and display values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from metricrig.parser.common.errors import did_you_mean
+
+from ...settings.date_patterns import format_date
+from ..dates.clock import duration_in_words, from_internal, milliseconds_of
+from ..signals import quoted
+from .database import Database, View
+from .table import NUMBERED_CHOICES, Column, Record
+from .values import KEYS, order_of
+
+_MAX_STEPS = 30
+USUALLY_CHOICES = frozenset(
+    {"approval", "category", "close_code", "contact_type", "impact", "incident_state", "priority", "risk"}
+    | {"run_type", "severity", "stage", "state", "state_reason", "status", "subcategory", "type", "urgency"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A column, as it is reached from some table."""
+
+    database: Database
+    table: str
+    """The table that has the column. Empty beyond a reference whose table isn't known."""
+    name: str
+    column: Column
+    owner: Callable[[Record], Record | None] | None = None
+    """From a record to the one that has the column, for a dotted path."""
+
+    def text(self, record: Record) -> str:
+        """The stored value; empty if a reference on the way is."""
+        holder = self.holder(record)
+        if holder is None:
+            return ""
+        return holder.values.get(self.name) or (holder.table if self.name == "sys_class_name" else "")
+
+    def holder(self, record: Record) -> Record | None:
+        """The record that has the column."""
+        return self.owner(record) if self.owner else record
+
+    def display(self, record: Record, depth: int = 0) -> str:
+        """The display value."""
+        text, column, holder = self.text(record), self.column, self.holder(record)
+        exported = holder.display.get(self.name) if holder else None
+        if not text:
+            return exported or ""
+        if column.choices and text in column.choices:
+            return column.choices[text]
+        if order_of(column.kind) == "instant" and KEYS["instant"](text):
+            return self._display_time(text)
+        if exported:
+            return exported
+        if column.kind in ("reference", "list") and depth < _MAX_STEPS:
+            return ", ".join(self._display_reference(sys_id, depth) for sys_id in text.split(","))
+        if self.name in USUALLY_CHOICES and not column.is_declared and not column.choices:
+            self.database.session.warn(
+                "missing-label",
+                f"{self} is usually a choice, but the fixture has no labels for it, so its display value is the stored "
+                "one. Export the table with display values, or give the column's 'choices' or its 'type'.",
+            )
+        return text
+
+    def follow(self, sys_id: str) -> Record | None:
+        """The record that one of this reference's values points to, with a warning if the fixtures lack it."""
+        if not sys_id:
+            return None
+        name = self.database.target(self.column)
+        view = self.database.needed(name) if name else None
+        record = self.database.find(view, sys_id) if view else None
+        if record is None and (view or not name):
+            self.database.session.warn(
+                "missing-record",
+                f"{self} points to a record that is in no fixture, so that record's fields are empty here. "
+                f"Add it to {f'the table {name}' if name else 'the table that the field refers to'}.",
+            )
+        return record
+
+    @property
+    def doubt(self) -> str | None:
+        """What to tell a script that uses the stored value, if the fixture seems to hold display values instead."""
+        is_choice = self.name in NUMBERED_CHOICES
+        if self.column.shown is None or (is_choice and "task" not in self.database.lineage(self.table)):
+            return None
+        return (
+            f"The fixture holds {quoted(self.column.shown)} in {self}, which looks like a display value: the platform "
+            f"stores {'a number' if is_choice else 'a sys_id'} there. Export stored values or, if it is text on your "
+            "instance, give the column the type 'string'."
+        )
+
+    def warn_if_displayed(self) -> None:
+        """Gives the doubt, if there is one, as a warning."""
+        if doubt := self.doubt:
+            self.database.session.warn("inferred-type", doubt)
+
+    def __str__(self) -> str:
+        return f"{self.table}.{self.name}".lstrip(".")
+
+    def _display_time(self, text: str) -> str:
+        clock, moment = self.database.session.clock, from_internal(text)
+        if self.column.kind == "duration":
+            return duration_in_words(milliseconds_of(moment))
+        return format_date(moment, clock.date_format) if self.column.kind == "date" else clock.display(moment)
+
+    def _display_reference(self, sys_id: str, depth: int) -> str:
+        record = self.follow(sys_id)
+        view = self.database.view(record.table) if record else None
+        shown = display_field(self.database, view) if view else None
+        return shown.display(record, depth + 1) if record and shown else ""
+
+
+def display_field(database: Database, view: View) -> Field | None:
+    """The field that stands for a table's records, with a warning if the fixture has none."""
+    name = database.display_field(view)
+    if name is None:
+        database.session.warn(
+            "missing-label",
+            f"The fixture of {view.name} has no name or number column, so its records have no display value. "
+            "Add that column, or name another as the table's 'display'.",
+        )
+    return resolve(database, view, name) if name else None
+
+
+def resolve(database: Database, view: View, path: str) -> Field | None:
+    """The field that a name or a dotted path leads to, if there is one."""
+    if path in view.columns or path == "sys_class_name":
+        return Field(database, view.name, path, view.columns.get(path, Column(kind="string")))
+    if view.is_open and path:
+        return Field(database, view.name, path, Column())
+    name, _, rest = path.partition(".")
+    column = view.columns.get(name)
+    if column is None or column.kind not in ("reference", "unknown") or not rest or rest.count(".") > _MAX_STEPS:
+        return None
+    if rest == "sys_id":
+        return Field(database, view.name, name, Column(kind="string"))
+    reference = Field(database, view.name, name, column)
+    target = database.view(database.target(column) or "")
+    end = resolve(database, target, rest) if target else Field(database, "", rest.rpartition(".")[2], Column())
+    if end is None:
+        return None
+
+    def owner(record: Record) -> Record | None:
+        referenced = reference.follow(reference.text(record))
+        return end.holder(referenced) if referenced else None
+
+    return Field(database, end.table, end.name, end.column, owner)
+
+
+def warn_if_no_ids(database: Database, view: View) -> None:
+    """For a sys_id that wasn't found: warns if the fixture has none to find."""
+    if any(part.lacks_ids for part in view.parts):
+        database.session.warn(
+            "unknown-field",
+            f"The fixture of {view.name} has no sys_id column, so no record was found by its sys_id. "
+            "Export the table with that column.",
+        )
+
+
+def warn_unknown(database: Database, view: View, path: str, consequence: str) -> None:
+    """Warns that the fixture lacks a field, which the instance may well have."""
+    name, dot, _ = path.partition(".")
+    if dot and name in view.columns and view.columns[name].kind != "reference":
+        fix = f"If {name} is a reference, give the column's 'reference'."
+    else:
+        fix = "If the instance has the field, add it to the fixture."
+    suggestion = "" if dot else did_you_mean(path[:100], view.columns)
+    database.session.warn(
+        "unknown-field", f"The fixture of {view.name} has no field {quoted(path)}, so {consequence}.{suggestion} {fix}"
+    )

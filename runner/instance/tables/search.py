@@ -1,0 +1,164 @@
+"""The query engine: from a script's conditions to the records that match, in order."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from ..signals import NeedsScript, Stop, quoted
+from .database import Database, Lookup, View
+from .encoded_query import SCRIPT, Condition, Malformed, Query, Related, Sort, Term, assemble
+from .operators import NAMES_A_FIELD, Comparer, Predicate, Rules
+from .paths import Field, resolve, warn_if_no_ids, warn_unknown
+from .table import Record
+from .values import KEYS, infer_kind, order_of
+
+Pieces = Sequence[Mapping[str, Any]]
+"""A query as `js_stdlib/conditions.js` sends it."""
+
+_DROPPED = "a condition on it was dropped, as the platform drops one on a field that doesn't exist"
+
+
+class Search:
+    """One query on one table."""
+
+    def __init__(self, database: Database, view: View, query: Query | Pieces, rules: Rules | None = None) -> None:
+        self._database = database
+        self._view = view
+        self._rules = rules or Rules()
+        self._lookups: list[Lookup] = []
+        self._is_invalid = False
+        self.query = query if isinstance(query, Query) else assemble(query, self._evaluate)
+        self._alternatives = self._compile(self.query, can_narrow=True)
+
+    def records(self) -> list[Record]:
+        """The matching records, in the query's order."""
+        if self._is_invalid and self._database.session.setting("glide.invalid_query.returns_no_rows") == "true":
+            return []
+        lookup = min(self._lookups, key=lambda one: (one.field != "sys_id", one.order == "boolean"), default=None)
+        return self.in_order(filter(self.matches, self._database.records(self._view, lookup)), self.query.order)
+
+    def matches(self, record: Record) -> bool:
+        """Whether the record meets the query."""
+        return _holds(self._alternatives, record)
+
+    def matches_any(self, record: Record) -> bool:
+        """Whether the record meets any one of the conditions."""
+        tests = [test for groups in self._alternatives for test in groups]
+        return not tests or any(test(record) for test in tests)
+
+    def in_order(self, records: Iterable[Record], order: Sequence[Sort]) -> list[Record]:
+        """The records, sorted. A reference sorts by its display value."""
+        ordered = list(records)
+        for sort in reversed(order):
+            if field := resolve(self._database, self._view, sort.field):
+                ordered.sort(key=_sort_key(field), reverse=sort.descending)
+            else:
+                warn_unknown(self._database, self._view, sort.field, "the rows weren't sorted by it")
+        return ordered
+
+    def _evaluate(self, value: str) -> str:
+        """The value itself, or the result of its script."""
+        if not value.startswith(SCRIPT):
+            return value
+        script = value.removeprefix(SCRIPT)
+        if script not in self._database.session.scripts:
+            raise NeedsScript(script)
+        return self._database.session.scripts[script]
+
+    def _compile(self, query: Query, *, can_narrow: bool) -> list[list[Predicate]]:
+        """A test for each group of each alternative, without the conditions that are dropped."""
+        alternatives = [groups for groups in query.alternatives if groups] or [[]]
+        can_narrow = can_narrow and len(alternatives) == 1
+        return [[test for group in groups if (test := self._any(group, can_narrow))] for groups in alternatives]
+
+    def _any(self, group: Sequence[Condition], can_narrow: bool) -> Predicate | None:
+        tests = [test for condition in group if (test := self._test(condition, can_narrow and len(group) == 1))]
+        if len(tests) > 1:
+            return lambda record: any(test(record) for test in tests)
+        return tests[0] if tests else None
+
+    def _test(self, condition: Condition, can_narrow: bool) -> Predicate | None:
+        if isinstance(condition, Query):
+            alternatives = self._compile(condition, can_narrow=can_narrow)
+            return lambda record: _holds(alternatives, record)
+        if isinstance(condition, Related):
+            return self._related(condition)
+        if isinstance(condition, Malformed):
+            self._is_invalid = True
+            self._database.session.warn(
+                "unknown-field",
+                f"The condition {quoted(condition.text)} was dropped: it isn't a field in lower case followed, "
+                "with no space, by an operator. Write it as in active=true or numberSTARTSWITHINC.",
+            )
+            return None
+        return self._term(condition, can_narrow)
+
+    def _term(self, term: Term, can_narrow: bool) -> Predicate | None:
+        field = self._field(self._view, term.field)
+        other = self._field(self._view, str(term.value).partition("@")[0]) if term.operator in NAMES_A_FIELD else field
+        if field is None or other is None:
+            return None
+        comparer = Comparer(term, field, other, self._rules, self._evaluate)
+        test = comparer.test()
+        if term.operator not in ("ISEMPTY", "ISNOTEMPTY", "ANYTHING"):
+            field.warn_if_displayed()
+        if term.field == "sys_id" and comparer.lookup:
+            self._doubt_ids(comparer.lookup)
+        if can_narrow and comparer.lookup:
+            self._lookups.append(comparer.lookup)
+        return test
+
+    def _doubt_ids(self, lookup: Lookup) -> None:
+        """`get` tries any text as a sys_id first, so only what has the shape of one counts."""
+        if infer_kind(lookup.keys) == "reference" and not any(self._database.records(self._view, lookup)):
+            warn_if_no_ids(self._database, self._view)
+
+    def _related(self, join: Related) -> Predicate | None:
+        view = self._database.needed(join.table)
+        if view is None:
+            return lambda record: False
+        own, theirs = self._field(self._view, join.own), self._field(view, join.theirs or self._link_from(view))
+        if own is None or theirs is None:
+            return None
+        related = Search(self._database, view, join.query).records()
+        keys = {theirs.text(record).lower() for record in related} - {""}
+        return lambda record: own.text(record).lower() in keys
+
+    def _link_from(self, view: View) -> str:
+        """The other table's first reference to this one."""
+        lineage = self._database.lineage(self._view.name)
+        for name, column in view.columns.items():
+            if column.kind == "reference" and self._database.target(column) in lineage:
+                return name
+        raise Stop(
+            f"addJoinQuery needs a reference from {view.name} to {self._view.name}, and the fixture shows none. "
+            "Name both fields in the call, or give that column's 'reference'."
+        )
+
+    def _field(self, view: View, path: str) -> Field | None:
+        field = resolve(self._database, view, path)
+        if field is None:
+            self._is_invalid = True
+            warn_unknown(self._database, view, path, _DROPPED)
+        return field
+
+
+def ascending(key: Any) -> tuple[Any, ...]:
+    """A sort key that puts an empty value first."""
+    return () if key is None else (key,)
+
+
+def _sort_key(field: Field) -> Callable[[Record], tuple[Any, ...]]:
+    key = KEYS[order_of(field.column.kind)]
+    if field.column.kind == "reference":
+        return lambda record: (field.display(record).lower(), field.text(record))
+    return lambda record: ascending(key(field.text(record)))
+
+
+def _holds(alternatives: list[list[Predicate]], record: Record) -> bool:
+    for tests in alternatives:
+        for test in tests:
+            if not test(record):
+                break
+        else:
+            return True
+    return False

@@ -1,1 +1,0 @@
-"""A metric, its settings, and the one path from both to a result."""

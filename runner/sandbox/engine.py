@@ -1,0 +1,254 @@
+"""One script, run once, in a QuickJS context of its own."""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import quickjs
+
+from metricrig.parser.common.files import MEGABYTE
+
+from .. import js_stdlib
+from ..results.contract import BadResult, ReturnValue, read_response, read_return_value, well_formed
+from ..results.result import ErrorKind, Failure, LogLine, Result
+from ..results.warning import ScriptWarning
+from ..script.rewrites.calls import callees_at
+from ..script.syntax import HOOKS
+from ..settings.envelope import EnvelopeForm
+from .jobs import Job, Observation, Program, Reply, timeout_message
+from .units import Layout, Unit, prepare_include, prepare_script
+
+MAX_LOG_BYTES = MEGABYTE
+MAX_WARNINGS = 50
+
+_LOG_LINE_OVERHEAD = 16
+_LOG_LEVELS = ("info", "warn", "error", "debug")
+_OWN_MODULES = ("./ending", "./coverage", "./watch", "./watch-comparisons")
+_UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
+_DISPLACED = (
+    "The script returned nothing: a statement after the call of its function takes the place of "
+    "that call's result. Move the statement into the function, so that the call comes last."
+)
+_UNKNOWN_NAME_HINT = "If it is a script include, pass its file with --include."
+
+
+class _Stop(Exception):
+    """Unwinds the script. The failure is already noted, so it stands even if the script catches this."""
+
+
+class Engine:
+    """The host's side of one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
+
+    def __init__(self, job: Job, stack_bytes: int) -> None:
+        self._job = job
+        self._stack_bytes = stack_bytes
+        self._unit = prepare_script(job.program.script, job.program.probes, job.instance.include_names)
+        self._layout = Layout()
+        self._session = job.instance.session(rows=job.delivery.rows, scope=job.program.scope, now=job.program.now)
+        self._failure = self._unit.invalid
+        self._logs: list[LogLine] = []
+        self._log_room = MAX_LOG_BYTES
+        self._warnings: dict[ScriptWarning, None] = {}
+        self._hits: dict[str, int] = {}
+        self._observations: list[Observation] = []
+        self._includes: list[str] = []
+        self._ending = ""
+        self._started = time.perf_counter()
+        self._ended: float | None = None
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the script's time is up, or was before it ended."""
+        return self._seconds() > self._job.program.timeout
+
+    def run(self) -> Self:
+        """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
+        if not self._failure:
+            self._ending = self._execute()
+        self._ended = time.perf_counter()
+        return self
+
+    def reply(self) -> Reply:
+        """What came of the script. For one that is overdue, it has the lines that were logged so far."""
+        if self.overdue:
+            self._fail("timeout", timeout_message(self._job.program))
+        if self.overdue or self._unit.invalid:
+            return self._reply(ReturnValue())
+        ending = json.loads(self._ending)
+        if isinstance(ending, str):
+            ending = {"response": ending}
+        if ending.get("starved"):
+            limit = self._job.program.memory
+            self._fail("memory", f"The script ran out of memory: the limit is {limit} MB. Raise it with --memory.")
+        elif "message" in ending:
+            self._fail("exception", self._worded(ending["message"], ending["stack"]), ending["stack"])
+        elif not self._failure:
+            try:
+                if "response" in ending:
+                    return self._reply(read_response(ending["response"]))
+                return self._reply(read_return_value(ending["kind"], ending.get("text")))
+            except BadResult as problem:
+                self._fail(
+                    "bad-result",
+                    _DISPLACED if self._unit.displaced and ending.get("kind") == "undefined" else str(problem),
+                )
+        return self._reply(ReturnValue())
+
+    def _seconds(self) -> float:
+        return (self._ended or time.perf_counter()) - self._started
+
+    def _worded(self, message: str, stack: str) -> str:
+        """The engine's message, made to name what is missing, as the platform's does."""
+        if name := _UNKNOWN_NAME.fullmatch(message):
+            return f'ReferenceError: "{name[1]}" is not defined.' + f" {_UNKNOWN_NAME_HINT}" * name[1][0].isupper()
+        for unit, line, column in self._layout.frames(stack)[:1] if message == "TypeError: not a function" else ():
+            if names := callees_at(unit.script, *unit.rewritten.original_position(line, column)):
+                return f"TypeError: {' or '.join(list(dict.fromkeys(names))[:3])} is not a function."
+        return message
+
+    def _execute(self) -> str:
+        program, delivery = self._job.program, self._job.delivery
+        set_up = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
+        envelope = delivery.envelope or ""
+        if envelope and delivery.form.startswith("wrapped"):
+            envelope = f'{{"output":{envelope}}}'
+        context = quickjs.Context()
+        context.set_max_stack_size(self._stack_bytes)
+        context.add_callable("door", self._door)
+        boot = context.eval(_boot())
+        context.set_memory_limit(program.memory * MEGABYTE)
+        try:
+            ending: str = boot(set_up, delivery.inputs, envelope)
+            if program.probes:
+                context.eval(f"{HOOKS}.report()")
+        except (quickjs.JSException, MemoryError):
+            return '{"starved":true}'  # The boot code catches all else; it fails only with no room left to say so.
+        return ending
+
+    def _door(self, operation: str, data: str) -> str | bool:
+        """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
+        try:
+            if operation == "module":
+                return _module(data)
+            arguments = json.loads(data)
+            if operation in _LOG_LEVELS:
+                return self._log(operation, arguments)
+            handler = _OPERATIONS.get(operation)
+            value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
+            return json.dumps({"value": value, "stop": None})
+        except _Stop:
+            pass
+        except Exception as error:
+            self._fail("crash", f"metricrig failed while answering the script's call '{operation}': {error!r}")
+        return json.dumps({"stop": self._failure and self._failure.message})
+
+    def _log(self, level: str, message: str) -> bool:
+        """Keeps a log line, and tells whether there is room for more."""
+        if self._log_room > 0:
+            data = well_formed(message).encode()
+            self._logs.append(LogLine(level, data[: self._log_room].decode("utf-8", "ignore")))
+            self._log_room -= len(data) + _LOG_LINE_OVERHEAD
+            if self._log_room <= 0:
+                self._logs.append(LogLine("warn", "[The log was cut here, at its limit of 1 MB.]"))
+        return self._log_room > 0
+
+    def _warn(self, code: str, message: str, stack: str) -> None:
+        if len(self._warnings) < MAX_WARNINGS:
+            place = self._place(stack)
+            self._warnings[ScriptWarning(code=code, message=well_formed(message), file=place.file, line=place.line)] = (
+                None
+            )
+
+    def _stop(self, kind: ErrorKind, message: str, stack: str) -> None:
+        self._fail(kind, message, stack)
+        raise _Stop
+
+    def _include(self, name: str) -> dict[str, Any]:
+        unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
+        if unit.invalid:
+            self._failure = self._failure or unit.invalid
+            raise _Stop
+        self._includes.append(name)
+        return unit.padded(self._layout.place(unit))
+
+    def _caller(self, stack: str) -> str | None:
+        return next((unit.script.file for unit, _, _ in self._layout.frames(stack)), None)
+
+    def _caught(self, name: str, message: str, stack: str) -> dict[str, Any]:
+        places = [unit.failure("exception", "", line, column) for unit, line, column in self._layout.frames(stack)]
+        changes: dict[str, Any] = {"stack": "".join(f"\tat {place.file}:{place.line}\n" for place in places)}
+        if places:
+            changes |= {"fileName": places[0].file, "lineNumber": places[0].line}
+        if unknown := _UNKNOWN_NAME.fullmatch(f"{name}: {message}"):
+            changes["message"] = f'"{unknown[1]}" is not defined.'
+            self._warn("unknown-name", f"{changes['message']} A catch hid the error. {_UNKNOWN_NAME_HINT}", stack)
+        return changes
+
+    def _count(self, **hits: int) -> None:
+        self._hits = hits
+
+    def _observe(self, events: list[dict[str, Any]], stacks: list[str]) -> None:
+        places = [self._place(stack) for stack in stacks]
+        for event in well_formed(events):
+            place = places[event["stack"]]
+            if place.file and place.line:
+                details = (event["kind"], tuple(event["path"]), event["key"], event.get("value"))
+                self._observations.append(Observation(*details, place.file, place.line))
+
+    def _place(self, stack: str) -> Failure:
+        """The innermost line of the user's in a stack trace, or just the script's file."""
+        for unit, line, column in self._layout.frames(stack)[:1]:
+            return unit.failure("exception", "", line, column)
+        return Failure(kind="exception", message="", file=self._unit.script.file)
+
+    def _fail(self, kind: ErrorKind, message: str, stack: str = "") -> None:
+        """Notes a failure. The first one stands: later ones follow from it."""
+        self._failure = self._failure or replace(self._place(stack), kind=kind, message=well_formed(message))
+
+    def _reply(self, returned: ReturnValue) -> Reply:
+        result = Result(
+            metric=self._job.program.name,
+            execution=self._job.delivery.execution,
+            indicators=returned.indicators,
+            generated_response=returned.generated_response,
+            error=self._failure,
+            warnings=[*self._warnings, *returned.warnings],
+            logs=list(self._logs),
+            duration_ms=round(self._seconds() * 1000, 2),
+            tools=list(self._session.tools),
+        )
+        return Reply(result, self._hits, self._observations, self._includes, self._session.unanswered)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "notice": Engine._warn,
+    "fail": Engine._stop,
+    "include": Engine._include,
+    "caller": Engine._caller,
+    "caught": Engine._caught,
+    "hits": Engine._count,
+    "observe": Engine._observe,
+}
+
+
+@cache
+def _boot() -> str:
+    return js_stdlib.compact(Path(__file__).with_name("boot.js").read_text("utf-8"))
+
+
+@lru_cache(maxsize=64)
+def _set_up(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
+    core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
+    probes = [f"./{probe}" for probe in sorted(program.probes)]
+    return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})
+
+
+@cache
+def _module(name: str) -> str:
+    folder = Path(__file__).parent if name in _OWN_MODULES else js_stdlib.FOLDER
+    return js_stdlib.load(name, folder)

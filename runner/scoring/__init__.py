@@ -1,0 +1,1 @@
+"""Scoring: one metric and one execution in, a finished Result out."""

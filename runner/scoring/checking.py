@@ -1,0 +1,141 @@
+"""What the deeper checks add to a plain score. They use second evaluations, so they can't change the score."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from metricrig.parser.execution import Execution
+
+from ..diagnosis.evidence import Evidence
+from ..diagnosis.rules import diagnose, unknown_shape
+from ..lint import lint_script
+from ..results.result import Result
+from ..results.warning import ScriptWarning
+from ..sandbox.jobs import Reply
+from ..script.handover import handover_of
+from ..script.source import Script
+from ..settings.envelope import EnvelopeForm
+from ..settings.model import Mode
+from .evaluation import Evaluated, Evaluation
+
+_BEAR_ON_THE_SCORE = ("engine-differs", "field-object", "condition-assigns", "loop-key")
+_OTHER_FORM: dict[EnvelopeForm, EnvelopeForm] = {
+    "object": "string",
+    "string": "object",
+    "wrapped-object": "wrapped-string",
+    "wrapped-string": "wrapped-object",
+}
+
+
+def second_evaluations(scored: Evaluated) -> list[Evaluation]:
+    """The evaluations to run beside one that has been scored, for its depth and its coverage."""
+    evaluation = scored.evaluation
+    if not scored.result.ran_to_an_end:
+        return []
+    seconds = [evaluation.probed("watch")] if evaluation.depth != "score" else []
+    if evaluation.coverage:
+        seconds.append(evaluation.probed("coverage"))
+    if evaluation.depth == "run-test":
+        seconds.append(replace(evaluation, other_form=_OTHER_FORM[evaluation.form]))
+    return seconds
+
+
+def checked(scored: Evaluated, seconds: Sequence[tuple[Evaluation, Reply]]) -> Evaluated:
+    """The result with what lint and the replies to its second evaluations show."""
+    evaluation, result = scored.evaluation, scored.result
+    probed = {probe: reply for second, reply in seconds for probe in second.probes}
+    watched = probed.get("watch")
+    warnings = list(result.warnings)
+    for second, reply in seconds:
+        if second.probes:
+            warnings += _cut_short(reply)
+        elif reply.result.ran_to_an_end and reply.result.pinned() != result.pinned():
+            warnings.append(_delivery_differs(evaluation.form, result, second.form, reply.result))
+    if evaluation.depth != "score" and result.error and result.error.kind == "syntax":
+        advice = [one for one in _lint_warnings(evaluation, ()) if one.code == "rhino-syntax"]
+        lines = [result.error.message, *(one.message for one in advice[:1] if one.file == result.error.file)]
+        result = replace(result, error=replace(result.error, message="\n".join(lines)))
+    elif evaluation.depth != "score":
+        raised = {(one.code, one.file, one.line) for one in warnings}
+        linted = _lint_warnings(evaluation, watched.includes if watched else ())
+        warnings += [one for one in linted if (one.code, one.file, one.line) not in raised]
+        warnings += _diagnosis(evaluation, result, watched)
+    result = replace(result, warnings=in_line_order(evaluation.metric.unsilenced(warnings)))
+    return Evaluated(
+        evaluation,
+        evaluation.with_request(result) if evaluation.depth == "run-test" else result,
+        probed["coverage"].hits if "coverage" in probed else {},
+        watched if watched and watched.result.ran_to_an_end else None,
+    )
+
+
+def in_line_order(warnings: Sequence[ScriptWarning]) -> list[ScriptWarning]:
+    """Each warning once: those with no line first, then by line."""
+    return sorted(dict.fromkeys(warnings), key=lambda warning: warning.line or 0)
+
+
+def _diagnosis(evaluation: Evaluation, result: Result, watched: Reply | None) -> Iterator[ScriptWarning]:
+    metric, execution = evaluation.metric, evaluation.execution
+    if not isinstance(execution, Execution):
+        return
+    if not evaluation.parser:
+        yield from unknown_shape(execution)
+    # A probe that changed the result watched some other evaluation than the one in question.
+    if watched and watched.result.pinned(justifications=False) == result.pinned(justifications=False):
+        evidence = Evidence(
+            script=metric.script,
+            includes=metric.instance.includes.values(),
+            execution=execution,
+            form=evaluation.form,
+            inputs=evaluation.inputs(),
+            input_names=evaluation.input_names(),
+            settings_file=metric.file.path.name,
+            result=result,
+            observations=watched.observations,
+        )
+        yield from diagnose(evidence)
+
+
+def _lint_warnings(evaluation: Evaluation, loaded_includes: Sequence[str]) -> Iterator[ScriptWarning]:
+    metric = evaluation.metric
+    yield from _lint(metric.script, metric.settings.mode, metric.settings.scope)
+    for name in loaded_includes:  # An include has its own mode and scope: assume the most lenient.
+        yield from _lint(metric.instance.includes[name], "es2021", "global", is_include=True)
+
+
+@lru_cache(maxsize=64)
+def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -> Sequence[ScriptWarning]:
+    """What would keep the platform from giving this result, or is certainly a mistake."""
+    syntax = script.syntax
+    entry = handover_of(syntax).entry
+    uncalled = ("never-called", syntax.line(entry)) if entry else None
+    shown = [*_BEAR_ON_THE_SCORE, *(["mode-unsupported"] if mode == "es5" else [])]
+    return [
+        ScriptWarning(code=found.code, message=found.message, file=found.file, line=found.line)
+        for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)
+        if found.severity == "error" or found.code in shown or (found.code, found.line) == uncalled
+    ]
+
+
+def _cut_short(probe: Reply) -> list[ScriptWarning]:
+    """A warning if an instrumented evaluation didn't end, since what it would have shown is then missing."""
+    if probe.result.ran_to_an_end:
+        return []
+    message = (
+        f"The second evaluation, for diagnosis or coverage, {probe.result.headline}, so those are incomplete. "
+        "The score stands. Raise --timeout or --memory, or try a smaller execution."
+    )
+    return [ScriptWarning(code="not-diagnosed", message=message)]
+
+
+def _delivery_differs(form: EnvelopeForm, result: Result, other: EnvelopeForm, other_result: Result) -> ScriptWarning:
+    found = (
+        f"The result is {result.headline} with --as {form}, but {other_result.headline} with --as {other}."
+        if result.headline != other_result.headline
+        else f"The indicators differ between --as {form} and --as {other}."
+    )
+    message = (
+        f"{found} The platform sends either. After reading the parser's output, add:\n"
+        "    if (typeof out == 'string') out = JSON.parse(out);"
+    )
+    return ScriptWarning(code="delivery-differs", message=message)

@@ -1,0 +1,122 @@
+"""A metric, loaded: its script, its effective settings and the instance that they describe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from metricrig.parser.common.errors import FileError
+
+from ..instance.instance import Instance
+from ..instance.loading import with_fixtures, with_recordings
+from ..results.result import Result
+from ..results.warning import ScriptWarning
+from ..sandbox.jobs import Program
+from ..script.silencing import is_silenced
+from ..script.source import Script, read_script
+from ..settings.cases import Case
+from ..settings.file import SettingsFile, read_settings
+from ..settings.inputs import InputsFile
+from ..settings.resolve import EffectiveSettings, Options, resolve
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Metric:
+    """A metric, ready to run."""
+
+    file: SettingsFile
+    settings: EffectiveSettings
+    program: Program
+    instance: Instance
+    inputs_file: InputsFile | None
+
+    @property
+    def name(self) -> str:
+        """The metric's name in results: that of its script or settings file, without the suffix."""
+        return self.program.name
+
+    @property
+    def script(self) -> Script:
+        """The metric's JavaScript source."""
+        return self.program.script
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file and folder that the metric was loaded from."""
+        inputs = [self.inputs_file.path] if self.inputs_file else []
+        return [Path(self.script.file), self.file.path, *self.instance.files, *inputs]
+
+    def for_case(self, case: Case) -> "Metric":
+        """The metric with a case's inputs, forms and fixtures. What is already loaded is shared, as is the clock."""
+        settings = replace(resolve(self.file, self.settings.flags, case), now=self.settings.now)
+        return replace(self, settings=settings, instance=with_fixtures(self.instance, *settings.fixtures[-1]))
+
+    def passes(self, result: Result) -> bool | None:
+        """Whether a result passes. None where it has no score, or the metric no pass mark."""
+        if not self.settings.has_pass_mark or (score := result.score) is None:
+            return None
+        if any(one.status == "error" for one in result.indicators):
+            return False
+        if self.settings.pass_at is not None:
+            return _reaches(score, self.settings.pass_at)
+        marks = [one.pass_at for one in self.settings.indicators]
+        return len(marks) == len(result.indicators) and all(
+            mark is None or _reaches(one.score or 0, mark) for one, mark in zip(result.indicators, marks, strict=True)
+        )
+
+    def miscounted(self, result: Result) -> list[ScriptWarning]:
+        """A warning where the settings' indicators can't be matched with the script's."""
+        declared, given = len(self.settings.indicators), len(result.indicators)
+        if not declared or declared == given or result.outcome != "scored":
+            return []
+        message = f"The settings list {declared} indicators, but the script returned {given}, so it can't pass by them."
+        return [ScriptWarning(code="indicator-count", message=message)]
+
+    def unsilenced(self, warnings: Sequence[ScriptWarning]) -> list[ScriptWarning]:
+        """The warnings that neither `allow` nor a comment silences, each once."""
+        scripts = {script.file: script for script in self.instance.includes.values()}
+        return [
+            warning
+            for warning in dict.fromkeys(warnings)
+            if warning.code not in self.settings.allow
+            and not is_silenced(scripts.get(warning.file or "", self.script), warning.code, warning.line)
+        ]
+
+
+def load_metric(path: Path, options: Options, *, default_now: str | None = None) -> Metric:
+    """The metric of a script or a settings file, with its fixtures and its inputs file read."""
+    file = read_settings(path)
+    settings = resolve(file, options, default_now=default_now)
+    script_path = file.script_path if path == file.path else path
+    if path == file.path and not script_path.is_file():
+        raise file.error(("script",), f"its script, {script_path}, isn't there. Name the right one with `script`.")
+    program = Program(
+        name=file.name,
+        script=read_script(script_path),
+        scope=settings.scope,
+        now=settings.now,
+        seed=settings.seed,
+        timeout=settings.timeout,
+        memory=settings.memory,
+    )
+    instance = with_recordings(Instance(), file.beside(".recordings.json"))
+    for fixtures, folder in settings.fixtures:
+        instance = with_fixtures(instance, fixtures, folder)
+    inputs_file = InputsFile(settings.inputs_file, settings.declared_inputs) if settings.inputs_file else None
+    return Metric(file=file, settings=settings, program=program, instance=instance, inputs_file=inputs_file)
+
+
+def load_metrics(paths: Sequence[Path], options: Options) -> list[Metric]:
+    """Metrics that share one clock, and whose results can be told apart by name."""
+    now = datetime.now().astimezone().isoformat()
+    metrics: dict[str, Metric] = {}
+    for path in dict.fromkeys(paths):
+        metric = load_metric(path, options, default_now=now)
+        if metrics.setdefault(metric.name, metric) is not metric:
+            raise FileError(path, f"has the same name as {metrics[metric.name].script.file}. Rename one of them.")
+    return list(metrics.values())
+
+
+def _reaches(score: float, mark: float) -> bool:
+    """A mean such as (0.7 + 0.1) / 2 can fall a hair short of the mark that it equals."""
+    return score >= mark - abs(mark) * 1e-12

@@ -1,0 +1,88 @@
+"""The main operation. Every command, the Python API and the pytest plugin get their results from `Scorer.score`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, Self
+
+from ..sandbox.jobs import Job, Reply
+from ..sandbox.pool import Pool
+from .evaluation import Evaluated, Evaluation
+
+if TYPE_CHECKING:
+    from ..instance.judges.recorder import Recorder
+
+MAX_RECORDED_CALLS = 100
+"""In one evaluation. It keeps a script that asks its judge in an endless loop from spending without end."""
+MAX_AWAITING_CHECKS = 256
+"""How many results wait for their second evaluations, which then run side by side."""
+
+
+class Scorer:
+    """A pool of workers and, where answers are to be recorded, the model that stands in for the platform's judge."""
+
+    def __init__(self, jobs: int | None = None, recorder: "Recorder | None" = None) -> None:
+        self._pool = Pool(jobs)
+        self._recorder = recorder
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the workers."""
+        self._pool.close()
+
+    def score(self, evaluations: Iterable[Evaluation], *, record: bool = True) -> Iterator[Evaluated]:
+        """Each evaluation with its finished result, in order. They are taken only as fast as they are done.
+
+        A finished result has its verdict, and the warnings of its depth that the author hasn't silenced.
+        With `record` off, no model is asked, even under `--record`.
+        """
+        waiting: list[Evaluated] = []
+        for done in self._scored(evaluations, record=record):
+            if not waiting and done.evaluation.depth == "score" and not done.evaluation.coverage:
+                yield done
+                continue
+            waiting.append(done)
+            if len(waiting) >= MAX_AWAITING_CHECKS:
+                yield from self.check(waiting)
+                waiting = []
+        if waiting:
+            yield from self.check(waiting)
+
+    def score_one(self, evaluation: Evaluation) -> Evaluated:
+        """One evaluation with its finished result."""
+        (done,) = self.score([evaluation])
+        return done
+
+    def check(self, scored: Sequence[Evaluated]) -> Iterator[Evaluated]:
+        """Takes plain scores to the depth that their evaluations ask for. It never changes a score."""
+        from .checking import checked, second_evaluations  # A plain batch never pays for loading the linter.
+
+        planned = [second_evaluations(done) for done in scored]
+        replies = self._pool.run((one, one.job()) for seconds in planned for one in seconds)
+        for done, seconds in zip(scored, planned, strict=True):
+            yield checked(done, list(islice(replies, len(seconds))))
+
+    def _scored(self, evaluations: Iterable[Evaluation], *, record: bool) -> Iterator[Evaluated]:
+        for evaluation, reply in self._pool.run((one, one.job()) for one in evaluations):
+            if reply.unanswered is not None and record:
+                reply = self._record(evaluation, reply)
+            metric, result = evaluation.metric, reply.result
+            warnings = [*evaluation.misspelt_inputs(), *result.warnings, *metric.miscounted(result)]
+            if (passed := metric.passes(result)) is not None or warnings:
+                result = replace(result, passed=passed, warnings=metric.unsilenced(warnings))
+            yield Evaluated(evaluation, result)
+
+    def _record(self, evaluation: Evaluation, reply: Reply) -> Reply:
+        """Asks the model and evaluates again, so that the worker needs no network and the wait costs it no time."""
+        job = evaluation.job()
+        for _ in range(MAX_RECORDED_CALLS):
+            if self._recorder is None or reply.unanswered is None or not isinstance(job, Job):
+                break
+            job = replace(job, instance=self._recorder.record(job.instance, reply.unanswered))
+            ((_, reply),) = self._pool.run([(0, job)])
+        return reply

@@ -1,0 +1,88 @@
+"""The statements and branches of a script, and the counters that tell which of them ran."""
+
+import json
+from dataclasses import dataclass
+
+from ..syntax import HOOKS, Edits, Node, Syntax, children, operator_of, part, text_of, unwrapped
+
+_STATEMENTS = (
+    "expression_statement",
+    "variable_declaration",
+    "lexical_declaration",
+    "return_statement",
+    "throw_statement",
+    "break_statement",
+    "continue_statement",
+    "if_statement",
+    "switch_statement",
+    "for_statement",
+    "for_in_statement",
+    "while_statement",
+    "do_statement",
+    "try_statement",
+    "with_statement",
+    "labeled_statement",
+)
+_STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Point:
+    """Something that can run. Its place in the list is its counter's number."""
+
+    line: int
+    start: int
+    end: int
+    """The span of code that runs only if this does."""
+    branch: str = ""
+    """For a branch, what it means that it never ran. Empty for a statement."""
+
+
+def count_runs(edits: Edits, file: str) -> list[Point]:
+    """Adds a counter to every statement and branch. The sandbox reports each under `NUMBER:FILE`."""
+    syntax = edits.syntax
+    points: list[Point] = []
+
+    def counter(node: Node, branch: str = "", *, guards: bool = True) -> str:
+        end = node.end_byte if guards else node.start_byte
+        points.append(Point(line=syntax.line(node), start=node.start_byte, end=end, branch=branch))
+        return json.dumps(f"{len(points) - 1}:{file}")
+
+    for node in filter(_is_countable, syntax.find(*_STATEMENTS)):
+        call = f" {HOOKS}.hit({counter(node)});"
+        if node.parent and node.parent.type in _STATEMENT_LISTS:
+            edits.wrap(node, call, "")
+        else:
+            edits.wrap(node, "{" + call, "}")
+    for node in syntax.find("switch_case", "switch_default"):
+        for colon in (child for child in node.children if child.type == ":"):
+            edits.insert(colon.end_byte, f" {HOOKS}.hit({counter(node, 'this case never ran', guards=False)});")
+    for node in syntax.find("if_statement", "ternary_expression"):
+        condition = unwrapped(part(node, "condition"))
+        outcomes = [counter(condition, f"the condition was never {word}", guards=False) for word in ("true", "false")]
+        edits.hook(condition, "branch", *outcomes)
+    for node in syntax.find("binary_expression"):
+        if (operator := operator_of(node)) in ("&&", "||", "??"):
+            right = part(node, "right")
+            edits.wrap(right, f"({HOOKS}.hit({counter(right, f'the right side of {operator} never ran')}), ", ")")
+    for node in syntax.find("assignment_pattern", "object_assignment_pattern"):
+        default = part(node, "right")
+        edits.wrap(default, f"({HOOKS}.hit({counter(default, 'the default value was never used')}), ", ")")
+    for node in syntax.find("arrow_function"):
+        if (body := part(node, "body")).type != "statement_block":
+            edits.wrap(body, f"({HOOKS}.hit({counter(body)}), ", ")")
+    return points
+
+
+def points_of(syntax: Syntax) -> list[Point]:
+    """The script's points, numbered as `count_runs` numbers them."""
+    return count_runs(Edits(syntax), "")
+
+
+def _is_countable(node: Node) -> bool:
+    parent = node.parent
+    if parent is None or parent.type == "labeled_statement":  # A counter would part a loop from its label.
+        return False
+    if parent.type == "for_statement" and node != part(parent, "body"):
+        return False
+    return not (node.type == "expression_statement" and text_of(children(node)[0])[1:-1] == "use strict")

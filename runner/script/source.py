@@ -1,0 +1,53 @@
+"""A user's JavaScript source."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from metricrig.parser.common.errors import FileError, did_you_mean
+from metricrig.parser.common.files import MEGABYTE, read_text
+
+if TYPE_CHECKING:
+    from .syntax import Syntax
+
+MAX_SCRIPT_BYTES = 2 * MEGABYTE
+
+DATA_SUFFIXES = (".json", ".jsonl", ".xml", ".csv", ".xlsx")
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A metric script or a script include."""
+
+    file: str
+    """The name that errors show."""
+    text: str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", self.text.replace("\r\n", "\n").replace("\r", "\n"))
+
+    @property
+    def syntax(self) -> "Syntax":
+        """The syntax tree, which every reader of this text shares. A process that needs none loads no parser."""
+        from .syntax import parse
+
+        return parse(self.text)
+
+    def line(self, number: int) -> str:
+        """The text of a line, counting from 1."""
+        return self.text.split("\n", number)[number - 1]
+
+
+def missing_file(path: Path) -> FileError:
+    """The error for a script that isn't there, with the nearest one that is."""
+    hint = did_you_mean(f"{path.stem}.js", (other.name for other in path.parent.glob("*.js")))
+    return FileError(path, f"there is no such file or folder.{hint}")
+
+
+def read_script(path: Path) -> Script:
+    """The script in a file."""
+    if not path.exists():
+        raise missing_file(path)
+    if path.suffix.lower() in DATA_SUFFIXES:
+        raise FileError(path, "is data, not a script. The metric's .js file comes first in the command.")
+    return Script(path.as_posix(), read_text(path, MAX_SCRIPT_BYTES))

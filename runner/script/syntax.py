@@ -1,0 +1,207 @@
+"""The one syntax tree: parse a script, edit it without moving a line, and map positions back.
+
+Offsets are bytes of UTF-8, as tree-sitter and QuickJS count them. Lines and columns that leave this module count
+characters from 1, as editors do. tree-sitter is lenient: QuickJS, not this tree, decides whether a script is valid.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+import tree_sitter_javascript
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Node
+
+HOOKS = "__metricrig"
+"""The global through which rewritten code reaches the sandbox."""
+
+FUNCTIONS = (
+    "function_declaration",
+    "function_expression",
+    "generator_function_declaration",
+    "generator_function",
+    "arrow_function",
+    "method_definition",
+)
+EQUALITIES = ("==", "!=", "===", "!==")
+SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
+"""The methods that look for their argument."""
+
+ENDING = "ending()"
+"""The hook that loads and gives `ending.js`, which only an exception or an unusual form of script needs."""
+
+_JAVASCRIPT = Language(tree_sitter_javascript.language())
+
+
+class Syntax:
+    """A parsed script."""
+
+    def __init__(self, text: str) -> None:
+        self.data = text.encode("utf-8", "replace")
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
+        self.root = Parser(_JAVASCRIPT).parse(self.data).root_node
+        self._by_type: dict[str, list[Node]] = defaultdict(list)
+        for node in walk(self.root):
+            self._by_type[node.type].append(node)
+
+    def find(self, *types: str) -> list[Node]:
+        """Every named node of these types, in source order, outer before inner."""
+        found = [node for kind in types for node in self._by_type.get(kind, ())]
+        return sorted(found, key=lambda node: (node.start_byte, -node.end_byte))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every identifier and property name in the code, and `this` if it is used."""
+        kinds = ("identifier", "property_identifier", "shorthand_property_identifier", "this")
+        return frozenset(map(text_of, self.find(*kinds, "shorthand_property_identifier_pattern")))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset."""
+        return _position(self.data, self.line_starts, offset)
+
+    def line(self, node: Node) -> int:
+        """The line on which a node begins."""
+        return bisect_right(self.line_starts, node.start_byte)
+
+    def replaced(self, node: Node, text: str) -> str:
+        """The whole source, with one node replaced and every later line where it was."""
+        lost_lines = b"\n" * (self.data.count(b"\n", node.start_byte, node.end_byte) - text.count("\n"))
+        return (self.data[: node.start_byte] + text.encode() + lost_lines + self.data[node.end_byte :]).decode()
+
+
+@lru_cache(maxsize=32)
+def parse(text: str) -> Syntax:
+    """The syntax tree of a source text. The most recent ones are kept, so a script is parsed once."""
+    return Syntax(text)
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """A node and its named descendants, in source order."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(node.named_children))
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """The nodes around a node, innermost first."""
+    while node.parent is not None:
+        node = node.parent
+        yield node
+
+
+def children(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def part(node: Node, name: str) -> Node:
+    """A child that the grammar promises, such as the `left` of a binary expression. In broken code, the node itself."""
+    return node.child_by_field_name(name) or node
+
+
+def text_of(node: Node | None) -> str:
+    """A node's source text."""
+    return node.text.decode() if node and node.text else ""
+
+
+def operator_of(node: Node) -> str:
+    """The operator of a unary, binary, update or compound assignment expression; otherwise empty."""
+    return text_of(node.child_by_field_name("operator"))
+
+
+def unwrapped(node: Node) -> Node:
+    """An expression without the brackets around it."""
+    while node.type == "parenthesized_expression" and children(node):
+        node = children(node)[0]
+    return node
+
+
+def string_value(node: Node) -> str | None:
+    """The text of a string literal that has no escapes or substitutions; otherwise None."""
+    if node.type in ("string", "template_string") and all(c.type == "string_fragment" for c in node.named_children):
+        return text_of(node)[1:-1]
+    return None
+
+
+def key_of(node: Node) -> str | None:
+    """The key that `a.key` or `a['key']` reads; otherwise None."""
+    if node.type == "member_expression":
+        return text_of(part(node, "property"))
+    return string_value(part(node, "index")) if node.type == "subscript_expression" else None
+
+
+def conditions(syntax: Syntax) -> Iterator[Node]:
+    """The tested expression of every `if`, loop and `?:`."""
+    for node in syntax.find("if_statement", "while_statement", "do_statement", "for_statement", "ternary_expression"):
+        condition = node.child_by_field_name("condition")
+        if condition and condition.type != "empty_statement":
+            yield unwrapped(condition)
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten:
+    """Source text with insertions, and the way back to the original."""
+
+    text: str
+    original: bytes
+    line_starts: list[int]
+    insertions: list[tuple[int, int]]
+    """The original offset and the length of each, in order."""
+
+    def original_position(self, line: int, column: int) -> tuple[int, int]:
+        """Where a line and byte column of the rewritten text stand in the original."""
+        starts = self.line_starts
+        if line > len(starts):
+            return _position(self.original, starts, len(self.original.rstrip()))
+        offset = starts[line - 1] + column - 1
+        for index in range(bisect_right(self.insertions, (starts[line - 1], -1)), len(self.insertions)):
+            at, length = self.insertions[index]
+            if at > offset:
+                break
+            offset = max(at, offset - length)
+        end = starts[line] - 1 if line < len(starts) else len(self.original)
+        return _position(self.original, starts, min(offset, end))
+
+
+def _position(data: bytes, line_starts: list[int], offset: int) -> tuple[int, int]:
+    line = bisect_right(line_starts, offset)
+    return line, len(data[line_starts[line - 1] : offset].decode("utf-8", "ignore")) + 1
+
+
+class Edits:
+    """Insertions into a script. None may hold a line break, so every line keeps its number."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self._insertions: list[tuple[int, int, int, int, str]] = []
+
+    def insert(self, offset: int, text: str) -> None:
+        """Inserts text after whatever closes at the offset, and before whatever opens there."""
+        self._insertions.append((offset, 1, 0, len(self._insertions), text))
+
+    def wrap(self, node: Node, before: str, after: str) -> None:
+        """Surrounds a node. Of two wrappings of the same span, the earlier is the outer."""
+        turn = len(self._insertions)
+        self._insertions.append((node.start_byte, 2, -node.end_byte, turn, before))
+        self._insertions.append((node.end_byte, 0, -node.start_byte, -turn, after))
+
+    def hook(self, node: Node, name: str, *arguments: str) -> None:
+        """Passes an expression's value through a sandbox hook, after any fixed arguments."""
+        # The space keeps `return(x)` two words; the inner brackets keep `a, b` one argument.
+        self.wrap(node, f" {HOOKS}.{name}({''.join(f'{argument}, ' for argument in arguments)}(", "))")
+
+    def apply(self) -> Rewritten:
+        """The edited script."""
+        pieces, insertions, done = [], [], 0
+        for offset, *_, text in sorted(self._insertions):
+            inserted = text.encode()
+            pieces += [self.syntax.data[done:offset], inserted]
+            insertions.append((offset, len(inserted)))
+            done = offset
+        edited = b"".join([*pieces, self.syntax.data[done:]]).decode()
+        return Rewritten(edited, self.syntax.data, self.syntax.line_starts, insertions)

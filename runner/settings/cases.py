@@ -1,0 +1,133 @@
+"""The `cases` of a settings file. The text under each field is what an editor shows for it."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from ..results.result import ErrorKind, Outcome, Status
+from . import regexes
+from .envelope import EnvelopeForm, ParserFault
+from .fixtures import Fixtures
+
+
+class _NotEmpty:
+    def __post_init__(self: Any) -> None:
+        if all(getattr(self, one.name) is None for one in fields(self)):
+            raise ValueError(f"checks nothing. Give one of: {', '.join(one.name for one in fields(self))}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreCheck(_NotEmpty):
+    """A range of scores, or a score with a tolerance."""
+
+    min: float | None = None
+    """The lowest score that is right."""
+    max: float | None = None
+    """The highest score that is right."""
+    equals: float | None = None
+    """The right score."""
+    tolerance: float | None = None
+    """How far from `equals` the score may be."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tolerance is not None and (self.equals is None or self.tolerance < 0):
+            raise ValueError("needs a tolerance of 0 or more beside `equals`, as in {equals: 0.67, tolerance: 0.01}")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("has a `min` above its `max`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextCheck(_NotEmpty):
+    """Conditions on a text. All must hold."""
+
+    equals: str | None = None
+    """The whole text."""
+    contains: str | list[str] | None = None
+    """Text that must appear."""
+    excludes: str | list[str] | None = None
+    """Text that must not appear."""
+    matches: str | None = None
+    """A JavaScript regular expression, without its slashes, that must match somewhere."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(check in ("", [], [""]) for check in (self.contains, self.excludes, self.matches)):
+            raise ValueError("has an empty check, which proves nothing")
+        try:
+            if self.matches:
+                regexes.matches(self.matches, "")
+        except ValueError as error:
+            raise ValueError(f"has a `matches` that isn't a regular expression: {error}") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndicatorCheck:
+    """What to expect of one indicator. `{}` accepts anything."""
+
+    score: float | ScoreCheck | None = None
+    """Its score."""
+    value: str | TextCheck | None = None
+    """Its justification."""
+    status: Status | None = None
+    """Its status."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expectation(_NotEmpty):
+    """What a case must give. Unless `outcome` or `error` says otherwise, the script must not fail."""
+
+    score: float | ScoreCheck | None = None
+    """The score: the mean of the completed indicators."""
+    outcome: Outcome | None = None
+    """`scored`; `unscored`, where every indicator's status is `error`; or `failed`."""
+    error: ErrorKind | None = None
+    """The kind of failure."""
+    message: str | TextCheck | None = None
+    """The failure's message. Plain text must appear in it."""
+    value: str | TextCheck | None = None
+    """The justification; with several indicators, all of them, one a line."""
+    indicators: list[IndicatorCheck] | None = None
+    """Every indicator, in order."""
+    logs: str | list[str] | TextCheck | None = None
+    """The log, one message a line. Plain text, or each text of a list, must appear in it."""
+    warnings: list[str] | None = None
+    """The codes of the warnings that this case must draw, and no others. They then don't fail `--strict`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.logs == "" or self.message == "":
+            raise ValueError("has an empty check, which proves nothing. For an empty log, write `logs: []`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case(Fixtures):
+    """One test of the metric."""
+
+    name: str
+    """What it shows. Unique in this file."""
+    expect: Expectation | Literal["snapshot", "snapshot-scores"]
+    """The checks. `snapshot` pins the whole result, and `snapshot-scores` all but the justifications."""
+    execution: str | list[str] | None = None
+    """Files or folders that `metricrig parse` can read. Each execution in them is one test."""
+    plan: str | None = None
+    """The id of the one execution to take."""
+    parser: ParserFault | None = None
+    """Tries the script with the parser's error envelope, or with none."""
+    set: dict[str, Any] = field(default_factory=dict)
+    """New values for payload paths that exist, such as `executionOutputs.agents.0.tools[name=Get incident].output`."""
+    add: dict[str, Any] = field(default_factory=dict)
+    """Items to append to the lists at these paths, or values for keys that don't exist yet."""
+    remove: str | list[str] = field(default_factory=list)
+    """Payload paths to delete."""
+    inputs: dict[str, Any] = field(default_factory=dict)
+    """Values for the metric's inputs."""
+    as_: EnvelopeForm | list[EnvelopeForm] | None = None
+    """The envelope forms to run it in. The results must agree."""
+
+    def __post_init__(self) -> None:
+        if check := getattr(super(), "__post_init__", None):
+            check()
+        if not self.execution and not self.parser:
+            raise ValueError("needs an `execution`, or `parser: error` to try a failed parser")
+        if self.parser and (self.set or self.add or self.remove):
+            raise ValueError("has no payload to vary, since its parser fails")
