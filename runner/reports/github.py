@@ -47,7 +47,7 @@ def markdown_text(text: object) -> str:
 
 
 def _in_workspace(file: str) -> str:
-    """GitHub looks for a file from the repository's root, wherever the step ran."""
+    """The path from the repository's root, where GitHub looks for a file wherever the step ran."""
     if workspace := os.environ.get("GITHUB_WORKSPACE"):
         path, root = Path(file).resolve(), Path(workspace).resolve()
         if path.is_relative_to(root):

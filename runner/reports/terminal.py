@@ -54,7 +54,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """`1 case`, `2 cases`."""
+    """A number with its noun: `1 case`, `2 cases`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

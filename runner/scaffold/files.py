@@ -25,6 +25,7 @@ from ..settings.validation import json_schema
 SCHEMA = "metricrig.schema.json"
 TYPES = "metricrig.d.ts"
 _SAMPLE = Path(__file__).with_name("execution.json")
+_EXISTS = "is already there, and init overwrites nothing."
 
 
 @dataclass(frozen=True)
@@ -41,22 +42,20 @@ def initialise(target: str, sources: Sequence[str], note: Callable[[str], None])
     if not re.fullmatch(r'[^.<>:"|?*\x00-\x1f][^<>:"|?*\x00-\x1f]*', script.stem) or target.endswith(("/", "\\")):
         raise MetricrigError(f"'{target}' can't name a metric's files. Try a name such as right_record.")
     if settings_path(script).exists():
-        raise FileError(settings_path(script), "is already there, and init overwrites nothing.")
+        raise FileError(settings_path(script), _EXISTS)
     if script.exists() and not target.endswith(".js"):
-        raise FileError(
-            script, f"is already there, and init overwrites nothing. For its suite: metricrig init {script}"
-        )
+        raise FileError(script, f"{_EXISTS} For its suite: metricrig init {script}")
     executions = load_executions(sources, note=note) if sources else []
-    return _adopt(script, sources, executions) if script.exists() else _start(script, executions, note)
+    return _add_suite(script, sources, executions) if script.exists() else _new_metric(script, executions, note)
 
 
-def _start(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
+def _new_metric(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
     execution = (executions or load_executions([_SAMPLE], note=note))[0]
     if len(executions) > 1:
         note(f"Took the first of {len(executions):,} executions, {execution.id}.")
     sample = script.parent / "executions" / f"{script.stem}.json"
     if sample.exists():
-        raise FileError(sample, "is already there, and init overwrites nothing.")
+        raise FileError(sample, _EXISTS)
     try:
         calls = [call["name"] for agent in execution.payload["executionOutputs"]["agents"] for call in agent["tools"]]
     except (KeyError, TypeError):
@@ -83,7 +82,7 @@ def _start(script: Path, executions: list[Execution], note: Callable[[str], None
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
 
 
-def _adopt(script: Path, sources: Sequence[str], executions: list[Execution]) -> Scaffold:
+def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution]) -> Scaffold:
     if "-" in sources:
         raise MetricrigError("A suite can't read standard input again. Save the executions to a file or a folder.")
     lines = [f"# yaml-language-server: $schema={SCHEMA}"] if script.with_name(SCHEMA).exists() else []
@@ -112,6 +111,6 @@ def _read(name: str) -> str:
 
 
 def _yaml(text: str) -> str:
-    """A scalar that reads back as this text."""
+    """A YAML scalar that reads back as this text."""
     is_plain = re.fullmatch(r"[A-Za-z][\w./-]*( [\w./-]+)*", text) and text.lower() not in ("true", "false", "null")
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())

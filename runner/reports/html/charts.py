@@ -6,6 +6,8 @@ from typing import Literal
 
 from ...batch.statistics import Bin
 
+LabelFit = Literal["all", "alternate", "upright"]
+
 _LEAST_HEIGHT = 3
 _LABEL_ROOM = 44
 """Characters that fit side by side under the narrowest chart."""
@@ -13,15 +15,15 @@ _LABEL_ROOM = 44
 
 @dataclass(frozen=True, kw_only=True)
 class Bar:
-    """One bin."""
+    """One bar of a histogram: the executions whose scores lie from `low` to `high`."""
 
     low: str
     high: str
     count: int
     height: float
-    """In percent of the tallest. One record among thousands still shows."""
+    """In percent of the tallest. One execution among thousands still shows."""
     below: int
-    """How many of its records are under the pass mark."""
+    """How many of its executions are under the pass mark."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,12 +32,12 @@ class Chart:
 
     bars: list[Bar]
     has_ranges: bool
-    labels: Literal["all", "alternate", "upright"]
+    labels: LabelFit
     """How the labels are made to fit."""
 
 
 def chart(bins: Sequence[Bin], below: int) -> Chart:
-    """The chart of at least one bin, in which the lowest `below` records are under the pass mark."""
+    """The chart of at least one bin, in which the lowest `below` executions are under the pass mark."""
     labels = _labels({edge for one in bins for edge in (one.low, one.high)})
     tallest = max(one.count for one in bins)
     bars = []
@@ -46,11 +48,8 @@ def chart(bins: Sequence[Bin], below: int) -> Chart:
         below -= its_below
     has_ranges = any(one.low != one.high for one in bins)
     crowding = len(labels) * max(map(len, labels.values())) / _LABEL_ROOM
-    return Chart(
-        bars=bars,
-        has_ranges=has_ranges,
-        labels="all" if crowding <= 1 else "alternate" if has_ranges and crowding <= 2 else "upright",
-    )
+    fit: LabelFit = "all" if crowding <= 1 else "alternate" if has_ranges and crowding <= 2 else "upright"
+    return Chart(bars=bars, has_ranges=has_ranges, labels=fit)
 
 
 def _labels(scores: set[float]) -> dict[float, str]:

@@ -1,9 +1,8 @@
-"""Chooses what of a run's records goes into the page, and counts what doesn't so that the page can say so."""
+"""Chooses what of a batch's executions goes into the page, and counts what doesn't so that the page can say so."""
 
 import base64
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from metricrig.parser.common import json_text as jsontext
@@ -12,10 +11,10 @@ from metricrig.parser.common.files import MEGABYTE
 from ...batch.baseline import Change, Scores
 from ...batch.summary import Summary
 from .records import ROW_ITEMS, Data, bare
-from .store import MAX_DETAILS, RecordStore
+from .store import MAX_DETAILS, ExecutionStore
 
 MAX_ROWS = 25_000
-"""Records in the table; and, apart from those, results that went missing."""
+"""Executions in the table; and, apart from those, results that went missing."""
 MAX_CELL_TEXT = 8 * MEGABYTE
 """Bytes of justifications, errors and warnings, after which a row has only its scores."""
 MAX_DETAIL_TEXT = 4 * MEGABYTE
@@ -24,26 +23,26 @@ MAX_DETAIL_TEXT = 4 * MEGABYTE
 
 @dataclass
 class Contents:
-    """The records in the page."""
+    """The executions in the page."""
 
     rows: list[Data] = field(default_factory=list)
     cells: dict[str, int] = field(default_factory=dict)
     """The JSON text of each different result, with the number by which rows refer to it."""
     details: dict[int, str] = field(default_factory=dict)
-    """By a record's position: its detail as JSON, deflated, in base 64."""
+    """By an execution's position: its detail as JSON, deflated, in base 64."""
     missing: list[Data] = field(default_factory=list)
     bare_rows: int = 0
     changes_left_out: int = 0
 
 
-def choose_contents(store: RecordStore, summary: Summary) -> Contents:
-    """As much as the limits allow, the most telling records first."""
+def choose_contents(store: ExecutionStore, summary: Summary) -> Contents:
+    """Fills the page up to its limits, with changed and failing executions first."""
     names = [metric.metric for metric in summary.metrics]
-    changes: dict[str, dict[str, Change]] = defaultdict(dict)
+    changes: dict[str, dict[str, Data]] = defaultdict(dict)
     contents = Contents()
     for change in summary.changes or ():
         if change.kind != "missing":
-            changes[change.execution][change.metric] = change
+            changes[change.execution][change.metric] = {"change": _change(change)}
         elif len(contents.missing) < MAX_ROWS:
             contents.missing.append({"id": change.execution, "metric": names.index(change.metric), **_change(change)})
         else:
@@ -54,7 +53,8 @@ def choose_contents(store: RecordStore, summary: Summary) -> Contents:
         if cell_text >= MAX_CELL_TEXT:
             cells = [bare(cell) for cell in cells]
             contents.bare_rows += 1
-        texts = _cell_texts(cells, names, changes.pop(row["id"], {}))
+        changed = changes.pop(row["id"], {})
+        texts = [jsontext.dumps(cell | changed.get(name, {})) for name, cell in zip(names, cells, strict=True)]
         cell_text += sum(len(text.encode()) for text in texts if text not in contents.cells)
         numbers = [contents.cells.setdefault(text, len(contents.cells)) for text in texts]
         contents.rows.append({"position": position, **row, "cells": numbers})
@@ -65,13 +65,6 @@ def choose_contents(store: RecordStore, summary: Summary) -> Contents:
     contents.rows.sort(key=lambda row: row["position"])
     contents.changes_left_out += sum(map(len, changes.values()))
     return contents
-
-
-def _cell_texts(cells: Sequence[Data], names: Sequence[str], changes: dict[str, Change]) -> list[str]:
-    return [
-        jsontext.dumps(cell | {"change": _change(changes[name])} if name in changes else cell)
-        for name, cell in zip(names, cells, strict=True)
-    ]
 
 
 def kind_of(change: Change) -> str:

@@ -1,4 +1,4 @@
-// The run's data, as records.py and contents.py wrote it, and the questions that the filters ask of it.
+// The batch's data, as records.py and contents.py wrote it, and the questions that the filters ask of it.
 
 /**
  * @typedef {"passing" | "not-passing" | "scored" | "unscored" | "failed"} State
@@ -16,7 +16,7 @@
  */
 
 /**
- * @typedef {object} Detail All but `results` is absent where the record couldn't be read.
+ * @typedef {object} Detail All but `results` is absent where the execution couldn't be read.
  * @property {ResultDetail[]} results
  * @property {string[][]} [facts]
  * @property {{role: string, text: Value}[]} [messages]

@@ -2,22 +2,23 @@
 
 /**
  * @typedef {{row: Row, reason: number}} Listed `reason` is the metric whose justification the table shows.
- * @typedef {{id: string, metric: number, change: Change, row?: Row}} Changed A record that went missing has no row.
+ * @typedef {{id: string, metric: number, change: Change, row?: Row}} Changed An execution that went missing has no row.
  */
 
 /**
- * The metric with the worst news of a record; or else one that changed; or else the first.
+ * The metric with the worst news of an execution; or else one that changed; or else the first.
  * @param {Row} row
  * @param {number[]} shown
  */
-function mostTelling(row, shown) {
+function worstMetric(row, shown) {
   const concern = (/** @type {Cell} */ cell) => 2 * STATES[cell.state].concern + Number("change" in cell);
   return shown.reduce((worst, metric) => (concern(row.cells[metric]) > concern(row.cells[worst]) ? metric : worst));
 }
 
 /**
+ * A result's justification or error.
  * @param {Cell} cell
- * @param {Child} whose
+ * @param {Child} whose The metric's name, where the table shows several.
  */
 function reasonView(cell, whose = null) {
   return element("p", whose, cell.bare ? element("em", "Left out of this table") : reasonOf(cell));
@@ -76,7 +77,7 @@ function showRecords(dialog) {
     const found = matchingRows(byId("search").value, shown, choices.filter(([, choice]) => choice));
     table.show(
       [position, record, ...shown.map((metric) => scoreColumns[metric]), justification],
-      found.map((row) => ({ row, reason: mostTelling(row, shown) })),
+      found.map((row) => ({ row, reason: worstMetric(row, shown) })),
       found.length < rows.length ? `, filtered from ${thousands(rows.length)}` : "",
     );
     setAvailable(byId("clear"), Boolean(chosen || byId("search").value) || choices.some(([, choice]) => choice));

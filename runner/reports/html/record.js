@@ -1,4 +1,4 @@
-// The dialog that a record opens in.
+// The dialog that an execution opens in.
 
 const SHORT_LOG = 3;
 
@@ -149,12 +149,6 @@ function callsView({ calls, callCount = 0 }) {
   ];
 }
 
-/** @param {Detail} detail */
-function otherView({ other }) {
-  if (!other?.length) return [];
-  return [element("h3", "Other data"), ...other.map(([name, value]) => foldable([name], valueView("", value)))];
-}
-
 /** @param {Row} row */
 function absenceView(row) {
   const what = row.cells[0].bare ? "justifications, logs" : "logs";
@@ -178,11 +172,13 @@ function recordView(row, detail) {
     factsView(detail?.facts ?? [["Request", row.request]]),
     element("h3", "Results"),
     ...row.cells.map((cell, metric) => resultView(cell, metric, detail?.results[metric] ?? cell)),
-    ...(detail ? [...callsView(detail), ...conversationView(detail), ...otherView(detail)] : [absenceView(row)]),
+    ...(detail ? [...callsView(detail), ...conversationView(detail)] : [absenceView(row)]),
+    Boolean(detail?.other?.length) && element("h3", "Other data"),
+    ...(detail?.other ?? []).map(([name, value]) => foldable([name], valueView("", value))),
   );
 }
 
-/** Shows one record of a list, and steps through the others. */
+/** Shows one execution of a list, and steps through the others. */
 class RecordDialog {
   /** @type {HTMLDialogElement} */
   #dialog = byId("record");
@@ -211,7 +207,7 @@ class RecordDialog {
   /**
    * @param {Row[]} list
    * @param {Row} row
-   * @param {(row: Row) => void} leave Told which record was showing when the dialog closed.
+   * @param {(row: Row) => void} leave Told which execution was showing when the dialog closed.
    */
   async open(list, row, leave) {
     this.#list = list;

@@ -1,4 +1,4 @@
-"""One record as the page's script reads it: a short row for the table, and the detail that the row opens to.
+"""One execution as the page's script reads it: a short row for the table, and the detail that the row opens to.
 
 data.js has the same shapes as JSDoc types. Users' data travels as JSON text, never as JSON values, because a
 browser would round a large integer as it read one.
@@ -31,22 +31,19 @@ EXECUTION_TEXT = 400_000
 """Characters of one execution, after which its texts are cut as short as a row's."""
 
 
-def _state(result: Result, passed: bool | None) -> str:
-    """`passing` or `not-passing` where a pass mark applies, and else the outcome."""
-    return result.outcome if passed is None else "passing" if passed else "not-passing"
-
-
-def table_row(record: ScoredExecution) -> Data:
-    """What the table shows and searches."""
-    execution = record.execution
+def table_row(scored: ScoredExecution) -> Data:
+    """What the table shows and searches of one execution."""
+    execution = scored.execution
     return {
         "id": execution.id,
         "request": _label(_request(execution.envelope)) if isinstance(execution, Execution) else "",
-        "cells": [
-            {"state": _state(result, result.passed), "score": result.score, **_findings(result, ROW_TEXT, ROW_ITEMS)}
-            for result in record.results
-        ],
+        "cells": [_cell(result) for result in scored.results],
     }
+
+
+def _cell(result: Result) -> Data:
+    state = result.outcome if result.passed is None else "passing" if result.passed else "not-passing"
+    return {"state": state, "score": result.score, **_findings(result, ROW_TEXT, ROW_ITEMS)}
 
 
 def bare(cell: Data) -> Data:
@@ -111,7 +108,7 @@ class _Cutter:
 
 
 def _request(envelope_text: str) -> Any:
-    """This is read for every record, so the quicker library has the first try."""
+    """The user's request. It is read for every execution, so the quicker library has the first try."""
     try:
         envelope = orjson.loads(envelope_text)
     except orjson.JSONDecodeError:  # It refuses half an emoji.

@@ -1,4 +1,4 @@
-"""`report.html`: one file that needs no network. Jinja draws the summary, and the page's script draws the records."""
+"""`report.html`: one offline file. Jinja draws the summary, and the page's script draws the executions."""
 
 import base64
 import hashlib
@@ -25,7 +25,7 @@ from ..terminal import count, safe
 from . import records
 from .charts import chart
 from .contents import Contents, choose_contents, kind_of
-from .store import RecordStore
+from .store import ExecutionStore
 
 _SCRIPTS = ("dom.js", "data.js", "scores.js", "record.js", "table.js", "page.js")
 _STYLES = ("page.css", "records.css")
@@ -36,22 +36,19 @@ class HtmlReport:
 
     def __init__(self, metrics: Sequence[Metric]) -> None:
         self._metrics = metrics
-        self._store = RecordStore()
+        self._store = ExecutionStore()
         self._below_mark: Counter[str] = Counter()
         self._fault: sqlite3.Error | None = None
 
-    def add(self, record: ScoredExecution) -> None:
-        """Takes in one record. A full temporary folder is reported by `write`, so that it costs only this report."""
-        for metric, result in zip(self._metrics, record.results, strict=True):
-            if (
-                result.passed is False
-                and metric.settings.pass_at is not None
-                and (result.score or 0) < metric.settings.pass_at
-            ):
+    def add(self, scored: ScoredExecution) -> None:
+        """Takes in one execution. A full temporary folder is reported by `write`, so that it costs only this report."""
+        for metric, result in zip(self._metrics, scored.results, strict=True):
+            mark = metric.settings.pass_at
+            if result.passed is False and mark is not None and (result.score or 0) < mark:
                 self._below_mark[metric.name] += 1
         if not self._fault:
             try:
-                self._store.add(record)
+                self._store.add(scored)
             except sqlite3.Error as fault:
                 self._fault = fault
 

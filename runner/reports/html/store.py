@@ -1,4 +1,4 @@
-"""Holds the records on disk until the run ends, because only then is it known which of them changed.
+"""Holds the executions on disk until the batch ends, because only then is it known which of them changed.
 
 SQLite keeps a database without a name in a temporary file, which goes when the connection or the process does.
 """
@@ -16,9 +16,9 @@ from ...batch.run import ScoredExecution
 from .records import Data, execution_detail, results_detail, table_row
 
 MAX_DETAILS = 1000
-"""Records that open to their detail."""
+"""Executions that open to their detail."""
 MAX_STORED = 1024 * MEGABYTE
-"""Bytes of detail after which no more is stored on the mere chance that its record has changed."""
+"""Bytes of detail after which no more is stored on the mere chance that its execution has changed."""
 
 _KINDS = ("failed", "not-passing", "unscored")
 _SCHEMA = """
@@ -36,8 +36,8 @@ _MOST_TELLING_FIRST = """
 """
 
 
-class RecordStore:
-    """The rows and details of a run. Its methods raise sqlite3.Error where the disk is full."""
+class ExecutionStore:
+    """The rows and details of a batch. Its methods raise sqlite3.Error where the disk is full."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
@@ -46,9 +46,9 @@ class RecordStore:
         self._kinds: Counter[str | None] = Counter()
         self._stored = 0
 
-    def add(self, record: ScoredExecution) -> None:
-        """Stores a record. Its envelope stays as it is, since few will be shown."""
-        row = table_row(record)
+    def add(self, scored: ScoredExecution) -> None:
+        """Stores an execution. Its envelope stays as it is, since few will be shown."""
+        row = table_row(scored)
         states = {cell["state"] for cell in row["cells"]}
         kind = next((kind for kind in _KINDS if kind in states), None)
         lowest = min((float(cell["score"]) for cell in row["cells"] if cell["score"] is not None), default=None)
@@ -57,16 +57,16 @@ class RecordStore:
         values = (position, _key(row["id"]), kind, lowest, pickle.dumps(row))
         self._database.execute("INSERT INTO record VALUES (?, ?, ?, ?, ?)", values)
         if self._stored < MAX_STORED or (kind and self._kinds[kind] <= MAX_DETAILS):
-            one = record.execution
+            one = scored.execution
             parts = (one.envelope, dict(one.inputs), one.source, one.gaps) if isinstance(one, Execution) else None
-            packed = pickle.dumps((results_detail(record.results), parts))
+            packed = pickle.dumps((results_detail(scored.results), parts))
             self._database.execute("INSERT INTO detail VALUES (?, ?)", (position, packed))
             self._stored += len(packed)
 
     def rows(self, changed: Iterable[str], limit: int) -> Iterator[tuple[int, Data]]:
-        """Positions and rows, the most telling first.
+        """Positions and rows, in the order in which they deserve room in the page.
 
-        Changed, failed, non-passing and unscored records take turns, so that a flood of one kind doesn't crowd out
+        Changed, failed, non-passing and unscored executions take turns, so that a flood of one kind doesn't crowd out
         the others. The rest follow. Within a kind, the lowest scores lead.
         """
         execute = self._database.execute
@@ -85,5 +85,5 @@ class RecordStore:
 
 
 def _key(execution: str) -> bytes:
-    """SQLite refuses text that holds half an emoji."""
+    """An execution's id as bytes, because SQLite refuses text that holds half an emoji."""
     return execution.encode("utf-8", "surrogatepass")

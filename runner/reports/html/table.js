@@ -74,7 +74,7 @@ class PagedTable {
   }
 
   /**
-   * A record's id, as the button that opens it.
+   * An execution's id, as the button that opens it.
    * @param {Row} row
    */
   opener(row) {

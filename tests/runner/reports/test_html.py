@@ -175,7 +175,7 @@ def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
     def refuse(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
-    monkeypatch.setattr(store.RecordStore, "add", refuse)
+    monkeypatch.setattr(store.ExecutionStore, "add", refuse)
     done = evaluate([1, 1])
     assert "disk is full" in str(done.exception)
     assert sorted(path.name for path in Path("out").iterdir()) == ["report.csv", "results.jsonl", "summary.json"]
