@@ -1,4 +1,4 @@
-"""One agent run, as a metric script receives it."""
+"""An execution, which is one run of an agent, as a metric script receives it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .common.errors import FileError
+from .common.json_text import escape_surrogates
 from .rows import Row
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Execution:
-    """One agent run."""
+    """One run of an agent."""
 
     id: str
     envelope: str = field(repr=False)
     """JSON text of `{"status": ..., "payload": {...}}`. It stays text so that scoring never rebuilds it."""
     inputs: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    """The record's own values for metric inputs."""
+    """Its own values for a metric's inputs."""
     gaps: Sequence[str] = ()
     """Dotted payload paths that a partial export couldn't fill. `*` stands for every item of a list."""
     rows: Sequence[Row] = field(default=(), repr=False, compare=False)
@@ -33,9 +34,15 @@ class Execution:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Unreadable:
-    """A record that can't be read, in a source whose other records can."""
+    """An execution that can't be read, in a source whose others can."""
 
     id: str
     error: FileError
     is_one_plan: bool = False
     """Whether the fault is known to lie in the rows of one plan. Other damage may have cost any plan some rows."""
+
+
+def own_id(item: Mapping[str, Any]) -> str:
+    """The id that a capture or a transcript gives itself; `""` if it has none."""
+    value = item.get("id")
+    return escape_surrogates(str(value)).strip() if type(value) in (str, int) else ""

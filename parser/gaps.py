@@ -2,7 +2,7 @@
 
 import re
 
-from .formats.logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from .log_tables import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
 
 _TABLES = {
     "executionInputs.agenticWorkflow": (PLAN, USE_CASE),

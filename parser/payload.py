@@ -66,7 +66,7 @@ class AgentRun(Part):
 
 
 class ExecutionOutputs(Part):
-    """What happened."""
+    """The turns that the agents took."""
 
     agents: list[AgentRun] = []
 
@@ -80,7 +80,7 @@ class Message(Part):
 
 
 class ExecutionPlanDetails(Part):
-    """How the run was started, and how it ended."""
+    """How the execution was started, and how it ended."""
 
     state: str = ""
     run_type: RunType | TranslatedRunType = ""
@@ -92,7 +92,7 @@ class ExecutionPlanDetails(Part):
 
 
 class Payload(Part):
-    """The four parts."""
+    """What the parser tool tells a script of one execution."""
 
     execution_inputs: ExecutionInputs
     execution_outputs: ExecutionOutputs

@@ -19,7 +19,7 @@ class Row:
     """The table that each reference field points to, where the export says."""
     file: str = ""
     position: int = 0
-    """Where it stands in its file, from 1: the row of a sheet or a CSV, else the record's number."""
+    """Where it stands in its file, from 1: the row of a sheet or a CSV, else its number among the rows."""
     cut: tuple[str, ...] = ()
     """The fields whose values the export cut at its length limit."""
 

@@ -58,7 +58,7 @@ def documented_keys(path: Sequence[str | int]) -> tuple[str, ...] | None:
 def _faults(value: Any, expected: Any, path: _Path) -> Iterator[tuple[_Path, str]]:
     if expected is Any:
         return
-    options = _options(expected)
+    options = get_args(expected) if get_origin(expected) in (Union, UnionType) else (expected,)
     fitting = [option for option in options if _kind(option) == _KINDS[type(value)]]
     if not fitting:
         kinds = " or ".join(dict.fromkeys(map(_kind, options)))
@@ -85,10 +85,6 @@ def _fields(expected: Any) -> dict[str, Any]:
     if not (isinstance(expected, type) and issubclass(expected, Part)):
         return {}
     return {field.alias or name: field.annotation for name, field in expected.model_fields.items()}
-
-
-def _options(expected: Any) -> tuple[Any, ...]:
-    return get_args(expected) if get_origin(expected) in (Union, UnionType) else (expected,)
 
 
 @cache

@@ -20,13 +20,13 @@ Note = Callable[[str], None]
 
 _STDIN = "standard input"
 _MAX_LISTED = 20
-_MAX_BAD_LEADING_RECORDS = 1000
+_MAX_BAD_LEADING_ITEMS = 1000
 
 
 def read_sources(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execution | Unreadable]:
     """Every execution in the sources, each with an id of its own.
 
-    Captures and transcripts come as they are read, and executions built from rows come last. A bad record among good
+    Captures and transcripts come as they are read, and executions built from rows come last. A bad one among good
     ones, or a damaged file in a folder, is an `Unreadable`. What was skipped or is missing is told through `note`.
 
     Raises:
@@ -36,54 +36,63 @@ def read_sources(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execu
     yield from _with_unique_ids(_read_all(files, note), note, may_have_copies=len(files) > 1)
 
 
+def stream_executions(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execution]:
+    """The executions that can be read, one at a time. Only then do those that can't be read raise their error."""
+    errors: list[MetricrigError] = []
+    is_empty = True
+    for item in read_sources(sources, note=note):
+        if isinstance(item, Unreadable):
+            errors.append(item.error)
+        else:
+            is_empty = False
+            yield item
+    if errors or is_empty:
+        raise _combined(errors) if errors else _nothing_found(sources)
+
+
 def load_executions(
     sources: Sequence[str | Path], *, plan: str | None = None, note: Note = lambda _: None
 ) -> list[Execution]:
     """The executions in the sources, or only the one whose id is `plan`. There is at least one.
 
-    With `plan`, a bad record that can't be a part of that execution is only told through `note`.
+    With `plan`, damage that can't be a part of that execution is only told through `note`.
 
     Raises:
         MetricrigError: something can't be read, there is no execution, or none has that id.
     """
-    executions, ids = [], []
-    unreadable: list[Unreadable] = []
+    if plan is None:
+        return list(stream_executions(sources, note=note))
+    chosen, ids, unreadable = [], [], []
     for item in read_sources(sources, note=note):
         if isinstance(item, Unreadable):
             unreadable.append(item)
-            continue
-        ids.append(item.id)
-        if plan is None or item.id == plan:
-            executions.append(item)
+        else:
+            ids.append(item.id)
+            chosen += [item] if item.id == plan else []
     if unreadable:
-        error = combined([bad.error for bad in unreadable])
-        if plan is None or not executions or any(_may_spoil(bad, executions[0]) for bad in unreadable):
+        error = _combined([bad.error for bad in unreadable])
+        if not chosen or (chosen[0].rows and not all(bad.is_one_plan for bad in unreadable)):
             raise error
         note(f"Left out, as only {plan} was asked for: {error}")
     if not ids:
-        raise nothing_found(sources)
-    if not executions:
+        raise _nothing_found(sources)
+    if not chosen:
         listed = "".join(f"\n  {known}" for known in _first(ids))
-        raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan or '', ids[:1000])} Found:{listed}")
-    return executions
+        raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan, ids[:1000])} Found:{listed}")
+    return chosen
 
 
-def combined(errors: Sequence[MetricrigError]) -> MetricrigError:
+def _combined(errors: Sequence[MetricrigError]) -> MetricrigError:
     """One error that tells of the first of these, and counts the rest."""
     more = [MetricrigError(f"{len(errors) - _MAX_LISTED:,} more can't be read.")] if len(errors) > _MAX_LISTED else []
     return errors[0] if len(errors) == 1 else SeveralErrors([*errors[:_MAX_LISTED], *more])
 
 
-def nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
-    """The error for sources that hold no execution."""
+def _nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
     return MetricrigError(
         f"No executions were found in {', '.join(_first(list(map(str, sources))))}. An execution is a captured "
         "payload, a chat transcript, or rows of sn_aia_execution_plan and sn_aia_execution_task."
     )
-
-
-def _may_spoil(bad: Unreadable, execution: Execution) -> bool:
-    return bool(execution.rows) and not bad.is_one_plan
 
 
 def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution | Unreadable]:
@@ -132,7 +141,7 @@ def _read_stream(
 ) -> Iterator[Execution | Unreadable]:
     """One file's executions. Its rows go to `logs`.
 
-    Bad records are held back until a good one shows that the file is a source. If none does, the file is the error.
+    Bad items are held back until a good one shows that the file is a source. If none does, the file is the error.
     """
     held: list[Unreadable] = []
     rows: list[Row] = []
@@ -149,7 +158,7 @@ def _read_stream(
                 yield from held
                 held.clear()
                 yield item
-        if len(held) > _MAX_BAD_LEADING_RECORDS and not has_table:
+        if len(held) > _MAX_BAD_LEADING_ITEMS and not has_table:
             break
     has_logs = logs.add(rows)
     if has_execution or has_logs:
@@ -167,7 +176,7 @@ def _read_stream(
 def _with_unique_ids(
     items: Iterable[Execution | Unreadable], note: Note, *, may_have_copies: bool
 ) -> Iterator[Execution | Unreadable]:
-    """An exact copy from another file is the same run, exported twice. Any other repeat of an id gains `~2`, `~3`..."""
+    """An exact copy from another file was exported twice. Any other repeat of an id gains `~2`, `~3`..."""
     uses: dict[str, int] = {}
     first_sources: dict[tuple[str, int], str] = {}
     copies: list[str] = []
@@ -183,15 +192,14 @@ def _with_unique_ids(
             uses[item.id] += 1
             unique = f"{item.id}~{uses[item.id]}"
         uses[unique] = 1
-        if unique == item.id:
-            yield item
-        else:
+        if unique != item.id:
             renamed.append(unique)
-            yield replace(item, id=unique)
+            item = replace(item, id=unique)
+        yield item
     if copies:
         note(f"Found in more than one file, and counted once: {', '.join(_first(copies, 5))}")
     if renamed:
-        note(f"Some records share an id, so the later ones were numbered: {', '.join(_first(renamed, 5))}")
+        note(f"Some executions share an id, so the later ones were numbered: {', '.join(_first(renamed, 5))}")
 
 
 def _first(names: list[str], limit: int = _MAX_LISTED) -> list[str]:

@@ -3,9 +3,11 @@
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 _MIN_VALUE_WIDTH = 16
+_spelt = partial(json.dumps, ensure_ascii=False)
 
 
 def tree_lines(value: Any, *, width: int, depth: int = sys.maxsize) -> list[str]:
@@ -35,10 +37,6 @@ def _branches(value: Any, margin: str, width: int, depth: int, *, top: bool = Fa
 
 def _has_branches(value: Any) -> bool:
     return isinstance(value, dict | list) and bool(value)
-
-
-def _spelt(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _shortened(text: str, limit: int) -> str:

@@ -1,6 +1,6 @@
-"""Payloads copied from the platform's Run Test panel, and the records that `parse` writes.
+"""Payloads copied from the platform's Run Test panel, and the lines that `parse` writes.
 
-The envelope's text is sliced out of the record and never rebuilt: that keeps it as it was written, and it is fast.
+The envelope's text is sliced out of the file and never rebuilt: that keeps it as it was written, and it is fast.
 """
 
 from typing import Any
@@ -9,7 +9,8 @@ from ..common import json_text as jsontext
 from ..common.errors import RecordError
 from ..common.json_text import Node
 from ..common.limits import check_depth, check_size
-from ..execution import Execution
+from ..execution import Execution, own_id
+from .transcripts import is_chat
 
 _PARTS = frozenset({"executionInputs", "executionOutputs", "executionMessages", "executionPlanDetails"})
 _WRAPPERS = ("output", "AgenticExecutionParserTool.output")
@@ -22,8 +23,8 @@ _MAX_WRAPPINGS = 4
 
 def from_capture(node: Node, default_id: str, source: str) -> Execution | None:
     """The execution in a captured payload, however it is wrapped; None if `node` is something else."""
-    record = node.value
-    if not isinstance(record, dict) or ("sys_id" in record and "execution_plan" in record):
+    item = node.value
+    if not isinstance(item, dict) or ("sys_id" in item and "execution_plan" in item):
         return None
     envelope = _envelope(node, _MAX_WRAPPINGS)
     if envelope is None:
@@ -32,36 +33,19 @@ def from_capture(node: Node, default_id: str, source: str) -> Execution | None:
     check_depth(envelope.value)
     text = jsontext.compact(envelope.text) if "\n" in envelope.text or "\r" in envelope.text else envelope.text
     return Execution(
-        id=own_id(record) or default_id,
+        id=own_id(item) or default_id,
         envelope=jsontext.escape_surrogates(text),
-        inputs=_inputs(record),
-        gaps=_gaps(record),
+        inputs=_inputs(item),
+        gaps=_gaps(item),
         source=source,
     )
 
 
-def record_text(execution: Execution) -> str:
+def capture_text(execution: Execution) -> str:
     """The execution as one line of JSON, which every command reads back."""
     own = {"id": execution.id, "inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
     head = jsontext.dumps({key: value for key, value in own.items() if value})
     return f'{head[:-1]},"output":{jsontext.compact(execution.envelope)}}}'
-
-
-def own_id(record: dict[str, Any]) -> str:
-    """The id that a record gives itself, if it has one."""
-    value = record.get("id")
-    return jsontext.escape_surrogates(str(value)).strip() if type(value) in (str, int) else ""
-
-
-def is_chat(value: Any) -> bool:
-    """Whether it is a transcript's list of messages."""
-    return isinstance(value, list) and any(map(_is_message, value[:5]))
-
-
-def _is_message(value: Any) -> bool:
-    if not isinstance(value, dict) or "execution_plan" in value:
-        return False
-    return "role" in value and ("content" in value or "tool_calls" in value)
 
 
 def _envelope(node: Node, wrappings: int) -> Node | None:
@@ -105,23 +89,19 @@ def _without_own_keys(node: Node) -> Node:
     return Node({key: node.value[key] for key in keys}, f"{{{members}}}")
 
 
-def _inputs(record: dict[str, Any]) -> dict[str, Any]:
-    """The record's `inputs`, and any fields that stand beside a wrapped envelope."""
-    inputs = record.get("inputs") or {}
+def _inputs(item: dict[str, Any]) -> dict[str, Any]:
+    """The item's `inputs`, and any fields that stand beside a wrapped envelope."""
+    inputs = item.get("inputs") or {}
     if not isinstance(inputs, dict):
         raise RecordError("has 'inputs' that isn't an object of names and values")
-    if not _NOT_INPUTS.issuperset(record) and _has_wrapper(record):
-        inputs = {key: value for key, value in record.items() if key not in _NOT_INPUTS} | inputs
+    if not _NOT_INPUTS.issuperset(item) and _PARTS.isdisjoint(item) and not (_is_envelope(item) or _is_tool_call(item)):
+        inputs = {key: value for key, value in item.items() if key not in _NOT_INPUTS} | inputs
     check_depth(inputs)
     return inputs
 
 
-def _has_wrapper(record: dict[str, Any]) -> bool:
-    return _PARTS.isdisjoint(record) and not _is_envelope(record) and not _is_tool_call(record)
-
-
-def _gaps(record: dict[str, Any]) -> tuple[str, ...]:
-    if not (gaps := record.get("gaps")):
+def _gaps(item: dict[str, Any]) -> tuple[str, ...]:
+    if not (gaps := item.get("gaps")):
         return ()
     if not isinstance(gaps, list) or not all(isinstance(gap, str) for gap in gaps):
         raise RecordError("has 'gaps' that isn't a list of payload paths")

@@ -7,13 +7,15 @@ from typing import Any
 from ..common import json_text as jsontext
 from ..common.errors import FileError, RecordError, UnrelatedFile
 from ..common.json_text import BadJson, Node
-from ..common.limits import check_size
-from ..execution import Execution, Unreadable
+from ..execution import Execution, Unreadable, own_id
 from ..readers.json_rows import rows_in
 from ..readers.json_values import Entry
 from ..rows import Row
-from .captures import from_capture, is_chat, own_id
+from .captures import from_capture
+from .transcripts import from_transcript, is_chat
 
+RECOGNISERS = (from_capture, from_transcript)
+"""Each gives the execution in a JSON value, or None for a value of another kind. The first that knows it counts."""
 EXPECTED = "a captured payload, a chat transcript or an export of the sn_aia tables"
 
 _LEADING_ID = re.compile(r'\s*\{\s*"id"\s*:\s*"([^"\\\x00-\x1f]{1,200})"')
@@ -22,7 +24,7 @@ _MAX_LISTS = 3
 
 
 def read_entry(entry: Entry, name: str) -> Iterator[Execution | Unreadable | list[Row]]:
-    """What one top-level value of a file holds. `name` is the file's part in the id of a record that has none."""
+    """What one top-level value of a file holds. `name` is the file's part in an id that is made up."""
     default_id = f"{name}#{entry.number}" if entry.several else name
     return _read(entry.node, entry, default_id, "", _MAX_LISTS)
 
@@ -35,9 +37,11 @@ def _read(
             node = jsontext.parse(node.value)
         if isinstance(node.value, RecordError):
             raise node.value
-        if execution := from_capture(node, default_id, entry.file) or _from_transcript(node, default_id, entry.file):
-            yield execution
-        elif lists and (items := _list_of_records(node)):
+        for recognise in RECOGNISERS:
+            if execution := recognise(node, default_id, entry.file):
+                yield execution
+                return
+        if lists and (items := _list_of_executions(node)):
             several = len(items.value) > 1
             for index in range(len(items.value)):
                 item_id = f"{default_id}#{index + 1}" if several else default_id
@@ -45,8 +49,7 @@ def _read(
         elif (rows := rows_in(node.value, entry)) is not None and _is_export(rows, node.value, entry, place):
             yield rows
         else:
-            cause = f"{place}isn't {EXPECTED}"
-            yield Unreadable(id=_id_of(node) or default_id, error=UnrelatedFile(entry.file, cause, entry.line))
+            raise UnrelatedFile(entry.file, f"{place}isn't {EXPECTED}", entry.line)
     except FileError as error:
         yield Unreadable(id=_id_of(node) or default_id, error=error)
     except RecordError as error:
@@ -64,30 +67,7 @@ def _is_export(rows: list[Row], value: Any, entry: Entry, place: str) -> bool:
     return not entry.several and not place
 
 
-def _from_transcript(node: Node, default_id: str, source: str) -> Execution | None:
-    record = node.value
-    if isinstance(record, dict):
-        keys = [key for key, value in record.items() if is_chat(value)]
-        if len(keys) > 1 and "messages" not in keys:
-            raise RecordError(f"has several lists of messages ({', '.join(keys)}). Name the one to score 'messages'")
-        if not keys:
-            return None
-        key = keys[0] if len(keys) == 1 else "messages"
-        messages, fields = record[key], {name: value for name, value in record.items() if name != key}
-    elif is_chat(record):
-        messages, fields = record, {}
-    else:
-        return None
-    from .transcripts import from_transcript
-
-    check_size(node.text)
-    for message in messages:
-        if isinstance(message, RecordError):
-            raise message
-    return from_transcript(messages, fields, default_id, source)
-
-
-def _list_of_records(node: Node) -> Node | None:
+def _list_of_executions(node: Node) -> Node | None:
     """The list that `node` is or wraps, unless it is a list of table rows."""
     if isinstance(node.value, dict):
         key = next((key for key in _LIST_KEYS if isinstance(node.value.get(key), list)), None)
@@ -104,7 +84,7 @@ def _may_be_execution(value: Any) -> bool:
 
 
 def _id_of(node: Node) -> str:
-    """A bad record's own id. It usually comes first, so it outlasts damage further on."""
+    """The id that an unreadable execution gives itself. It usually comes first, so it outlasts damage further on."""
     if isinstance(node.value, dict):
         return own_id(node.value)
     match = _LEADING_ID.match(node.text)

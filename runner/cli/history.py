@@ -5,7 +5,7 @@ from datetime import datetime
 
 import click
 
-from ..reports.results import as_json, detail_lines, number, verdict_lines
+from ..reports.results import as_json, detail_lines, number, response_lines
 from ..reports.terminal import note, show, table_lines
 from ..results import history
 
@@ -29,7 +29,7 @@ def command(run: str | None, json_output: bool) -> None:
         if json_output:
             click.echo(as_json(result.to_dict()))
         else:
-            show([*detail_lines(result), *verdict_lines(result)])
+            show([*detail_lines(result), *response_lines(result)])
         return
     runs = history.past_runs()
     if json_output:

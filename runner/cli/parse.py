@@ -1,21 +1,21 @@
 """`metricrig parse`: shows or saves executions as a metric script receives them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from metricrig.parser.common import json_text as jsontext
-from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.common.files import safe_name, write_text
-from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.formats.captures import record_text
+from metricrig.parser.execution import Execution
+from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import MAX_PROBLEMS, shape_problems
-from metricrig.parser.sources import combined, load_executions, nothing_found, read_sources
+from metricrig.parser.sources import load_executions, stream_executions
 from metricrig.parser.tree import tree_lines
 
 from ..reports import terminal
+from ..reports.terminal import note
 
 
 @click.command("parse")
@@ -51,37 +51,24 @@ def command(
       metricrig parse exports/ > executions.jsonl
       metricrig parse update_set.xml --redact --out executions/
     """
-    errors: list[MetricrigError] = []
-    if plan is None:
-        executions: Iterable[Execution] = _readable(read_sources(sources, note=_note), errors)
-    else:
-        executions = load_executions(sources, plan=plan, note=_note)
+    executions: Iterable[Execution] = (
+        stream_executions(sources, note=note) if plan is None else load_executions(sources, plan=plan, note=note)
+    )
     if redact or patterns:
         from metricrig.parser.redact import Redactor
 
         executions = map(Redactor(patterns).execution, executions)
-    total = 0
     told: set[str] = set()
     for total, execution in enumerate(executions, 1):
         _note_shape(execution, told)
         if out:
-            write_text(out / f"{safe_name(execution.id)}.json", jsontext.indent(record_text(execution)) + "\n")
+            write_text(out / f"{safe_name(execution.id)}.json", jsontext.indent(capture_text(execution)) + "\n")
         if tree:
             _print_tree(execution, first=total == 1)
         elif not out:
-            click.echo(jsontext.escape_controls(record_text(execution)))
-    if out and total:
-        _note(f"Wrote {terminal.count(total, 'execution')} to {out}")
-    if errors or not total:
-        raise combined(errors) if errors else nothing_found(sources)
-
-
-def _readable(items: Iterable[Execution | Unreadable], errors: list[MetricrigError]) -> Iterator[Execution]:
-    for item in items:
-        if isinstance(item, Unreadable):
-            errors.append(item.error)
-        else:
-            yield item
+            click.echo(jsontext.escape_controls(capture_text(execution)))
+    if out:
+        note(f"Wrote {terminal.count(total, 'execution')} to {out}")
 
 
 def _note_shape(execution: Execution, told: set[str]) -> None:
@@ -91,7 +78,7 @@ def _note_shape(execution: Execution, told: set[str]) -> None:
     for problem in shape_problems(execution.envelope):
         if problem not in told:
             told.add(problem)
-            _note(f"Warning: {execution.id}: {problem}")
+            note(f"Warning: {execution.id}: {problem}")
 
 
 def _print_tree(execution: Execution, *, first: bool) -> None:
@@ -99,7 +86,3 @@ def _print_tree(execution: Execution, *, first: bool) -> None:
     shown = json.loads(execution.envelope) | {key: value for key, value in own.items() if value}
     click.echo(("" if first else "\n") + terminal.paint(f"Execution {execution.id}", "strong"))
     terminal.show(map(terminal.safe, tree_lines(shown, width=terminal.width())))
-
-
-def _note(text: str) -> None:
-    terminal.note(terminal.wrap(text))

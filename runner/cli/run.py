@@ -11,7 +11,7 @@ from metricrig.parser.sources import load_executions
 
 from ..diagnosis.explanation import explain as explanation_of
 from ..reports.explanation import explanation_lines
-from ..reports.results import as_json, detail_lines, verdict_lines
+from ..reports.results import as_json, detail_lines, response_lines
 from ..reports.terminal import count, note, shorten, show
 from ..results import history
 from ..scoring.evaluation import NO_EXECUTION, Evaluated, run_test_of
@@ -110,6 +110,6 @@ def _show(done: Evaluated, *, brief: bool, json_output: bool) -> None:
     lines = [
         *detail_lines(result, brief=brief),
         *(explanation_lines(explanation) if explanation else ()),
-        *verdict_lines(result, names=names, passed=result.passed),
+        *response_lines(result, names=names, passed=result.passed),
     ]
     show(lines)

@@ -60,7 +60,7 @@ def _request_lines(result: Result) -> Iterator[str]:
             yield paint("  Deep values are folded. --json has them, and so has `parse --tree`.", "faint")
 
 
-def verdict_lines(result: Result, *, names: Sequence[str] = (), passed: bool | None = None) -> Iterator[str]:
+def response_lines(result: Result, *, names: Sequence[str] = (), passed: bool | None = None) -> Iterator[str]:
     """The warnings and the response. They come last, where a terminal leaves them in view."""
     if result.warnings:
         yield heading("Warnings")
@@ -139,5 +139,4 @@ def _cut(text: str, limit: int = 4000) -> str:
 
 
 def _tree(value: Any, indent: str, depth: int = sys.maxsize) -> Iterator[str]:
-    for line in tree_lines(value, width=width() - len(indent), depth=depth):
-        yield indent + safe(line)
+    return (indent + safe(line) for line in tree_lines(value, width=width() - len(indent), depth=depth))

@@ -12,7 +12,7 @@ from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.common.files import write_text
 from metricrig.parser.execution import Execution
-from metricrig.parser.formats.captures import record_text
+from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions
 
@@ -73,7 +73,7 @@ def _new_metric(script: Path, executions: list[Execution], note: Callable[[str],
     files = {
         script: _read("metric.js"),
         settings_path(script): suite,
-        sample: jsontext.indent(record_text(execution)) + "\n",
+        sample: jsontext.indent(capture_text(execution)) + "\n",
     }
     for_editors = {TYPES: _read(TYPES), SCHEMA: json.dumps(json_schema(), indent=2) + "\n"}
     files |= {script.with_name(name): text for name, text in for_editors.items() if not script.with_name(name).exists()}

@@ -13,7 +13,7 @@ from support import record, write
 from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
-from metricrig.parser.formats.captures import record_text
+from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.readers import read_rows
 from metricrig.parser.readers.sheet import read_table
 from metricrig.parser.shape import shape_problems
@@ -81,9 +81,9 @@ def test_any_run_in_any_form_and_row_order_is_the_same_execution(form, objective
 def test_any_captured_data_survives_being_written_and_read_back(output, indent, ascii_only):
     original = record(output={"data": output})
     (read,) = load_executions([write("a.json", json.dumps(original, indent=indent, ensure_ascii=ascii_only))])
-    for text in (record_text(read), jsontext.indent(record_text(read))):
+    for text in (capture_text(read), jsontext.indent(capture_text(read))):
         assert json.dumps(json.loads(text)) == json.dumps(original)
-        assert record_text(load_executions([write("b.json", text)])[0]) == record_text(read)
+        assert capture_text(load_executions([write("b.json", text)])[0]) == capture_text(read)
 
 
 CHAT = [

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from ...common.errors import FileError, RecordError
 from ...common.json_text import escape_surrogates
 from ...execution import Execution, Unreadable
+from ...log_tables import PLAN, TASK
 from ...payload import AgentRun, ExecutionOutputs, ExecutionPlanDetails, Payload, RunType, as_text
 from . import fields
 from .messages import read_messages, share_answers
-from .plan import Run
-from .schema import PLAN, TASK
+from .plan import Plan
 from .setup import read_setup
 from .store import Logs
 from .tasks import Activity, read_activities
@@ -35,15 +35,15 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
     remarks: dict[str, None] = {}
     for plan_id in logs.plan_ids():
         try:
-            run = Run(logs, plan_id)
-            execution = _execution(run)
+            plan = Plan(logs, plan_id)
+            execution = _execution(plan)
         except FileError as error:
             yield Unreadable(id=escape_surrogates(plan_id), error=error, is_one_plan=True)
             continue
-        lacking.update(run.gaps.keys())
-        for table, gaps in run.gaps.items():
+        lacking.update(plan.gaps.keys())
+        for table, gaps in plan.gaps.items():
             paths[table].update(dict.fromkeys(re.sub(r"\.\d+", ".*", gap) for gap in gaps))
-        remarks.update(dict.fromkeys(run.remarks))
+        remarks.update(dict.fromkeys(plan.remarks))
         yield execution
     for table, count in lacking.items():
         note(_gap_note(table, count, list(paths[table])))
@@ -57,69 +57,62 @@ def _gap_note(table: str, count: int, paths: list[str]) -> str:
     return f"{subject} gaps at {listed}. To fill them, export the rows of {table}, with all columns."
 
 
-def _execution(run: Run) -> Execution:
+def _execution(plan: Plan) -> Execution:
     try:
-        envelope = _payload(run).envelope()
+        envelope = _payload(plan).envelope()
     except RecordError as error:
-        raise FileError(_source(run), f"the execution {run.id} {error}") from None
+        raise FileError(plan.file, f"the execution {plan.id} {error}") from None
     return Execution(
-        id=escape_surrogates(run.id),
+        id=escape_surrogates(plan.id),
         envelope=envelope,
-        gaps=tuple(sorted({gap for gaps in run.gaps.values() for gap in gaps})),
-        rows=tuple(run.rows.values()),
-        source=_source(run),
+        gaps=tuple(sorted({gap for gaps in plan.gaps.values() for gap in gaps})),
+        rows=tuple(plan.rows.values()),
+        source=plan.file,
     )
 
 
-def _source(run: Run) -> str:
-    return next((row.file for row in run.rows.values()), "")
-
-
-def _payload(run: Run) -> Payload:
-    activities = read_activities(run)
+def _payload(plan: Plan) -> Payload:
+    activities = read_activities(plan)
     share_answers(activities)
     agents = [activity for activity in activities if activity.is_agent]
     return Payload(
-        execution_inputs=read_setup(run, agents),
-        execution_outputs=_outputs(run, agents),
-        execution_messages=read_messages(run, activities),
-        execution_plan_details=_details(run, agents),
+        execution_inputs=read_setup(plan, agents),
+        execution_outputs=ExecutionOutputs(agents=[_agent_run(plan, one, at) for at, one in enumerate(agents)]),
+        execution_messages=read_messages(plan, activities),
+        execution_plan_details=_details(plan, agents),
     )
 
 
-def _outputs(run: Run, agents: list[Activity]) -> ExecutionOutputs:
-    runs = []
-    for index, agent in enumerate(agents):
-        if agent.lacks_calls:
-            run.lacks(TASK, f"executionOutputs.agents.{index}.tools")
-        task = {} if agent.task is None else {"task": agent.task}
-        runs.append(AgentRun(name=agent.name, sub_task=task, tools=[step.call() for step in agent.steps]))
-    return ExecutionOutputs(agents=runs)
+def _agent_run(plan: Plan, agent: Activity, index: int) -> AgentRun:
+    if agent.lacks_calls:
+        plan.lacks(TASK, f"executionOutputs.agents.{index}.tools")
+    task = {} if agent.task is None else {"task": agent.task}
+    return AgentRun(name=agent.name, sub_task=task, tools=[action.call() for action in agent.actions])
 
 
-def _details(run: Run, agents: list[Activity]) -> ExecutionPlanDetails:
+def _details(plan: Plan, agents: list[Activity]) -> ExecutionPlanDetails:
     def value(column: str, key: str) -> str:
-        return run.value(PLAN, run.plan, column, f"{_DETAILS}.{key}")
+        return plan.value(PLAN, plan.row, column, f"{_DETAILS}.{key}")
 
     def reference(column: str, key: str) -> str:
         """A display value is no use in place of a sys_id."""
         words = value(column, key).split()
         if len(words) > 1:
-            run.lacks(PLAN, f"{_DETAILS}.{key}")
+            plan.lacks(PLAN, f"{_DETAILS}.{key}")
         return words[0] if len(words) == 1 else ""
 
-    stated = run.plan and value("context", "context") and fields.data(run.plan, "context")
+    stated = plan.row and value("context", "context") and fields.data(plan.row, "context")
     context = stated if isinstance(stated, dict) else None
-    run_type = fields.text(run.plan, "run_type")
-    if not run.plan:
-        run.lacks(PLAN, f"{_DETAILS}.context", f"{_DETAILS}.runType")
+    run_type = fields.text(plan.row, "run_type")
+    if not plan.row:
+        plan.lacks(PLAN, f"{_DETAILS}.context", f"{_DETAILS}.runType")
     elif run_type and run_type not in _RUN_TYPES:
-        run.lacks(PLAN, f"{_DETAILS}.runType")
-        run.remarks.append(f"The run type {run_type[:40]!r} has no known label, so runType is empty.")
+        plan.lacks(PLAN, f"{_DETAILS}.runType")
+        plan.remarks.append(f"The run type {run_type[:40]!r} has no known label, so runType is empty.")
     if (state := value("state", "state")) not in _STATES:
-        run.lacks(PLAN, f"{_DETAILS}.state")
-        run.remarks.append(f"The state {state[:40]!r} isn't a known one. If it is a label, export stored values.")
-    built_in = dict.fromkeys(step.name for agent in agents for step in agent.steps if step.is_built_in)
+        plan.lacks(PLAN, f"{_DETAILS}.state")
+        plan.remarks.append(f"The state {state[:40]!r} isn't a known one. If it is a label, export stored values.")
+    built_in = dict.fromkeys(action.name for agent in agents for action in agent.actions if action.is_built_in)
     task_id, task_table = (as_text((context or {}).get(key)) for key in ("taskRecordId", "taskRecordTable"))
     return ExecutionPlanDetails(
         state=state,

@@ -5,8 +5,8 @@ from typing import Any
 
 from ...common import json_text as jsontext
 from ...common.errors import RecordError
+from ...log_tables import export_advice
 from ...rows import Row
-from .schema import export_advice
 
 _INTEGER = re.compile(r"(-?(?:\d{1,40}|\d{1,3}(?:[,.'’\s]\d{3}){1,12}))(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0\d")

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict, deque
 
+from ...log_tables import MESSAGE, PLAN, TASK, export_advice
 from ...payload import Message, Role, numbered
 from ...rows import Row
 from . import fields
-from .plan import Run
-from .schema import MESSAGE, PLAN, TASK, export_advice
-from .steps import ASK, Step, spoken
+from .actions import ASK, Action, spoken
+from .plan import Plan
 from .tasks import Activity
 
 _ROLES = ("user", "agent", "user_profile", "history", "")
@@ -18,37 +18,30 @@ _YEAR_FIRST = re.compile(r"\d{4}\D\d\d\D\d\d")
 
 def share_answers(activities: list[Activity]) -> None:
     """A `communicator` row outside any agent may repeat an agent's question. It then only supplies the answer."""
-    asked: dict[tuple[str, str], deque[Step]] = defaultdict(deque)
+    asked: dict[tuple[str, str], deque[Action]] = defaultdict(deque)
+    for action in (action for activity in activities if activity.is_agent for action in activity.actions):
+        if action.is_talk and "communicator" not in action.seen_in:
+            asked[action.key].append(action)
     for activity in activities:
-        if activity.is_agent:
-            for step in activity.steps:
-                if step.is_talk and "communicator" not in step.seen_in:
-                    asked[step.key].append(step)
-    for activity in activities:
-        if not activity.is_agent:
-            activity.steps = [step for step in activity.steps if not _repeats(step, asked[step.key])]
+        for action in [] if activity.is_agent else list(activity.actions):
+            if asked[action.key]:
+                asked[action.key].popleft().confirm(action, "communicator")
+                activity.actions.remove(action)
 
 
-def _repeats(step: Step, originals: deque[Step]) -> bool:
-    if not originals:
-        return False
-    originals.popleft().confirm(step, "communicator")
-    return True
-
-
-def read_messages(run: Run, activities: list[Activity]) -> list[Message]:
+def read_messages(plan: Plan, activities: list[Activity]) -> list[Message]:
     """The plan's message rows; without any, the turns that its objective and its tasks tell of."""
-    rows = run.owned_by(MESSAGE, run.id)
+    rows = plan.owned_by(MESSAGE, plan.id)
     for row in rows:
         if row.values["role"] not in _ROLES:
-            run.lacks(MESSAGE, "executionMessages")
-            run.remarks.append(f"Messages with the role {row.values['role'][:40]!r} were left out.")
+            plan.lacks(MESSAGE, "executionMessages")
+            plan.remarks.append(f"Messages with the role {row.values['role'][:40]!r} were left out.")
     turns = [row for row in rows if row.values["role"] in ("user", "agent") and not fields.text(row, "type")]
     if not turns:
-        return numbered(_rebuilt(run, activities))
+        return numbered(_rebuilt(plan, activities))
     if "type" not in turns[0].values:
-        run.lacks(MESSAGE, "executionMessages")
-    return numbered([_turn(row) for row in _in_order(turns, run)])
+        plan.lacks(MESSAGE, "executionMessages")
+    return numbered([_turn(row) for row in _in_order(turns, plan)])
 
 
 def _turn(row: Row) -> tuple[Role, str]:
@@ -56,7 +49,7 @@ def _turn(row: Row) -> tuple[Role, str]:
     return ("user", text) if row.values["role"] == "user" else ("agent", spoken(text))
 
 
-def _in_order(rows: list[Row], run: Run) -> list[Row]:
+def _in_order(rows: list[Row], plan: Plan) -> list[Row]:
     """By time, then by sequence, which some rows lack."""
     moments = _moments(rows)
     if moments is None:
@@ -67,7 +60,7 @@ def _in_order(rows: list[Row], run: Run) -> list[Row]:
         moments = [("", 0)] * len(rows)
     places = [(moment, _sequence(row), row.values["role"] != "user") for moment, row in zip(moments, rows, strict=True)]
     if len(set(places)) < len(places):
-        run.remarks.append("Some messages have the same role, time and sequence, so they may be out of order.")
+        plan.remarks.append("Some messages have the same role, time and sequence, so they may be out of order.")
     return [rows[index] for index in sorted(range(len(rows)), key=places.__getitem__)]
 
 
@@ -93,19 +86,19 @@ def _sequence(row: Row) -> tuple[int, str]:
     return len(sequence), sequence
 
 
-def _rebuilt(run: Run, activities: list[Activity]) -> list[tuple[Role, str]]:
-    turns: list[tuple[Role, str]] = [("user", fields.text(run.plan, "objective"))]
-    steps = [step for activity in activities for step in activity.steps]
-    for step in steps:
-        if step.is_talk:
-            turns.append(("agent", step.prompt))
-            if step.answer:
-                turns.append(("user", step.answer))
+def _rebuilt(plan: Plan, activities: list[Activity]) -> list[tuple[Role, str]]:
+    turns: list[tuple[Role, str]] = [("user", fields.text(plan.row, "objective"))]
+    actions = [action for activity in activities for action in activity.actions]
+    for action in actions:
+        if action.is_talk:
+            turns.append(("agent", action.prompt))
+            if action.answer:
+                turns.append(("user", action.answer))
     result = next((activity.result for activity in reversed(activities) if activity.result), "")
     if turns[-1] != ("agent", result):
         turns.append(("agent", result))
-    lost_answer = any(step.is_talk and step.inputs["mode"] == ASK and not step.answer for step in steps[:-1])
-    for table, is_lacking in ((PLAN, not run.plan), (TASK, not activities), (MESSAGE, lost_answer)):
+    lost_answer = any(action.is_talk and action.inputs["mode"] == ASK and not action.answer for action in actions[:-1])
+    for table, is_lacking in ((PLAN, not plan.row), (TASK, not activities), (MESSAGE, lost_answer)):
         if is_lacking:
-            run.lacks(table, "executionMessages")
+            plan.lacks(table, "executionMessages")
     return turns

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
+from ...log_tables import PLAN
 from ...rows import Row
-from .schema import PLAN
 from .store import Logs
 
 
-class Run:
-    """Looks up a plan's rows, and keeps count of those that were used and of what they couldn't fill."""
+class Plan:
+    """One execution plan. It looks up rows, and remembers which were used and what they couldn't fill."""
 
     def __init__(self, logs: Logs, plan_id: str) -> None:
         self.logs = logs
@@ -17,7 +17,12 @@ class Run:
         self.gaps: dict[str, list[str]] = defaultdict(list)
         """Payload paths, by the table that would fill them."""
         self.remarks: list[str] = []
-        self.plan = self.get(PLAN, plan_id)
+        self.row = self.get(PLAN, plan_id)
+
+    @property
+    def file(self) -> str:
+        """The file of the first row that was used."""
+        return next((row.file for row in self.rows.values()), "")
 
     def get(self, table: str, sys_id: str) -> Row | None:
         row = self.logs.get(table, sys_id)

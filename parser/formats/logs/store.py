@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from ...common.errors import FileError
+from ...log_tables import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, ROUNDED_ID, TASK, export_advice
 from ...rows import Row
 from . import fields
-from .schema import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, ROUNDED_ID, TASK, export_advice
 
 _OWNERS = {TASK: "execution_plan", MESSAGE: "execution_plan", MEMBER: "team", LINK: "agent"}
 """The column by which each table's rows are looked up, where it isn't their sys_id."""
@@ -49,7 +49,7 @@ class Logs:
 
     def plan_ids(self) -> list[str]:
         """The plans that any row speaks of, sorted."""
-        return sorted(self._plan_ids)
+        return sorted(self._plan_ids - {""})
 
     def has(self, table: str) -> bool:
         """Whether any row of the table was exported."""
@@ -91,7 +91,6 @@ class Logs:
             self._owned[table, row.values[_OWNERS[table]]][key] = None
         if table in (PLAN, TASK, MESSAGE):
             self._plan_ids.add(key if table == PLAN else row.values["execution_plan"])
-            self._plan_ids.discard("")
 
 
 def _table_in_name(file: str) -> str:

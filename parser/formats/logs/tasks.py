@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...log_tables import TASK, export_advice
 from ...payload import as_text
 from ...rows import Row
 from . import fields
-from .plan import Run
-from .schema import TASK, export_advice
-from .steps import Step, read_steps
+from .actions import Action, read_actions
+from .plan import Plan
 
 _TYPES = ("agent", "tool", "gen_ai", "communicator", "manager", "access_verification")
 
@@ -28,35 +28,34 @@ class Activity:
     cancelled: bool = False
     scratchpad: list[Any] = field(default_factory=list)
     children: list[Row] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
     lacks_calls: bool = False
     """Whether its calls are known to be incomplete."""
 
 
-def read_activities(run: Run) -> list[Activity]:
+def read_activities(plan: Plan) -> list[Activity]:
     """The plan's activities, in the order in which they ran."""
-    tasks = run.owned_by(TASK, run.id)
+    tasks = plan.owned_by(TASK, plan.id)
     activities: list[Activity] = []
     owners: dict[str, Activity] = {}
     for task in _in_order(tasks):
         owner = owners.get(task.values["parent"])
-        _check_type(task, run)
+        _check_type(task, plan)
         if task.values["type"] == "agent":
             owner = _activity(task)
             activities.append(owner)
         else:
-            if owner is None:
-                if not activities or activities[-1].is_agent:
-                    activities.append(Activity())
-                owner = activities[-1]
+            if owner is None and (not activities or activities[-1].is_agent):
+                activities.append(Activity())
+            owner = owner or activities[-1]
             owner.children.append(task)
         if owner.is_agent:
             owners[task.values["sys_id"]] = owner
     for activity in activities:
-        activity.steps, activity.lacks_calls = read_steps(activity.children, activity.scratchpad)
-    _record_missing_rows(run, tasks, activities)
-    _record_lost_order(run, tasks)
-    return [activity for activity in activities if not activity.cancelled or activity.steps or activity.result]
+        activity.actions, activity.lacks_calls = read_actions(activity.children, activity.scratchpad)
+    _note_missing_rows(plan, tasks, activities)
+    _note_lost_order(plan, tasks)
+    return [activity for activity in activities if not activity.cancelled or activity.actions or activity.result]
 
 
 def _in_order(tasks: list[Row]) -> Iterator[Row]:
@@ -82,14 +81,14 @@ def _position(task: Row) -> tuple[int, str, str]:
     return order or 0, fields.text(task, "sys_created_on"), task.values["sys_id"]
 
 
-def _check_type(task: Row, run: Run) -> None:
+def _check_type(task: Row, plan: Plan) -> None:
     """A type that we don't know is passed over, unless it is a translated label for an agent or a tool."""
     kind = task.values["type"]
     if kind in _TYPES:
         return
     if not {"agentDetails", "inputs"}.isdisjoint(fields.mapping(task.values["metadata"])):
         raise task.error(f"its type is {kind[:40]!r}, where a stored value should be. {export_advice(TASK)}")
-    run.remarks.append(f"Tasks of the type {kind[:40]!r} have no known place in the payload, and were left out.")
+    plan.remarks.append(f"Tasks of the type {kind[:40]!r} have no known place in the payload, and were left out.")
 
 
 def _activity(task: Row) -> Activity:
@@ -111,14 +110,14 @@ def _activity(task: Row) -> Activity:
     )
 
 
-def _record_missing_rows(run: Run, tasks: list[Row], activities: list[Activity]) -> None:
+def _note_missing_rows(plan: Plan, tasks: list[Row], activities: list[Activity]) -> None:
     known = {"", *(task.values["sys_id"] for task in tasks)}
     lacks_agents = _planned_turns(tasks) > sum(activity.is_agent for activity in activities)
     if not tasks or lacks_agents or any(task.values["parent"] not in known for task in tasks):
-        run.lacks(TASK, "executionOutputs.agents", "executionPlanDetails.builtInTools")
-    if any(not step.is_talk for activity in activities if not activity.is_agent for step in activity.steps):
-        run.lacks(TASK, "executionOutputs.agents")
-        run.remarks.append("Some tool tasks belong to no agent task in the export, and were left out.")
+        plan.lacks(TASK, "executionOutputs.agents", "executionPlanDetails.builtInTools")
+    if any(not action.is_talk for activity in activities if not activity.is_agent for action in activity.actions):
+        plan.lacks(TASK, "executionOutputs.agents")
+        plan.remarks.append("Some tool tasks belong to no agent task in the export, and were left out.")
 
 
 def _planned_turns(tasks: list[Row]) -> int:
@@ -128,7 +127,7 @@ def _planned_turns(tasks: list[Row]) -> int:
     return max((len(fields.items(plan)) for plan in plans), default=0)
 
 
-def _record_lost_order(run: Run, tasks: list[Row]) -> None:
+def _note_lost_order(plan: Plan, tasks: list[Row]) -> None:
     """Without their `order`, agents or calls that began in the same second could have run either way round."""
     places = Counter(
         (task.values["parent"], fields.text(task, "sys_created_on"))
@@ -136,5 +135,5 @@ def _record_lost_order(run: Run, tasks: list[Row]) -> None:
         if task.values["type"] in ("agent", "tool") and not task.values["order"].strip()
     )
     if any(count > 1 for count in places.values()):
-        run.lacks(TASK, "executionOutputs.agents")
-        run.remarks.append("Some tasks have no order and were created together, so they may be out of order.")
+        plan.lacks(TASK, "executionOutputs.agents")
+        plan.remarks.append("Some tasks have no order and were created together, so they may be out of order.")

@@ -1,7 +1,7 @@
 """An agent's calls in order.
 
 A tool call has its own row. Talk with the user, the action FALLBACK, has none: it shows in up to three places, which
-are the `gen_ai` row that chose it, a `communicator` row and the agent's scratchpad. Here they become one step.
+are the `gen_ai` row that chose it, a `communicator` row and the agent's scratchpad. Here they become one action.
 """
 
 from collections import defaultdict, deque
@@ -22,7 +22,7 @@ _ANSWER_LEAD = "The user responded with this message:"
 
 
 @dataclass(kw_only=True, eq=False)
-class Step:
+class Action:
     """A tool call, or something said to the user."""
 
     name: str
@@ -49,10 +49,10 @@ class Step:
 
     @property
     def key(self) -> tuple[str, str]:
-        """What two accounts of one step have in common."""
+        """What two accounts of one action have in common."""
         return self.name.casefold(), " ".join(self.prompt.split()) if self.is_talk else ""
 
-    def confirm(self, account: "Step", kind: str) -> None:
+    def confirm(self, account: "Action", kind: str) -> None:
         """Takes in another row's account of the same talk."""
         self.seen_in.add(kind)
         if not self.answer and self.inputs["mode"] != SHOW:
@@ -62,50 +62,56 @@ class Step:
         return Call(name=self.name, inputs=self.inputs, output=self.answer or self.output)
 
 
-def read_steps(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[list[Step], bool]:
-    """The steps in an agent's tasks and scratchpad, and whether any tool call is missing or lacks its metadata."""
-    steps: list[Step] = []
-    chosen: list[Step] = []
+def read_actions(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[list[Action], bool]:
+    """The actions in an agent's tasks and scratchpad, and whether any tool call is missing or lacks its metadata."""
+    actions: list[Action] = []
+    chosen: list[Action] = []
     for task in tasks:
         kind = task.values["type"]
-        step = _READERS[kind](task) if kind in _READERS else None
-        if step is None:
+        if (action := _action_in(task, kind)) is None:
             continue
-        if kind == "gen_ai" and not step.is_talk:
-            chosen.append(step)
-        elif step.is_talk and kind != "gen_ai" and steps and steps[-1].is_talk and kind not in steps[-1].seen_in:
-            steps[-1].confirm(step, kind)
+        follows_talk = actions and actions[-1].is_talk and kind not in actions[-1].seen_in
+        if kind == "gen_ai" and not action.is_talk:
+            chosen.append(action)
+        elif action.is_talk and kind != "gen_ai" and follows_talk:
+            actions[-1].confirm(action, kind)
         else:
-            step.seen_in.add(kind)
-            steps.append(step)
-    noted = [step for step in map(_action, scratchpad) if step]
-    named = max(len(chosen), sum(not step.is_talk for step in noted))
-    calls = [step for step in steps if not step.is_talk]
-    return _with_scratchpad(steps, noted), named > len(calls) or any(call.is_bare for call in calls)
+            action.seen_in.add(kind)
+            actions.append(action)
+    noted = [action for action in map(_chosen_by, scratchpad) if action]
+    named = max(len(chosen), sum(not action.is_talk for action in noted))
+    calls = [action for action in actions if not action.is_talk]
+    return _with_scratchpad(actions, noted), named > len(calls) or any(call.is_bare for call in calls)
 
 
-def _with_scratchpad(steps: list[Step], noted: list[Step]) -> list[Step]:
-    """The steps with the user's answers, and with any talk that only the scratchpad has, in its place."""
+def _with_scratchpad(actions: list[Action], noted: list[Action]) -> list[Action]:
+    """The actions with the user's answers, and with any talk that only the scratchpad has, in its place."""
     places: dict[tuple[str, str], deque[int]] = defaultdict(deque)
-    for index, step in enumerate(steps):
-        places[step.key].append(index)
-    inserted: dict[int, list[Step]] = defaultdict(list)
+    for index, action in enumerate(actions):
+        places[action.key].append(index)
+    inserted: dict[int, list[Action]] = defaultdict(list)
     reached = 0
     for note in noted:
         candidates = places[note.key]
-        if not candidates and note.is_talk and reached < len(steps) and steps[reached].seen_in == {"communicator"}:
+        if not candidates and note.is_talk and reached < len(actions) and actions[reached].seen_in == {"communicator"}:
             candidates.append(reached)  # A communicator row can word the question differently.
         if candidates:
             index = candidates.popleft()
             reached = max(reached, index + 1)
             if note.is_talk:
-                steps[index].inputs, steps[index].answer = note.inputs, note.answer or steps[index].answer
+                actions[index].inputs, actions[index].answer = note.inputs, note.answer or actions[index].answer
         elif note.is_talk:
             inserted[reached].append(note)
-    return [step for index in range(len(steps) + 1) for step in inserted.get(index, []) + steps[index : index + 1]]
+    return [one for index in range(len(actions) + 1) for one in inserted[index] + actions[index : index + 1]]
 
 
-def _tool_call(task: Row) -> Step:
+def _action_in(task: Row, kind: str) -> Action | None:
+    if kind == "gen_ai":
+        return _chosen_by(fields.mapping(_result(task)))
+    return _tool_call(task) if kind == "tool" else _communication(task) if kind == "communicator" else None
+
+
+def _tool_call(task: Row) -> Action:
     metadata = fields.metadata(task)
     name = as_text(metadata.get("name")) or fields.text(task, "description")
     inputs, result = call_inputs(metadata.get("inputs")), _result(task)
@@ -115,23 +121,16 @@ def _tool_call(task: Row) -> Step:
         result = jsontext.embedded(result)
     if isinstance(result, dict) and result.get("Output Fields") is not None:
         result = result["Output Fields"]
-    return Step(name=name, inputs=inputs, output=result, tool_id=as_text(metadata.get("id")), is_bare=not metadata)
+    return Action(name=name, inputs=inputs, output=result, tool_id=as_text(metadata.get("id")), is_bare=not metadata)
 
 
-def _reasoning(task: Row) -> Step | None:
-    return _action(fields.mapping(_result(task)))
-
-
-def _communication(task: Row) -> Step | None:
+def _communication(task: Row) -> Action | None:
     metadata = fields.metadata(task)
     prompt = spoken(metadata.get("message") or metadata.get("task"))
     answer = as_text(_result(task) or None).removeprefix(_ANSWER_LEAD).strip()
     if not prompt and not answer:
         return None
-    return Step(name=FALLBACK, inputs={"mode": ASK if answer else SHOW, "prompt": prompt}, answer=answer)
-
-
-_READERS = {"tool": _tool_call, "gen_ai": _reasoning, "communicator": _communication}
+    return Action(name=FALLBACK, inputs={"mode": ASK if answer else SHOW, "prompt": prompt}, answer=answer)
 
 
 def _result(task: Row) -> Any:
@@ -140,23 +139,20 @@ def _result(task: Row) -> Any:
     return {} if result is None else result
 
 
-def _action(thought: dict[str, Any]) -> Step | None:
-    """The step that a piece of reasoning chose, unless it chose to finish."""
-    action = thought.get("Action")
-    name = as_text(action.get("Name") if isinstance(action, dict) else action).strip()
+def _chosen_by(thought: dict[str, Any]) -> Action | None:
+    """The action that a piece of reasoning chose, unless it chose to finish."""
+    chosen = thought.get("Action")
+    name = as_text(chosen.get("Name") if isinstance(chosen, dict) else chosen).strip()
     if name.upper() == FALLBACK:
         return _talk(fields.mapping(thought.get("Action Inputs")), as_text(thought.get("Observation")))
-    return Step(name=name, inputs={}) if name.upper() not in ("", "FINISH") else None
+    return Action(name=name, inputs={}) if name.upper() not in ("", "FINISH") else None
 
 
-def _talk(inputs: dict[str, Any], observation: str) -> Step:
-    bare = {name: _unwrapped(inputs.get(name, "")) for name in ("mode", "prompt")}
+def _talk(inputs: dict[str, Any], observation: str) -> Action:
+    given = {name: inputs.get(name, "") for name in ("mode", "prompt")}
+    bare = {name: value.get("Value", value) if isinstance(value, dict) else value for name, value in given.items()}
     answer = observation.removeprefix(_ANSWER_LEAD).strip() if observation.startswith(_ANSWER_LEAD) else ""
-    return Step(name=FALLBACK, inputs=bare, answer=answer)
-
-
-def _unwrapped(value: Any) -> Any:
-    return value["Value"] if isinstance(value, dict) and "Value" in value else value
+    return Action(name=FALLBACK, inputs=bare, answer=answer)
 
 
 def spoken(message: Any) -> str:

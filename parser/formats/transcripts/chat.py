@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..common import json_text as jsontext
-from ..common.errors import RecordError
-from ..common.limits import check_depth
-from ..execution import Execution
-from ..payload import (
+from ...common import json_text as jsontext
+from ...common.errors import RecordError
+from ...common.limits import check_depth
+from ...execution import Execution, own_id
+from ...payload import (
     Agent,
     AgentRun,
     Call,
@@ -27,7 +27,6 @@ from ..payload import (
     call_inputs,
     numbered,
 )
-from .captures import own_id
 
 AGENT_NAME = "assistant"
 
@@ -35,8 +34,8 @@ _Item = dict[str, Any]
 _SPEAKERS: dict[str, Role] = {"user": "user", "human": "user", "assistant": "agent", "ai": "agent"}
 
 
-def from_transcript(messages: list[Any], fields: dict[str, Any], default_id: str, source: str) -> Execution:
-    """The execution that `messages` tell of. `fields` are the other fields of their record."""
+def build_execution(messages: list[Any], fields: dict[str, Any], default_id: str, source: str) -> Execution:
+    """The execution that `messages` tell of. `fields` are what stands beside them in their object."""
     check_depth(messages)
     check_depth(fields)
     chat = _Chat()
