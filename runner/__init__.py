@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["Execution", "MetricrigError", "Result", "load_executions", "score", "score_all"]
 
 # Names load on first use, since every worker and every pytest start imports this module.
-_HOMES = {"Execution": ".parser.execution", "MetricrigError": ".parser.errors", "Result": ".results.result"}
+_HOMES = {"Execution": ".parser.execution", "MetricrigError": ".parser.common.errors", "Result": ".results.result"}
 
 if not TYPE_CHECKING:
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -15,14 +16,17 @@ from support import ROOT, record, script, write
 FOLDERS = {"runner": "metricrig", "parser": "metricrig/parser", "js_stdlib": "metricrig/js_stdlib"}
 LAYERS = [
     {"parser", "js_stdlib"},
-    {"analysis", "results"},
+    {"script", "results"},
+    {"settings"},
     {"instance"},
-    {"sandbox"},
-    {"metrics"},
+    {"sandbox", "executions"},
     {"lint"},
     {"diagnosis"},
-    {"suites", "evaluation", "scaffold", "api"},
+    {"scoring"},
+    {"suites", "batch", "scaffold", "api"},
+    {"deploy"},
     {"reports"},
+    {"editor"},
     {"cli", "pytest_plugin"},
 ]
 """A package may import only those in earlier layers."""
@@ -61,6 +65,17 @@ def test_imports_run_one_way():
     assert wrong == []
 
 
+def test_no_modules_import_each_other_in_a_circle():
+    """An import counts wherever it stands, in a function or under TYPE_CHECKING too."""
+    files = {name: path for name, path in shipped_files().items() if name.endswith(".py")}
+    modules = {name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): name for name in files}
+    graph = {
+        module: {one if one in modules else one.rpartition(".")[0] for one in imports_of(name, files[name])}
+        for module, name in modules.items()
+    }
+    assert set(TopologicalSorter(graph).static_order()) >= set(modules)  # A circle raises, and is named.
+
+
 def loaded_by(code):
     report = "import atexit, json, sys; atexit.register(lambda: print('\\n' + json.dumps(list(sys.modules))))\n"
     output = subprocess.run([sys.executable, "-c", report + code], capture_output=True, check=True).stdout
@@ -91,8 +106,8 @@ def test_a_worker_imports_little_more_than_the_engine():
 
 def test_a_wheel_built_through_the_sdist_has_every_file():
     for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, Path("source", folder), ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copytree(ROOT / folder, Path("source", folder), ignore=shutil.ignore_patterns("__pycache__", *FOLDERS))
+    for file in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, "source")
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "source"], capture_output=True, check=True)
     (wheel,) = Path("source/dist").glob("*.whl")
