@@ -12,7 +12,6 @@ import command_reference
 import pytest
 from support import ROOT
 
-from metricrig.lint import SEVERITIES
 from metricrig.results.warning import CODES
 from metricrig.settings.cases import Case, Expectation
 from metricrig.settings.model import Settings
@@ -87,4 +86,4 @@ def test_every_warning_is_described_and_no_other():
     raising = re.compile(r"""(?:(?<!console\.)warn(?:ing)?\(|code[=:])\s*["']([a-z]+(?:-[a-z]+)*)["']""")
     raised = {code for path in sources for code in raising.findall(path.read_text("utf-8"))}
     described = re.findall(r"^\| `([a-z-]+)`", (ROOT / "docs/warnings.md").read_text("utf-8"), re.MULTILINE)
-    assert set(described) == raised | set(SEVERITIES) == CODES
+    assert set(described) == raised == CODES

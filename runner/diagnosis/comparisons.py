@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
 from ..script.likeness import folded, nearly_equal
-from .evidence import PAYLOAD, Evidence, spelled, warning
+from .evidence import PAYLOAD, Evidence, as_code, warning
 
 _GOOD_ENDS = ("success", "successful", "succeeded", "ok", "complete", "completed", "done", "finished")
 _MISTAKEN_FOR: dict[str, dict[str, tuple[str, ...]]] = {
@@ -25,9 +25,9 @@ def wrong_words(evidence: Evidence) -> Iterator[ScriptWarning]:
     accepted: dict[str, set[str]] = defaultdict(set)
     comparisons = [one for one in evidence.of("word", "earlier-word") if _is_of_its_path(evidence, one)]
     for one in comparisons:
-        accepted[spelled(one.path, indexes=False)].add(one.value)
+        accepted[as_code(one.path, indexes=False)].add(one.value)
     for one in comparisons:
-        place = spelled(one.path, indexes=False)
+        place = as_code(one.path, indexes=False)
         meant = [word for word, others in _MISTAKEN_FOR.get(place, {}).items() if folded(one.value) in others]
         meant += [one.key] if nearly_equal(one.key, one.value) else []
         if not meant or meant[0] in accepted[place] or not evidence.is_spelt(one.value, one):
@@ -57,11 +57,11 @@ def wrong_types(evidence: Evidence) -> Iterator[ScriptWarning]:
 
 
 def _is_of_its_path(evidence: Evidence, comparison: Observation) -> bool:
-    """A text doesn't show where it came from, and tools too say 'success'. The script's own code settles it."""
+    """Whether the compared text came from the observed path. Tools too say 'success', so the code must show it."""
     reads = [read for read in evidence.reads_of_text[comparison.key] if read.file == comparison.file]
-    place = spelled(comparison.path, indexes=False)
-    own = [read for read in reads if spelled((*read.path, read.key), indexes=False) == place]
-    origins = evidence.source(comparison).origins(comparison.value, comparison.line, str(comparison.path[-1]))
+    place = as_code(comparison.path, indexes=False)
+    own = [read for read in reads if as_code((*read.path, read.key), indexes=False) == place]
+    origins = evidence.index(comparison).origins(comparison.value, comparison.line, str(comparison.path[-1]))
     if origins == {comparison.line}:
         return comparison.kind == "word"
     return any(read.line in origins for read in own) if origins else len(own) == len(reads)

@@ -1,8 +1,8 @@
-"""What the rules have to go on."""
+"""The facts of one watched evaluation, from which the rules of the diagnosis draw their warnings."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 from metricrig.parser.execution import Execution
@@ -12,42 +12,38 @@ from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
-from .source import Source, source_of
+from .script_index import ScriptIndex, index_of
 
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
+"""The keys and indexes that lead to a value, from `context`, `inputs` or `envelope`."""
 
-PAYLOAD: Path = ("envelope", "payload")
+PAYLOAD: KeyPath = ("envelope", "payload")
 
 
+@dataclass(kw_only=True)
 class Evidence:
     """One evaluation: what it was given, what it gave, and what the script did in between."""
 
-    def __init__(
-        self,
-        *,
-        script: Script,
-        includes: Iterable[Script],
-        execution: Execution,
-        form: EnvelopeForm,
-        inputs: Mapping[str, Any],
-        input_names: Sequence[str],
-        settings_file: str,
-        result: Result,
-        observations: Sequence[Observation],
-    ) -> None:
-        self.script = script
-        self.execution = execution
-        self.form = form
-        self.inputs = inputs
-        self.input_names = input_names
-        """The inputs that the metric can be given, with or without a value this time."""
-        self.settings_file = settings_file
-        self.result = result
+    script: Script
+    includes: Sequence[Script]
+    execution: Execution
+    form: EnvelopeForm
+    inputs: Mapping[str, Any]
+    input_names: Sequence[str]
+    """The inputs that the metric can be given, with or without a value this time."""
+    settings_file: str
+    result: Result
+    observations: Sequence[Observation]
+
+    def __post_init__(self) -> None:
         self._by_kind: dict[str, list[Observation]] = defaultdict(list)
-        self._scripts = {one.file: one for one in (*includes, script)}
-        for one in observations:
-            self._by_kind[one.kind].append(one._replace(line=self.source(one).line_of(one.key, one.line)))
-        self.keys_read: dict[Path, set[str]] = defaultdict(set)
+        self._scripts = {one.file: one for one in (*self.includes, self.script)}
+        for one in self.observations:
+            self._by_kind[one.kind].append(one._replace(line=self.index(one).line_of(one.key, one.line)))
+        self.own_keys = {write.key for write in self.of("write")}
+        """Keys that the script itself puts on the payload's objects."""
+        self.payload = self.execution.payload
+        self.keys_read: dict[KeyPath, set[str]] = defaultdict(set)
         """The keys that the script found on each object."""
         self.reads_of_text: dict[str, list[Observation]] = defaultdict(list)
         """The reads that gave each text."""
@@ -60,23 +56,13 @@ class Evidence:
         """The observations of these kinds."""
         return [observation for kind in kinds for observation in self._by_kind[kind]]
 
-    @cached_property
-    def own_keys(self) -> set[str]:
-        """Keys that the script itself puts on the payload's objects."""
-        return {write.key for write in self.of("write")}
-
-    @cached_property
-    def payload(self) -> Any:
-        """The payload, as Python data."""
-        return self.execution.payload
-
-    def source(self, observation: Observation) -> Source:
-        """The script or include in which something happened."""
-        return source_of(self._scripts[observation.file])
+    def index(self, observation: Observation) -> ScriptIndex:
+        """The index of the script or include in which something happened."""
+        return index_of(self._scripts[observation.file])
 
     def is_spelt(self, word: str, observation: Observation) -> bool:
         """Whether the author wrote the word, in the metric or in the include that used it."""
-        return self.source(observation).spells(word) or source_of(self.script).spells(word)
+        return self.index(observation).spells(word) or index_of(self.script).spells(word)
 
     def tools(self, part: str) -> Iterator[dict[str, Any]]:
         """The declared tools of `executionInputs`, or the calls of `executionOutputs`."""
@@ -92,7 +78,7 @@ def warning(code: str, observation: Observation, message: str) -> ScriptWarning:
     return ScriptWarning(code=code, message=message, file=observation.file, line=observation.line)
 
 
-def spelled(path: Path, *, indexes: bool = True) -> str:
+def as_code(path: KeyPath, *, indexes: bool = True) -> str:
     """A path as JavaScript, from the payload where it lies inside it."""
     steps = path[1:] if path[:2] == PAYLOAD else path
     text = "currentInputs" if steps[0] == "inputs" else str(steps[0])
@@ -104,8 +90,8 @@ def spelled(path: Path, *, indexes: bool = True) -> str:
     return text
 
 
-def quoted(words: Iterable[str], limit: int = 20) -> str:
-    """A list of names for a sentence."""
+def joined(words: Iterable[str], limit: int = 20) -> str:
+    """Names for a sentence, each once, with a count of those past the limit."""
     unique = list(dict.fromkeys(words))
     return ", ".join(unique[:limit]) + (f" and {len(unique) - limit} more" if len(unique) > limit else "")
 

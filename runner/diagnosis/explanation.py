@@ -8,7 +8,7 @@ from typing import Any
 from ..sandbox.jobs import Observation
 from ..script.rewrites.coverage import points_of
 from ..script.source import Script
-from .evidence import spelled
+from .evidence import as_code
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +61,7 @@ def explain(script: Script, observations: Sequence[Observation], hits: Mapping[s
     steps = {path[:length] for path in looks for length in range(len(path))}
     reads = [
         Read(
-            path=spelled(path),
+            path=as_code(path),
             found=look.kind in ("read", "serialise"),
             value=look.value if look.kind in ("read", "serialise") else None,
             serialised=look.kind == "serialise",

@@ -12,7 +12,7 @@ from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
 from ..script.likeness import nearly_equal
-from .evidence import PAYLOAD, Evidence, Path, quoted, spelled, warning
+from .evidence import PAYLOAD, Evidence, KeyPath, as_code, joined, warning
 
 _CONTEXT_KEYS = (f"{PARSER_TOOL}.output", "getValue", "getAllValues")
 _ENVELOPE_KEYS = ("payload", "status", "output", "message")
@@ -27,7 +27,7 @@ def missing_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
     looks = [look for look in evidence.of("miss", "read") if look.path[0] != "inputs"]
     places: dict[tuple[str, int, str], set[str]] = defaultdict(set)
     for look in looks:
-        places[look.file, look.line, look.key].add(spelled(look.path, indexes=False))
+        places[look.file, look.line, look.key].add(as_code(look.path, indexes=False))
     for look in looks:
         real = _real_keys(look)
         if real is None or look.key in real or look.key in evidence.own_keys:
@@ -57,8 +57,8 @@ def undeclared_inputs(evidence: Evidence) -> Iterator[ScriptWarning]:
         if miss.path != ("inputs",) or miss.key in evidence.own_keys:
             continue
         known = list(dict.fromkeys([*evidence.input_names, *miss.value]))
-        source = evidence.source(miss)
-        if miss.key in known or source.falls_back(miss.key, miss.line, known):
+        index = evidence.index(miss)
+        if miss.key in known or index.falls_back(miss.key, miss.line, known):
             continue
         if miss.key in _CONTEXT_KEYS:
             message = (
@@ -67,7 +67,7 @@ def undeclared_inputs(evidence: Evidence) -> Iterator[ScriptWarning]:
             yield warning("missing-key", miss, message)
             continue
         meant = next((name for name in known if nearly_equal(miss.key, name)), None)
-        if meant and source.quotes_key(miss.key, miss.line):
+        if meant and index.quotes_key(miss.key, miss.line):
             yield warning("near-miss", miss, f"No input has the key '{miss.key}', but one has '{meant}'. Use that.")
             continue
         fix = did_you_mean(miss.key, known) or (
@@ -91,7 +91,7 @@ def missing_sources(evidence: Evidence) -> Iterator[ScriptWarning]:
             lacking = [table for table in tables_for(gap) if table not in exported]
             lacking = lacking or [f"the missing rows of {table}" for table in tables_for(gap)[-1:]]
             tables = " and ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]])) or "its other tables"
-            field = spelled((*read.path, read.key), indexes=False)
+            field = as_code((*read.path, read.key), indexes=False)
             message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too"
             yield warning("missing-source", read, f"{message}, or put `allow: [missing-source]` in the settings.")
 
@@ -114,11 +114,11 @@ def _is_a_fair_try(evidence: Evidence, look: Observation, real: tuple[str, ...])
         return bool(evidence.keys_read[look.path])
     if look.path == ("envelope",) and (look.key in _FAILURE_KEYS or look.key in evidence.keys_read[PAYLOAD]):
         return True
-    return evidence.source(look).falls_back(look.key, look.line, real)
+    return evidence.index(look).falls_back(look.key, look.line, real)
 
 
 def _missing_key_message(look: Observation, real: tuple[str, ...]) -> str:
-    where = "The parser's output" if look.path == ("envelope",) else spelled(look.path, indexes=False)
+    where = "The parser's output" if look.path == ("envelope",) else as_code(look.path, indexes=False)
     if real == ("length",):
         return f"{where} is a list, so it has no '{look.key}'. Loop over it, or take an item with [0]."
     found = (
@@ -127,12 +127,12 @@ def _missing_key_message(look: Observation, real: tuple[str, ...]) -> str:
         else f"{where} has the key '{look.key}' in this execution, but the platform isn't documented to send it."
     )
     if elsewhere := _place_of(look.key, look.path):
-        return f"{found} Did you mean {spelled((*elsewhere, look.key), indexes=False)}?"
+        return f"{found} Did you mean {as_code((*elsewhere, look.key), indexes=False)}?"
     meant = nearest(look.key, real)
-    return f"{found} Did you mean '{meant}'?" if meant else f"{found} Its keys are: {quoted(real)}."
+    return f"{found} Did you mean '{meant}'?" if meant else f"{found} Its keys are: {joined(real)}."
 
 
-def _place_of(key: str, start: Path) -> Path | None:
+def _place_of(key: str, start: KeyPath) -> KeyPath | None:
     """The object just inside `start` that does have the key: the reader skipped a step."""
     if start == ("envelope",):
         inside = [PAYLOAD]

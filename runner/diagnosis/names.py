@@ -33,7 +33,7 @@ def near_names(evidence: Evidence) -> Iterator[ScriptWarning]:
     for one in comparisons:
         if one.value in matched_literals or (one.file, one.line, one.key) in matched_here or not _is_near(one, names):
             continue
-        texts = [*inputs, *(evidence.source(one).patterns if one in in_patterns else ())]
+        texts = [*inputs, *(evidence.index(one).patterns if one in in_patterns else ())]
         is_given = evidence.is_spelt(one.value, one) or any(one.value in text for text in texts)
         if is_given and (one.file, one.line, one.value) not in told:
             told.add((one.file, one.line, one.value))

@@ -9,7 +9,7 @@ from typing import Any
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Observation
 from ..script.likeness import folded, nearly_equal, words_of
-from .evidence import PAYLOAD, Evidence, Path, quoted, warning
+from .evidence import PAYLOAD, Evidence, KeyPath, joined, warning
 
 _SIDE = 7
 """Where `inputs` or `output` stands in envelope.payload.executionOutputs.agents[i].tools[j].output."""
@@ -19,18 +19,18 @@ _OFTEN_ABSENT = ("length", "crudInputs")
 
 
 def text_outputs(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`text-output`."""
+    """`text-output`: a key that is read from an output that is a string."""
     parsed = {one.path for one in evidence.of("parse")}
     on_objects = {_site(look) for look in evidence.of("read", "miss") if _side(look.path) == "output"}
     warned = set()
     for read in evidence.of("text"):
-        source = evidence.source(read)
+        index = evidence.index(read)
         if _side(read.path) != "output" or read.path in parsed or _site(read) in warned:
             continue
         # Where the text doesn't hold the key, a line that also meets objects is probing outputs of every kind.
-        is_probe = len(read.path) > _SIDE + 1 or _site(read) in on_objects or source.tests_type(read.key, read.line)
-        is_probe = is_probe or bool(source.other_tries(read.key, read.line))
-        if source.falls_back(read.key, read.line) or (is_probe and not read.value):
+        is_probe = len(read.path) > _SIDE + 1 or _site(read) in on_objects or index.tests_type(read.key, read.line)
+        is_probe = is_probe or bool(index.other_tries(read.key, read.line))
+        if index.falls_back(read.key, read.line) or (is_probe and not read.value):
             continue
         warned.add(_site(read))
         what = ".".join(map(str, read.path[_SIDE:]))
@@ -78,7 +78,7 @@ def near_input_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
     for miss in misses:
         meant = next((key for key in miss.value if nearly_equal(miss.key, key)), None)
         is_typed = miss.key not in real and evidence.is_spelt(miss.key, miss)
-        if meant and is_typed and not evidence.source(miss).falls_back(miss.key, miss.line, [meant]):
+        if meant and is_typed and not evidence.index(miss).falls_back(miss.key, miss.line, [meant]):
             tries_both = any(read[1:3] == (miss.path, meant) and read.line == miss.line for read in evidence.of("read"))
             if not tries_both:
                 message = f"No tool has the input '{miss.key}', but one has '{meant}'. Keys must match exactly."
@@ -86,7 +86,7 @@ def near_input_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
 
 
 def never_found(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`never-found`: once for each line."""
+    """`never-found`: the score is 0, and no call had a key that the script looked for. Once for each line."""
     if evidence.result.score != 0:
         return
     reads = [read for read in evidence.of("read") if _side(read.path)]
@@ -105,14 +105,14 @@ def never_found(evidence: Evidence) -> Iterator[ScriptWarning]:
             yield warning("never-found", misses[0], _never_found_message(misses, has, calls))
 
 
-def _was_needed(evidence: Evidence, miss: Observation, found_beside: set[tuple[str, int, Path]]) -> bool:
+def _was_needed(evidence: Evidence, miss: Observation, found_beside: set[tuple[str, int, KeyPath]]) -> bool:
     """Whether the lack of a key can be why the score is 0."""
     is_good_news = _side(miss.path) == "output" and any(map(_BAD_NEWS.fullmatch, words_of(miss.key)))
     if is_good_news or miss.key in _OFTEN_ABSENT or not evidence.is_spelt(miss.key, miss):
         return False
     real = evidence.keys_read[miss.path] if (miss.file, miss.line, miss.path) in found_beside else ()
     tried_others = {key for path, keys in evidence.keys_read.items() if _side(path) for key in keys}
-    return not evidence.source(miss).falls_back(miss.key, miss.line, {*real, *tried_others})
+    return not evidence.index(miss).falls_back(miss.key, miss.line, {*real, *tried_others})
 
 
 def _never_found_message(misses: list[Observation], has: dict[str, list[str]], calls: list[dict[str, Any]]) -> str:
@@ -125,11 +125,11 @@ def _never_found_message(misses: list[Observation], has: dict[str, list[str]], c
             sentences.append(f"'{key}' is at another place in the call of '{holder.get('name')}'.")
     for side in sides:
         nearest_first = sorted(has[side], key=lambda key: not any(nearly_equal(key, sought) for sought in keys))
-        sentences.append(f"The keys of the calls' {side}: {quoted(nearest_first, 40) or 'none'}.")
+        sentences.append(f"The keys of the calls' {side}: {joined(nearest_first, 40) or 'none'}.")
     return " ".join(sentences)
 
 
-def _side(path: Path, *, any_part: bool = False) -> str | None:
+def _side(path: KeyPath, *, any_part: bool = False) -> str | None:
     """`inputs` or `output`, where the path lies within that of a call or, if asked, of a declared tool."""
     is_tool = len(path) > _SIDE and path[:2] == PAYLOAD and (path[3], path[5]) == ("agents", "tools")
     if is_tool and (any_part or path[2] == "executionOutputs") and path[_SIDE] in ("inputs", "output"):
@@ -141,7 +141,7 @@ def _site(look: Observation) -> tuple[str, int, str]:
     return look.file, look.line, look.key
 
 
-def _call_name(evidence: Evidence, path: Path) -> str:
+def _call_name(evidence: Evidence, path: KeyPath) -> str:
     call = evidence.payload
     for step in path[2:_SIDE]:
         call = call[step]

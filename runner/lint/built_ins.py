@@ -119,6 +119,7 @@ FIXES = {
     "trimStart": "Use trimLeft.",
     "values": "Use forEach.",
     "with": "Copy it with slice(), then set the item.",
+    "__proto__": "Use Object.getPrototypeOf or Object.create.",
     "__defineGetter__": "Use Object.defineProperty.",
     "__defineSetter__": "Use Object.defineProperty.",
     "__lookupGetter__": "Use Object.getOwnPropertyDescriptor.",

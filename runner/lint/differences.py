@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from ..results.warning import ScriptWarning
 from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee
 from ..script.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
-from ..settings.model import Mode
-from .finding import Problem
+from .subject import Subject
 from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
 _Difference = tuple[Node, str]
@@ -29,14 +29,14 @@ _PLATFORM_DATE = (
 )
 
 
-def differences(values: Values, mode: Mode) -> Iterator[Problem]:
-    """Every place where the two engines would part in silence."""
+def engine_differences(subject: Subject) -> Iterator[ScriptWarning]:
+    """Every place where the two engines would give different answers, and neither an error."""
     checks = [_missing_here, _variables, _dates, _ordering, _key_order, _keys_of_text, _arrays_as_conditions]
-    if mode == "es5":
+    if subject.mode == "es5":
         checks += [_constants_in_loops, _ties, _radix]
     for check in checks:
-        for node, message in check(values):
-            yield Problem(node.start_byte, "engine-differs", message)
+        for node, message in check(subject.values):
+            yield subject.warning("engine-differs", node, message)
 
 
 def _missing_here(values: Values) -> Iterator[_Difference]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..script.scopes import Tree
-from .finding import Problem
-from .guards import Guards
+from ..results.warning import ScriptWarning
+from .subject import Subject
 
 _INSTEAD = {
     "require": "Put the code in a script include.",
@@ -18,8 +17,8 @@ _INSTEAD = {
 }
 
 
-def foreign_problems(tree: Tree, guards: Guards) -> Iterator[Problem]:
-    """Each unguarded use of one."""
-    for name in _INSTEAD.keys() & tree.globals.keys():
-        message = f"A server script has no {name}. {_INSTEAD[name]}"
-        yield from (Problem(n.start_byte, "unknown-name", message) for n in tree.globals[name] if not guards.protect(n))
+def foreign_globals(subject: Subject) -> Iterator[ScriptWarning]:
+    """Each use of a browser's or Node's global that no feature test guards."""
+    for name, fix in _INSTEAD.items():
+        for node in subject.guards.unguarded(subject.tree.globals.get(name, [])):
+            yield subject.warning("unknown-name", node, f"A server script has no {name}. {fix}")

@@ -1,4 +1,4 @@
-"""Feature tests and polyfills: where a script has seen to it that a missing feature does no harm."""
+"""Feature tests and polyfills: where a script allows for an engine that lacks a feature."""
 
 from functools import cached_property
 
@@ -23,6 +23,10 @@ class Guards:
         if name not in self._spans:
             self._spans[name] = [self._guarded_by(test) for test in self._tests(name)]
         return any(start <= node.start_byte < end for start, end in self._spans[name]) or self._is_supplied(node, name)
+
+    def unguarded(self, uses: list[Node]) -> list[Node]:
+        """The uses that would fail where the engine lacks the global or the member."""
+        return [node for node in uses if not self.protect(node)]
 
     @cached_property
     def own_methods(self) -> frozenset[str]:

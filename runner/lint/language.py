@@ -51,19 +51,19 @@ def language_uses(values: Values) -> Iterator[Use]:
 
 def _newer_syntax(tree: Tree) -> Iterator[Use]:
     for node in tree.find(*_NEWER_THAN_ES5):
-        yield Use(node.start_byte, Support.ES5_UNSUPPORTED, *_NEWER_THAN_ES5[node.type])
+        yield Use(node, Support.ES5_UNSUPPORTED, *_NEWER_THAN_ES5[node.type])
     for node in tree.find("binary_expression", "augmented_assignment_expression"):
         if (operator := operator_of(node)) in _NEWER_OPERATORS:
-            at = part(node, "operator").start_byte
-            yield Use(at, Support.ES5_UNSUPPORTED, f"The {operator} operator", _NEWER_OPERATORS[operator])
+            fix = _NEWER_OPERATORS[operator]
+            yield Use(part(node, "operator"), Support.ES5_UNSUPPORTED, f"The {operator} operator", fix)
     for node in tree.find("arguments", "formal_parameters"):
         for comma in [child for child in node.children if not child.is_extra][-2:-1]:
             if comma.type == ",":
-                yield Use(comma.start_byte, Support.ES5_UNSUPPORTED, "A trailing comma in brackets", "Remove it.")
+                yield Use(comma, Support.ES5_UNSUPPORTED, "A trailing comma in brackets", "Remove it.")
     for node in tree.find("hash_bang_line"):
-        yield Use(node.start_byte, Support.UNSUPPORTED, "A #! line", "Remove it.")
+        yield Use(node, Support.UNSUPPORTED, "A #! line", "Remove it.")
     for node in tree.find("import"):
-        yield Use(node.start_byte, Support.UNSUPPORTED, "import()", "Put shared code in a script include.")
+        yield Use(node, Support.UNSUPPORTED, "import()", "Put shared code in a script include.")
 
 
 def _declarations(tree: Tree) -> Iterator[Use]:
@@ -71,43 +71,43 @@ def _declarations(tree: Tree) -> Iterator[Use]:
         kind = text_of(node.child_by_field_name("kind"))
         heads_loop = node.type == "for_in_statement" or tree.parent(node).type == "for_statement"
         if node.type == "for_in_statement" and token(node, "await"):
-            yield Use(node.start_byte, Support.DISALLOWED, "for await", "Use a plain loop.")
+            yield Use(node, Support.DISALLOWED, "for await", "Use a plain loop.")
         elif kind in ("using", "await"):
-            yield Use(node.start_byte, Support.UNSUPPORTED, "A using declaration", "Use try and finally.")
+            yield Use(node, Support.UNSUPPORTED, "A using declaration", "Use try and finally.")
         elif operator_of(node) == "of":
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "for...of", "Use forEach, or a loop over the indexes.")
+            yield Use(node, Support.ES5_UNSUPPORTED, "for...of", "Use forEach, or a loop over the indexes.")
         elif kind == "let" or (kind == "const" and heads_loop):
             feature = "let" if kind == "let" else "const in the head of a loop"
-            yield Use(part(node, "kind").start_byte, Support.ES5_UNSUPPORTED, feature, "Use var.")
+            yield Use(part(node, "kind"), Support.ES5_UNSUPPORTED, feature, "Use var.")
     for node in tree.find("object_pattern", "array_pattern"):
         if not tree.parent(node).type.endswith("_pattern"):
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "Destructuring", "Read each value on its own.")
+            yield Use(node, Support.ES5_UNSUPPORTED, "Destructuring", "Read each value on its own.")
     for node in tree.find(*_NEWER_PARAMETERS):
         if tree.parent(node).type == "formal_parameters":
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, *_NEWER_PARAMETERS[node.type])
+            yield Use(node, Support.ES5_UNSUPPORTED, *_NEWER_PARAMETERS[node.type])
 
 
 def _functions(tree: Tree) -> Iterator[Use]:
     for node in tree.find(*FUNCTIONS):
         is_async, is_generator, place = token(node, "async"), token(node, "*"), tree.parent(node).type
         if is_async and is_generator:
-            yield Use(node.start_byte, Support.DISALLOWED, "An async generator", "Return an array.")
+            yield Use(node, Support.DISALLOWED, "An async generator", "Return an array.")
         elif is_async and place == "class_body":
-            yield Use(node.start_byte, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
+            yield Use(node, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
         elif is_async:
-            yield Use(node.start_byte, Support.ES5_DISALLOWED, "An async function", _SYNCHRONOUS)
+            yield Use(node, Support.ES5_DISALLOWED, "An async function", _SYNCHRONOUS)
         elif is_generator:
-            yield Use(node.start_byte, Support.ES5_DISALLOWED, "A generator", "Return an array.")
+            yield Use(node, Support.ES5_DISALLOWED, "A generator", "Return an array.")
         elif node.type == "method_definition" and place == "object" and not (token(node, "get") or token(node, "set")):
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
+            yield Use(node, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
         if place == "labeled_statement":
-            yield Use(node.start_byte, Support.DISALLOWED, "A labelled function", "Remove the label.")
+            yield Use(node, Support.DISALLOWED, "A labelled function", "Remove the label.")
         elif place in ("if_statement", "else_clause"):
-            yield Use(node.start_byte, Support.DISALLOWED, "A function as the bare body of an if", _FUNCTION_AS_VALUE)
+            yield Use(node, Support.DISALLOWED, "A function as the bare body of an if", _FUNCTION_AS_VALUE)
     for node in tree.find("meta_property"):
         function = tree.function(node)
         if function.type != "method_definition" or tree.parent(function).type != "class_body":
-            yield Use(node.start_byte, Support.UNSUPPORTED, "new.target outside a class", "Test this with instanceof.")
+            yield Use(node, Support.UNSUPPORTED, "new.target outside a class", "Test this with instanceof.")
 
 
 def _classes(tree: Tree) -> Iterator[Use]:
@@ -115,41 +115,41 @@ def _classes(tree: Tree) -> Iterator[Use]:
         for base in map(tree.path, children(node)):
             fix = f"Keep a plain {base} in a property, or add your properties to one."
             if _FINAL_CLASSES.fullmatch(base):
-                yield Use(node.start_byte, Support.DISALLOWED, f"Extending {base}", fix)
+                yield Use(node, Support.DISALLOWED, f"Extending {base}", fix)
             elif base == "Array":
-                yield Use(node.start_byte, Support.UNSUPPORTED, "Extending Array", fix)
+                yield Use(node, Support.UNSUPPORTED, "Extending Array", fix)
     for node in tree.find("private_property_identifier"):
         holder, name = tree.parent(node), text_of(node)
         fix = f"Use a plain property, such as _{name[1:]}."
         if holder.type == "binary_expression":
-            yield Use(node.start_byte, Support.UNSUPPORTED, f"The test {name} in", "Use instanceof.")
+            yield Use(node, Support.UNSUPPORTED, f"The test {name} in", "Use instanceof.")
         elif holder.type in ("field_definition", "method_definition") and not token(holder, "static"):
-            yield Use(node.start_byte, Support.UNSUPPORTED, f"The private instance member {name}", fix)
+            yield Use(node, Support.UNSUPPORTED, f"The private instance member {name}", fix)
 
 
 def _catches(tree: Tree) -> Iterator[Use]:
     bare = {node for node in tree.find("catch_clause") if not node.child_by_field_name("parameter")}
     for node in bare:
-        yield Use(node.start_byte, Support.ES5_DISALLOWED, "A catch with no binding", "Write catch (e).")
+        yield Use(node, Support.ES5_DISALLOWED, "A catch with no binding", "Write catch (e).")
     for node in tree.find("await_expression", "yield_expression"):
         if not bare.isdisjoint(tree.scopes(node)):
             feature = f"{node.type.removesuffix('_expression')} in a catch with no binding"
-            yield Use(node.start_byte, Support.DISALLOWED, feature, "Write catch (e).")
+            yield Use(node, Support.DISALLOWED, feature, "Write catch (e).")
 
 
 def _literals(tree: Tree) -> Iterator[Use]:
     for node in tree.find("number"):
         text = text_of(node).lower()
         if text.endswith("n"):
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A BigInt", "Use a number, or keep the digits as text.")
+            yield Use(node, Support.ES5_UNSUPPORTED, "A BigInt", "Use a number, or keep the digits as text.")
         elif text.startswith(("0b", "0o")):
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
+            yield Use(node, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
         elif "_" in text:
-            yield Use(node.start_byte, Support.ES5_UNSUPPORTED, "A numeric separator", "Remove the underscores.")
+            yield Use(node, Support.ES5_UNSUPPORTED, "A numeric separator", "Remove the underscores.")
     if b"__proto__" in tree.syntax.data:
         for key in (part(node, "key") for node in tree.find("pair")):
             if (literal_text(key) or text_of(key)) == "__proto__":
-                yield Use(key.start_byte, Support.ES5_DISALLOWED, "__proto__ as a key", "Use Object.create.")
+                yield Use(key, Support.ES5_DISALLOWED, "__proto__ as a key", "Use Object.create.")
 
 
 def _escapes(tree: Tree) -> Iterator[Use]:
@@ -158,7 +158,7 @@ def _escapes(tree: Tree) -> Iterator[Use]:
         for node in tree.find("identifier", "property_identifier", "escape_sequence"):
             if "\\u{" in text_of(node):
                 support = Support.ES5_UNSUPPORTED if node.type == "escape_sequence" else Support.UNSUPPORTED
-                yield Use(node.start_byte, support, "A \\u{...} escape", "Write the character itself.")
+                yield Use(node, support, "A \\u{...} escape", "Write the character itself.")
     if not data.isascii():
         for node in tree.find("string"):
             for match in re.finditer(rb"\xe2\x80[\xa8\xa9]", node.text or b""):
@@ -183,8 +183,7 @@ def _block_scope(tree: Tree) -> Iterator[Use]:
             kinds = seen[tree.function(binding.name).id, name]
             if kinds and "const" in {*kinds, binding.kind}:
                 fix = "Rename one of the two: there, a const belongs to its whole function."
-                at = binding.name.start_byte
-                yield Use(at, Support.ES5_UNSUPPORTED, f"A second {name} in one function, with const,", fix)
+                yield Use(binding.name, Support.ES5_UNSUPPORTED, f"A second {name} in one function, with const,", fix)
             kinds.add(binding.kind)
     for node in tree.find("function_declaration"):
         block = next(tree.scopes(node))
@@ -196,7 +195,7 @@ def _block_scope(tree: Tree) -> Iterator[Use]:
             if not contains(block, use) or (use.start_byte < node.start_byte and tree.function(use) == function):
                 feature = f"Using {text_of(use)} before or outside the block that declares it"
                 fix = "Move the declaration out of the block."
-                yield Use(use.start_byte, Support.ES5_DISALLOWED, feature, fix)
+                yield Use(use, Support.ES5_DISALLOWED, feature, fix)
 
 
 def _generator_objects(values: Values) -> Iterator[Use]:
@@ -213,8 +212,8 @@ def _generator_objects(values: Values) -> Iterator[Use]:
     for node in iterated:
         if values.kind(node) == "generator":
             feature = "A generator in for...of, spread or destructuring"
-            yield Use(node.start_byte, Support.DISALLOWED, feature, "Pass it through Array.from first.")
+            yield Use(node, Support.DISALLOWED, feature, "Pass it through Array.from first.")
     for method in ("throw", "return"):
         for node in tree.members.get(method, []):
             if values.kind(part(node, "object")) == "generator":
-                yield Use(node.start_byte, Support.DISALLOWED, f"A generator's {method}()", "Just stop calling next().")
+                yield Use(node, Support.DISALLOWED, f"A generator's {method}()", "Just stop calling next().")

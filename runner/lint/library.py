@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..script.scopes import arguments, callee, token
+from ..script.scopes import Tree, arguments, callee, token
 from ..script.syntax import FUNCTIONS, Node, key_of, part, unwrapped
 from .built_ins import AMBIGUOUS_METHODS, ARRAY_METHODS, FIXES, GLOBALS, OTHER_METHODS, STATICS, STRING_METHODS
 from .guards import Guards
+from .subject import Subject
 from .support import Support, Use
 from .values import UNKNOWN, Values, entries, literal_text
 
@@ -18,16 +19,15 @@ _LIBRARY = re.compile(r"[A-Z_$]|(global|gs)\b|(sn|x)_")
 _TAKE_A_FUNCTION = ("find", "findIndex", "findLast", "findLastIndex", "flatMap")
 
 
-def library_uses(values: Values, guards: Guards) -> Iterator[Use]:
+def library_uses(subject: Subject) -> Iterator[Use]:
     """Every unguarded use of a built-in that some mode lacks."""
-    yield from _globals(values, guards)
-    yield from _methods(values, guards)
-    yield from _prototypes(values)
-    yield from _arguments(values)
+    yield from _globals(subject.tree, subject.guards)
+    yield from _methods(subject.values, subject.guards)
+    yield from _prototypes(subject.values)
+    yield from _arguments(subject.values)
 
 
-def _globals(values: Values, guards: Guards) -> Iterator[Use]:
-    tree = values.tree
+def _globals(tree: Tree, guards: Guards) -> Iterator[Use]:
     for name, nodes in tree.globals.items():
         for node in nodes:
             member = tree.user(node)
@@ -35,9 +35,9 @@ def _globals(values: Values, guards: Guards) -> Iterator[Use]:
             if name in GLOBALS and guards.protect(node):
                 continue
             if path in STATICS and not guards.protect(member):
-                yield Use(node.start_byte, STATICS[path], path, FIXES.get(path, ""))
+                yield Use(node, STATICS[path], path, FIXES.get(path, ""))
             elif name in GLOBALS:
-                yield Use(node.start_byte, GLOBALS[name], name, FIXES.get(name, ""))
+                yield Use(node, GLOBALS[name], name, FIXES.get(name, ""))
 
 
 def _methods(values: Values, guards: Guards) -> Iterator[Use]:
@@ -52,8 +52,7 @@ def _methods(values: Values, guards: Guards) -> Iterator[Use]:
                 is_built_in = name in OTHER_METHODS or (kind == UNKNOWN and _looks_built_in(values, guards, node, name))
             if is_built_in and not guards.protect(node):
                 feature = f"The {kind} method {name}" if kind in ("array", "string") else f"The method {name}"
-                at = (node.child_by_field_name("property") or node).start_byte
-                yield Use(at, _METHODS[name], feature, FIXES.get(name, ""))
+                yield Use(part(node, "property"), _METHODS[name], feature, FIXES.get(name, ""))
 
 
 def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> bool:
@@ -73,14 +72,15 @@ def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> 
 def _prototypes(values: Values) -> Iterator[Use]:
     tree = values.tree
     for node in tree.members.get("__proto__", []):
-        at = (node.child_by_field_name("property") or node).start_byte
-        yield Use(at, Support.DISALLOWED, "__proto__", "Use Object.getPrototypeOf or Object.create.")
+        yield Use(
+            part(node, "property"), Support.DISALLOWED, "__proto__", "Use Object.getPrototypeOf or Object.create."
+        )
     for node in tree.members.get("constructor", []):
         owner = unwrapped(part(node, "object"))
         if owner.type == "call_expression" and tree.path(callee(owner)) == "Object.getPrototypeOf":
             owner = (arguments(owner) or [owner])[0]
         if any(origin.type in FUNCTIONS and token(origin, "async") for origin in values.origins(owner)):
-            yield Use(node.start_byte, Support.DISALLOWED, "The async function constructor", "Write the function out.")
+            yield Use(node, Support.DISALLOWED, "The async function constructor", "Write the function out.")
 
 
 def _arguments(values: Values) -> Iterator[Use]:
@@ -89,14 +89,14 @@ def _arguments(values: Values) -> Iterator[Use]:
     for call in tree.calls("Function"):
         if any(re.search(r"[=\[{]|\.\.\.", literal_text(node) or "") for node in arguments(call)[:-1]):
             feature = "new Function with a default, rest or destructured parameter"
-            yield Use(call.start_byte, Support.DISALLOWED, feature, "Give it plain parameter names.")
+            yield Use(call, Support.DISALLOWED, feature, "Give it plain parameter names.")
     for call in tree.calls("Number"):
         if any(re.match(r"\s*0[bo]", literal_text(node) or "", re.IGNORECASE) for node in arguments(call)[:1]):
-            yield Use(call.start_byte, Support.UNSUPPORTED, "Number of 0b or 0o text", "Use parseInt with a radix.")
+            yield Use(call, Support.UNSUPPORTED, "Number of 0b or 0o text", "Use parseInt with a radix.")
     for call in tree.calls("Object"):
         if any(values.kind(node) == "symbol" for node in arguments(call)[:1]):
-            yield Use(call.start_byte, Support.UNSUPPORTED, "Object(symbol)", "Use the symbol itself.")
+            yield Use(call, Support.UNSUPPORTED, "Object(symbol)", "Use the symbol itself.")
     for call in (call for name in tree.globals if name.endswith("Error") for call in tree.calls(name)):
         for options in arguments(call)[1:2]:
             if "cause" in (entries(options) or {}):
-                yield Use(options.start_byte, Support.ES5_UNSUPPORTED, "The cause option", "Set error.cause yourself.")
+                yield Use(options, Support.ES5_UNSUPPORTED, "The cause option", "Set error.cause yourself.")

@@ -42,7 +42,7 @@ def _uses(node: Node, pattern: str, flags: str) -> Iterator[Use]:
     if "u" not in flags and "v" not in flags:
         features += ((Support.DISALLOWED, *found) for found in _lenient_syntax(pieces))
     for feature in dict.fromkeys(features):
-        yield Use(node.start_byte, *feature)
+        yield Use(node, *feature)
 
 
 def _groups(pieces: list[str]) -> Iterator[_Feature]:

@@ -2,8 +2,9 @@
 
 import re
 
+from ..results.warning import ScriptWarning
 from ..script.syntax import Syntax
-from .finding import Problem
+from .subject import Subject
 
 _E4X = ("XML in the code (E4X)", "Keep the XML in a string, and read it with gs.xmlToJSON.")
 _EXTENSIONS = {
@@ -20,19 +21,19 @@ _EXTENSIONS = {
 }
 
 
-def rhino_problems(syntax: Syntax, error_line: int) -> list[Problem]:
+def rhino_only_syntax(subject: Subject, error_line: int) -> list[ScriptWarning]:
     """Every use of Rhino's own syntax, if one is what stopped the engine on that line; otherwise none."""
+    syntax = subject.script.syntax
     code = _without_text(syntax)
-    problems = []
+    warnings = []
     is_the_cause = False
     for pattern, (feature, fix) in _EXTENSIONS.items():
+        message = f"{feature} is Rhino's own syntax, and can't run here. {fix}"
         for match in re.finditer(pattern, code):
             start = match.end() - len(match[0].lstrip())
             is_the_cause |= syntax.position(start)[0] <= error_line <= syntax.position(match.end())[0]
-            problems.append(
-                Problem(start, "rhino-syntax", f"{feature} is Rhino's own syntax, and can't run here. {fix}")
-            )
-    return problems if is_the_cause else []
+            warnings.append(subject.warning("rhino-syntax", start, message))
+    return warnings if is_the_cause else []
 
 
 def _without_text(syntax: Syntax) -> bytes:

@@ -2,31 +2,34 @@
 
 from collections.abc import Iterator
 
+from ..results.warning import ScriptWarning
 from ..script.scopes import Tree, contains
 from ..script.syntax import Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
-from .finding import Problem
+from .subject import Subject
+from .values import quoted_code
 
 _CONSTANTS = ("string", "number", "true", "false", "null", "undefined")
 _KEYS_OF_A_TEXT = ("length", "constructor")
 
 
-def slip_problems(tree: Tree) -> Iterator[Problem]:
+def slips(subject: Subject) -> Iterator[ScriptWarning]:
     """Every `=` that stands for `==`, and every key of a `for...in` that is taken for its item."""
+    tree = subject.tree
     for condition in conditions(tree.syntax):
         for node in _tested(condition):
             if node.type == "assignment_expression" and unwrapped(part(node, "right")).type in _CONSTANTS:
-                target, value = (" ".join(text_of(part(node, side)).split()) for side in ("left", "right"))
+                target, value = quoted_code(part(node, "left")), quoted_code(part(node, "right"))
                 message = f"This sets {target}, and so never tests it. To compare, write {target} == {value}."
-                yield Problem(node.start_byte, "condition-assigns", message)
+                yield subject.warning("condition-assigns", node, message)
     for loop in tree.find("for_in_statement"):
         if operator_of(loop) == "in":
-            name, holder = (" ".join(text_of(part(loop, side)).split()) for side in ("left", "right"))
+            name, holder = quoted_code(part(loop, "left")), quoted_code(part(loop, "right"))
             for read in _reads_on_the_key(tree, loop):
                 message = (
                     f"for...in gives each key or index as text, not the item, so {text_of(read)} is undefined. "
                     f"The item is {holder}[{name}]."
                 )
-                yield Problem(read.start_byte, "loop-key", message)
+                yield subject.warning("loop-key", read, message)
 
 
 def _tested(condition: Node) -> Iterator[Node]:

@@ -195,9 +195,7 @@ class Values:
         if not may_be_known or part(target, "object").type == "this":
             return UNKNOWN
         receiver = self.kind(part(target, "object"), chain)
-        if (
-            receiver == "GlideQuery" and method != "toArray"
-        ):  # Its streams have a map, a filter and a find of their own.
+        if receiver == "GlideQuery" and method != "toArray":  # Its streams have their own map, filter and find.
             return UNKNOWN if method in ("get", "orElse", "reduce") else receiver
         if method in ("slice", "concat"):
             return receiver if receiver in ("array", "string") else UNKNOWN
@@ -209,6 +207,11 @@ def literal_text(node: Node) -> str | None:
     if node.type not in ("string", "template_string") or any(n.type == "template_substitution" for n in children(node)):
         return None
     return _ESCAPE.sub(_unescaped, text_of(node)[1:-1])
+
+
+def quoted_code(node: Node) -> str:
+    """A node's source text on one line, for a message."""
+    return " ".join(text_of(node).split())
 
 
 def entries(literal: Node) -> dict[str, Node] | None:

@@ -8,7 +8,7 @@ from metricrig.parser.execution import Execution
 
 from ..diagnosis.evidence import Evidence
 from ..diagnosis.rules import diagnose, unknown_shape
-from ..lint import lint_script
+from ..lint.linter import lint_script
 from ..results.result import Result
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Reply
@@ -75,16 +75,16 @@ def in_line_order(warnings: Sequence[ScriptWarning]) -> list[ScriptWarning]:
 
 
 def _diagnosis(evaluation: Evaluation, result: Result, watched: Reply | None) -> Iterator[ScriptWarning]:
-    metric, execution = evaluation.metric, evaluation.execution
-    if not isinstance(execution, Execution):
+    if not isinstance(execution := evaluation.execution, Execution):
         return
     if not evaluation.parser:
         yield from unknown_shape(execution)
-    # A probe that changed the result watched some other evaluation than the one in question.
+    # If the probe changed the result, what it saw isn't what happened in the evaluation that was scored.
     if watched and watched.result.pinned(justifications=False) == result.pinned(justifications=False):
+        metric = evaluation.metric
         evidence = Evidence(
             script=metric.script,
-            includes=metric.instance.includes.values(),
+            includes=list(metric.instance.includes.values()),
             execution=execution,
             form=evaluation.form,
             inputs=evaluation.inputs(),
@@ -105,13 +105,13 @@ def _lint_warnings(evaluation: Evaluation, loaded_includes: Sequence[str]) -> It
 
 @lru_cache(maxsize=64)
 def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -> Sequence[ScriptWarning]:
-    """What would keep the platform from giving this result, or is certainly a mistake."""
+    """Lint's warnings of what would keep the platform from giving this result, or is certainly a mistake."""
     syntax = script.syntax
     entry = handover_of(syntax).entry
     uncalled = ("never-called", syntax.line(entry)) if entry else None
     shown = [*_BEAR_ON_THE_SCORE, *(["mode-unsupported"] if mode == "es5" else [])]
     return [
-        ScriptWarning(code=found.code, message=found.message, file=found.file, line=found.line)
+        replace(found, column=None)  # A result names a fault once for each line.
         for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)
         if found.severity == "error" or found.code in shown or (found.code, found.line) == uncalled
     ]

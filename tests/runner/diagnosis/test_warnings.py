@@ -182,7 +182,7 @@ def test_a_diagnosis_that_couldnt_end_says_so():
     assert (result.score, codes(result)) == (1, [("not-diagnosed", None)])
 
 
-def test_lint_findings_that_bear_on_the_score_are_shown():
+def test_lint_warnings_that_bear_on_the_score_are_shown():
     assert codes(run(script("let a = 1;"))) == []
     write("m.metric.yaml", "mode: es5")
     assert codes(run(script("let a = 1;"))) == [("mode-unsupported", 4)]

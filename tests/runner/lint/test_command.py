@@ -41,9 +41,9 @@ def test_clean_script():
 
 
 def test_json():
-    (finding,) = json.loads(lint(write("a.js", ERROR), "--json", status=1).stdout)
-    assert list(finding) == ["file", "line", "column", "severity", "code", "message"]
-    assert list(finding.values())[:5] == ["a.js", 4, 1, "error", "mode-disallowed"]
+    (warning,) = json.loads(lint(write("a.js", ERROR), "--json", status=1).stdout)
+    assert list(warning) == ["file", "line", "column", "severity", "code", "message"]
+    assert list(warning.values())[:5] == ["a.js", 4, 1, "error", "mode-disallowed"]
 
 
 def test_warning_fails_only_with_strict():

@@ -33,9 +33,9 @@ RECORD = "var gr = new GlideRecord('incident'); "
     ],
 )
 def test_differs_in_both_modes(text, words, mode):
-    (finding,) = lint(text, mode)
-    assert (finding.code, finding.severity) == ("engine-differs", "warning")
-    assert words in finding.message
+    (warning,) = lint(text, mode)
+    assert (warning.code, warning.severity) == ("engine-differs", "warning")
+    assert words in warning.message
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,9 @@ def test_no_false_alarm(text):
     ],
 )
 def test_field_used_as_its_value(text, words):
-    (finding,) = lint(RECORD + text)
-    assert finding.code == "field-object"
-    assert words in finding.message
+    (warning,) = lint(RECORD + text)
+    assert warning.code == "field-object"
+    assert words in warning.message
 
 
 def test_field_converted_or_loosely_compared():

@@ -199,18 +199,18 @@ FINE = [
 
 @pytest.mark.parametrize(("text", "words"), DISALLOWED)
 def test_disallowed_in_both_modes(text, words):
-    (finding,) = lint(text)
-    assert (finding.code, finding.severity) == ("mode-disallowed", "error")
-    assert words in finding.message
+    (warning,) = lint(text)
+    assert (warning.code, warning.severity) == ("mode-disallowed", "error")
+    assert words in warning.message
     assert "mode-disallowed" in codes(text, "es5")
 
 
 @pytest.mark.parametrize(("text", "words"), UNSUPPORTED)
 def test_unsupported_in_both_modes(text, words):
-    (finding,) = lint(text)
-    assert (finding.code, finding.severity) == ("mode-unsupported", "warning")
-    assert words in finding.message
-    assert any(words in finding.message for finding in lint(text, "es5"))
+    (warning,) = lint(text)
+    assert (warning.code, warning.severity) == ("mode-unsupported", "warning")
+    assert words in warning.message
+    assert any(words in warning.message for warning in lint(text, "es5"))
 
 
 @pytest.mark.parametrize("text", ES5_DISALLOWED)
@@ -248,10 +248,10 @@ def test_no_false_alarm_on_modern_code(text):
 
 
 def test_block_scoped_name_shadows_only_in_its_block():
-    assert [finding.line for finding in lint("{ let Reflect = a; Reflect.get(); }\nReflect.get();")] == [2]
+    assert [warning.line for warning in lint("{ let Reflect = a; Reflect.get(); }\nReflect.get();")] == [2]
 
 
 def test_position_counts_characters_and_message_gives_the_fix():
-    (finding,) = lint("\r\nvar é = '€😀'; Object.values(é);", "es5")
-    assert (finding.file, finding.line, finding.column) == ("metric.js", 2, 15)
-    assert finding.message == "Object.values isn't supported in ES5 Standards mode. Map over Object.keys(x)."
+    (warning,) = lint("\r\nvar é = '€😀'; Object.values(é);", "es5")
+    assert (warning.file, warning.line, warning.column) == ("metric.js", 2, 15)
+    assert warning.message == "Object.values isn't supported in ES5 Standards mode. Map over Object.keys(x)."

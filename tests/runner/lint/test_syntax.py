@@ -15,13 +15,13 @@ from linting import codes, lint
     ],
 )
 def test_rhino_syntax_says_what_to_write(text, column, words):
-    (finding,) = lint(f"// for each (a in b)\n{text}\nvar a = 'catch (e if b)';")
-    assert (finding.code, finding.severity, finding.line, finding.column) == ("rhino-syntax", "error", 2, column)
-    assert words in finding.message
+    (warning,) = lint(f"// for each (a in b)\n{text}\nvar a = 'catch (e if b)';")
+    assert (warning.code, warning.severity, warning.line, warning.column) == ("rhino-syntax", "error", 2, column)
+    assert words in warning.message
 
 
 def test_every_use_of_rhino_syntax_is_listed():
-    assert [finding.line for finding in lint("for each (a in b) {}\nf();\nfor each (c in d) {}")] == [1, 3]
+    assert [warning.line for warning in lint("for each (a in b) {}\nf();\nfor each (c in d) {}")] == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_every_use_of_rhino_syntax_is_listed():
     ],
 )
 def test_plain_syntax_error_stands_alone(text, line):
-    (finding,) = lint(text, "es5")
-    assert (finding.code, finding.severity, finding.line) == ("syntax", "error", line)
+    (warning,) = lint(text, "es5")
+    assert (warning.code, warning.severity, warning.line) == ("syntax", "error", line)
 
 
 @pytest.mark.parametrize(

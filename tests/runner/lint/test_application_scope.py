@@ -22,9 +22,9 @@ from linting import codes, lint
     ],
 )
 def test_only_global_scope_has_it(text, code, words):
-    (finding,) = lint(text, scope="x_acme")
-    assert finding.code == code
-    assert words in finding.message
+    (warning,) = lint(text, scope="x_acme")
+    assert warning.code == code
+    assert words in warning.message
     assert codes(text) == []
 
 

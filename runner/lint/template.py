@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from ..results.result import PARSER_TOOL
+from ..results.warning import ScriptWarning
 from ..script.handover import Handover, handover_of
 from ..script.scopes import arguments, callee, parameters
 from ..script.syntax import Node, children, key_of, part, text_of, unwrapped
-from .finding import Problem
+from .subject import Subject
 from .values import Values, entries, literal_text
-
-PARSER_OUTPUT = b"AgenticExecutionParserTool"
 
 _Departure = tuple[Node, str]
 
@@ -18,31 +18,31 @@ _NOTHING = ("return_statement", "null", "undefined")
 _PLAIN = {"number": "a plain number", "boolean": "a plain boolean", "string": "text", "array": "an array"}
 
 
-def result_problems(values: Values) -> Iterator[Problem]:
+def template_departures(subject: Subject) -> Iterator[ScriptWarning]:
     """A main function that nothing calls, and each result that is visibly off the template."""
-    form = handover_of(values.tree.syntax)
-    main = _uncalled_main(values, form)
+    values, handover = subject.values, handover_of(subject.script.syntax)
+    main = _uncalled_main(values, handover)
     if main:
-        name = form.entry_name or "This function"
+        name = handover.entry_name or "This function"
         context_is_first = [text_of(node) for node in parameters(main)[:1]] == ["context"]
         given = "(context, currentInputs);" if context_is_first else "(currentInputs, context);"
-        call = f"Add {name}{given}" if form.entry_name else f"Follow it with {given}"
+        call = f"Add {name}{given}" if handover.entry_name else f"Follow it with {given}"
         message = f"{name} is never called. metricrig calls it for you, but the platform won't. {call}"
-        yield Problem(main.start_byte, "never-called", message)
-    for node, message in _Contract(values).departures(form, main):
-        yield Problem(node.start_byte, "off-template", message)
+        yield subject.warning("never-called", main, message)
+    for node, message in _ResultReader(values).departures(handover, main):
+        yield subject.warning("off-template", node, message)
 
 
-def _uncalled_main(values: Values, form: Handover) -> Node | None:
-    """The form's entry, unless the script ends in a result of its own and that function is only a spare helper."""
-    if form.last and form.entry_name not in ("", "runScript"):
-        last = unwrapped(form.last)
+def _uncalled_main(values: Values, handover: Handover) -> Node | None:
+    """The main function, unless the script ends in a result of its own and that function is only a spare helper."""
+    if handover.last and handover.entry_name not in ("", "runScript"):
+        last = unwrapped(handover.last)
         if values.called(last) or any("response" in (entries(origin) or {}) for origin in values.origins(last)):
             return None
-    return form.entry
+    return handover.entry
 
 
-class _Contract:
+class _ResultReader:
     """Follows each result down to its indicators, for as long as they are written out."""
 
     def __init__(self, values: Values) -> None:
@@ -52,20 +52,22 @@ class _Contract:
         self._seen: set[int] = set()
         self._assigned = {key_of(node): node for node in targets if node.child_by_field_name("object")}
 
-    def departures(self, form: Handover, main: Node | None) -> Iterator[_Departure]:
+    def departures(self, handover: Handover, main: Node | None) -> Iterator[_Departure]:
         """Each place where the result leaves the template, with what to say."""
         root = self._tree.syntax.root
-        ending = unwrapped(form.last) if form.last else None
-        function = main or (self._values.called(ending) if ending and not form.returns else None) or root
+        ending = unwrapped(handover.last) if handover.last else None
+        function = main or (self._values.called(ending) if ending and not handover.returns else None) or root
         results = self._values.returned(function)
         if not results and function == root:
-            results = [node for node in (ending, *form.endings) if node and not self._is_side_effect(node)]
+            results = [node for node in (ending, *handover.endings) if node and not self._is_side_effect(node)]
         for result in results:
             yield from self._result(unwrapped(result))
         score = self._assigned.get("score")
         if not results and score and text_of(part(score, "object")) == "output":
             yield score, f"The script fills output.score. {_TEMPLATE}"
-        elif not results and (PARSER_OUTPUT in self._tree.syntax.data or "currentInputs" in self._tree.syntax.names):
+        elif not results and (
+            PARSER_TOOL.encode() in self._tree.syntax.data or "currentInputs" in self._tree.syntax.names
+        ):
             place = function if function != root else (children(root) or [root])[-1]
             yield place, f"The script returns nothing. {_TEMPLATE}"
 

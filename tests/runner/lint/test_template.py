@@ -40,9 +40,9 @@ def listing(indicators):
     ],
 )
 def test_off_template(body, words):
-    (finding,) = lint(template(body), is_include=False)
-    assert (finding.code, finding.severity) == ("off-template", "warning")
-    assert words in finding.message
+    (warning,) = lint(template(body), is_include=False)
+    assert (warning.code, warning.severity) == ("off-template", "warning")
+    assert words in warning.message
     assert lint(template(body), is_include=True) == []
 
 
@@ -102,9 +102,9 @@ def test_no_false_alarm(text):
     ],
 )
 def test_never_called(text, words):
-    (finding,) = lint(text, is_include=False)
-    assert (finding.code, finding.severity) == ("never-called", "warning")
-    assert words in finding.message
+    (warning,) = lint(text, is_include=False)
+    assert (warning.code, warning.severity) == ("never-called", "warning")
+    assert words in warning.message
     assert lint(text, is_include=True) == []
 
 

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
+from ..results.warning import ScriptWarning
 from ..script.scopes import LOOPS, MEMBERS, arguments
-from ..script.syntax import Node, children, operator_of, part, text_of, unwrapped
-from .finding import Problem
-from .values import RECORDS, Values
+from ..script.syntax import Node, children, operator_of, part, unwrapped
+from .subject import Subject
+from .values import Values, quoted_code
 
 _MAY_BE_A_FIELD = ("identifier", *MEMBERS)
 _PLAIN = ("string", "number", "boolean")
 
 
-def field_problems(values: Values) -> Iterator[Problem]:
+def fields_used_as_values(subject: Subject) -> Iterator[ScriptWarning]:
     """Every place where a field is compared, searched for or kept as an object."""
-    if RECORDS.isdisjoint(values.tree.globals):
-        return
+    values = subject.values
     for node, outcome in _needing_a_value(values):
         if node.type in _MAY_BE_A_FIELD and values.kinds(node) == {"GlideElement"}:
-            name = " ".join(text_of(node).split())
+            name = quoted_code(node)
             message = f"{name} is an object, so {outcome}. Write String({name}), or use getValue."
-            yield Problem(node.start_byte, "field-object", message)
+            yield subject.warning("field-object", node, message)
 
 
 def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:

@@ -3,54 +3,34 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
+from ..script.scopes import MEMBERS, Tree
 from ..script.source import Script
-from ..script.syntax import (
-    Node,
-    ancestors,
-    children,
-    key_of,
-    operator_of,
-    part,
-    string_value,
-    text_of,
-    unwrapped,
-    walk,
-)
+from ..script.syntax import Node, ancestors, children, key_of, operator_of, part, string_value, text_of, unwrapped, walk
 
 
-class Source:
-    """One script, indexed for those questions."""
+class ScriptIndex:
+    """A script's reads, strings and fallbacks, to be looked up by key and line."""
 
     def __init__(self, script: Script) -> None:
         self._syntax = syntax = script.syntax
-        self._reads: dict[str, list[Node]] = {}
-        for node in syntax.find("member_expression", "subscript_expression"):
-            if (key := key_of(node)) is not None:
-                self._reads.setdefault(key, []).append(node)
+        self._tree = Tree(syntax)
         self._destructured: dict[str, list[int]] = {}
         for node in syntax.find("shorthand_property_identifier_pattern", "pair_pattern"):
             self._destructured.setdefault(text_of(part(node, "key")), []).append(syntax.line(node))
-        self.strings = {text for node in syntax.find("string", "template_string") if (text := string_value(node))}
-        self._steps = {step for text in self.strings for step in text.split(".")}
+        self._strings = {text for node in syntax.find("string", "template_string") if (text := string_value(node))}
+        self._words = {*self._strings, *(step for text in self._strings for step in text.split(".")), *syntax.names}
         self._tries: dict[tuple[str, int], set[str | None]] = {}
-        self._type_tested = {
-            text_of(unwrapped(part(node, "argument")))
-            for node in syntax.find("unary_expression")
-            if operator_of(node) == "typeof"
-        }
-        self._assigned: dict[str, list[Node]] = {}
-        for node in syntax.find("assignment_expression", "variable_declarator"):
-            target, value = ("left", "right") if node.type == "assignment_expression" else ("name", "value")
-            self._assigned.setdefault(text_of(part(node, target)), []).append(part(node, value))
+        typeofs = [node for node in syntax.find("unary_expression") if operator_of(node) == "typeof"]
+        self._type_tested = {text_of(unwrapped(part(node, "argument"))) for node in typeofs}
 
     def spells(self, word: str) -> bool:
         """Whether the word stands in the code, as a name, a string or a step of a path, and isn't just data."""
-        return word in self.strings or word in self._steps or word in self._syntax.names
+        return word in self._words
 
     @cached_property
     def patterns(self) -> list[str]:
         """Each text that may be a regular expression, without its backslashes."""
-        return [text.replace("\\", "") for text in (*self.strings, *map(text_of, self._syntax.find("regex_pattern")))]
+        return [text.replace("\\", "") for text in (*self._strings, *map(text_of, self._syntax.find("regex_pattern")))]
 
     def line_of(self, key: str, reported: int) -> int:
         """The line of a read. For a destructuring, the engine reports that of some code before it."""
@@ -89,19 +69,27 @@ class Source:
         for node in self._syntax.find("binary_expression"):
             sides = [unwrapped(part(node, "left")), unwrapped(part(node, "right"))]
             if _is_at(node, line) and literal in map(string_value, sides):
-                known = [side for side in sides if not _is_parameter(side)]
-                values += [value for side in known for value in self._assigned.get(text_of(side), [side])]
+                values += [value for side in sides for value in self._values_of(side) or [side]]
         reads = [node for value in values for node in walk(value) if key_of(node) == key]
         return {row + 1 for read in reads for row in range(read.start_point.row, read.end_point.row + 1)}
 
     def _tries_beside(self, read: Node) -> Iterator[str | None]:
         owner = text_of(part(read, "object"))
         in_place = list(_alternatives(read))
-        if text_of(read) in map(text_of, self._assigned.get(owner, ())) or owner in map(text_of, in_place):
+        if text_of(read) in map(text_of, self._values_of(part(read, "object"))) or owner in map(text_of, in_place):
             yield None
-        reassigned = [value for values in self._assigned.values() if read in values for value in values]
+        user = self._tree.user(read)
+        is_stored = user.type in ("assignment_expression", "variable_declarator")
+        reassigned = self._values_of(children(user)[0]) if is_stored else []
         for other in (*in_place, *reassigned, *_other_branches(read)):
             yield from (key_of(step) or "" for step in _chain(other) if text_of(part(step, "object")) == owner)
+
+    def _values_of(self, target: Node) -> list[Node]:
+        """Every value that the script gives to a variable, or to a member that is written the same way."""
+        if binding := self._tree.binding(target):
+            return binding.writes
+        assignments = self._syntax.find("assignment_expression")
+        return [part(node, "right") for node in assignments if text_of(part(node, "left")) == text_of(target)]
 
     def _listed_with(self, key: str) -> set[str | None]:
         lists = [{string_value(item) or "" for item in children(node)} for node in self._syntax.find("array")]
@@ -109,22 +97,17 @@ class Source:
 
     def _reads_at(self, key: str, line: int) -> list[Node]:
         """The engine's line is that of the start of a chain, or of the key itself."""
-        return [node for node in self._reads.get(key, ()) if _is_at(node, line)]
+        return [node for node in self._tree.members.get(key, ()) if _is_at(node, line)]
 
 
 @lru_cache(maxsize=32)
-def source_of(script: Script) -> Source:
-    """The script's index."""
-    return Source(script)
+def index_of(script: Script) -> ScriptIndex:
+    """A script's index. The most recent are kept, since a batch diagnoses one script many times."""
+    return ScriptIndex(script)
 
 
 def _is_at(node: Node, line: int) -> bool:
     return node.start_point.row < line <= node.end_point.row + 1
-
-
-def _is_parameter(name: Node) -> bool:
-    lists = (outer.child_by_field_name(field) for outer in ancestors(name) for field in ("parameters", "parameter"))
-    return any(text_of(one) == text_of(name) for given in lists if given for one in walk(given))
 
 
 def _other_branches(read: Node) -> Iterator[Node]:
@@ -169,7 +152,7 @@ def _operands(node: Node) -> Iterator[Node]:
 
 
 def _chain(node: Node) -> Iterator[Node]:
-    """`a.b.c`, then `a.b`."""
-    while node.type in ("member_expression", "subscript_expression"):
+    """Each read in a chain, longest first: `a.b.c`, then `a.b`."""
+    while node.type in MEMBERS:
         yield node
         node = part(node, "object")

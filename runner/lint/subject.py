@@ -1,0 +1,24 @@
+"""What every lint check is given."""
+
+from ..results.warning import ScriptWarning
+from ..script.scopes import Tree
+from ..script.source import Script
+from ..script.syntax import Node
+from ..settings.model import Mode
+from .guards import Guards
+from .values import Values
+
+
+class Subject:
+    """The script that is being linted, with where it is to run and what its syntax tree shows."""
+
+    def __init__(self, script: Script, mode: Mode, scope: str) -> None:
+        self.script, self.mode, self.scope = script, mode, scope
+        self.tree = Tree(script.syntax)
+        self.values = Values(self.tree)
+        self.guards = Guards(self.tree)
+
+    def warning(self, code: str, place: Node | int, message: str) -> ScriptWarning:
+        """A warning at the start of a node, or at a byte offset."""
+        line, column = self.tree.syntax.position(place if isinstance(place, int) else place.start_byte)
+        return ScriptWarning(code=code, message=message, file=self.script.file, line=line, column=column)
