@@ -4,19 +4,19 @@
  * This file is compiled for every evaluation, so whatever a script may not need lives in a module or in Python. The
  * engine reads anything in parentheses, and any destructuring, twice: hence the plain style.
  *
- * @param {string} setUp JSON text of the script, the modules to load first, and the data in `core.d.ts`.
+ * @param {string} setup JSON text of the script, the modules to load first, and the data in `core.d.ts`.
  * @param {string} inputs
  * @param {string} envelope Empty where the parser's output is missing.
  * @returns {string}
  */
-0, function (setUp, inputs, envelope) {
+0, function (setup, inputs, envelope) {
   'use strict';
-  const root = globalThis, core = JSON.parse(setUp);
+  const root = globalThis, core = JSON.parse(setup);
   const hooks = { __proto__: null }, modules = { __proto__: null, './core': { exports: core } };
 
   function require(name) {
     try {
-      if (!modules[name]) core.evaluate(core.door('module', name))(require, (modules[name] = { exports: {} }));
+      if (!modules[name]) core.evaluate(core.hostCall('module', name))(require, (modules[name] = { exports: {} }));
     } catch (error) {
       modules[name] = null; // Out of stack, perhaps: a later try may have room.
       throw error;
@@ -31,11 +31,12 @@
   core.defineProperty = Object.defineProperty;
   core.EngineError = Error;
   core.InternalError = root.InternalError;
-  core.door = root.door;
-  delete root.door;
+  core.hostCall = root.hostCall;
+  core.door = root.hostCall; // OLD NAME
+  delete root.hostCall;
 
   core.hooks = hooks;
-  hooks.ending = () => require('./ending');
+  hooks.ending = () => require('./ending'); // Only an exception or an unusual handover needs it.
   core.defineProperty(root, '__metricrig', { value: hooks });
   Error.stackTraceLimit = 40;
 
@@ -50,7 +51,7 @@
     const value = hooks.returned === undefined ? hooks.last : hooks.returned;
     const response = value?.response;
     const isPlain = typeof response === 'string' && response.length < 1e6 && response.includes('indicatorResponse');
-    return isPlain && !hooks.starved ? core.stringify(response) : hooks.ending().returned(value);
+    return isPlain && !hooks.outOfMemory ? core.stringify(response) : hooks.ending().returned(value);
   } catch (error) {
     return hooks.ending().threw(error);
   }

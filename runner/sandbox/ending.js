@@ -6,7 +6,7 @@ const { call, here, hooks, stringify } = require('./host');
 
 const MAX_RESULT = 8 * 1024 * 1024;
 const MAX_MESSAGE = 10000;
-const STARVED = '{"starved":true}';
+const OUT_OF_MEMORY = '{"outOfMemory":true}';
 
 /** @type {{value?: unknown, stack?: string}} The latest `throw` statement's. A string has no stack of its own. */
 let latest = { value: undefined };
@@ -28,9 +28,9 @@ function thrown(value) {
  * Whether memory has run out. A script can catch that, and it sometimes arrives as a thrown `null`.
  * @param {unknown} error
  */
-function isStarved(error) {
-  if (error === null ? latest.value !== null : error instanceof InternalError) hooks.starved = true;
-  return hooks.starved;
+function isOutOfMemory(error) {
+  if (error === null ? latest.value !== null : error instanceof InternalError) hooks.outOfMemory = true;
+  return hooks.outOfMemory;
 }
 
 /**
@@ -39,7 +39,7 @@ function isStarved(error) {
  * @returns {string}
  */
 function returned(value) {
-  if (hooks.starved) return STARVED;
+  if (hooks.outOfMemory) return OUT_OF_MEMORY;
   const output = hooks.output || /** @type {any} */ (globalThis).output;
   const isFilled = typeof output === 'object' && output !== null && output.score !== undefined;
   if (isFilled && hooks.returned === undefined && !isResult(value)) return described('output', output);
@@ -72,7 +72,7 @@ function described(kind, value) {
  * @returns {string}
  */
 function threw(error) {
-  if (isStarved(error)) return STARVED;
+  if (isOutOfMemory(error)) return OUT_OF_MEMORY;
   const thrownAt = (error === latest.value && latest.stack) || '';
   let message = 'The script threw a value that cannot be shown';
   let stack = thrownAt;
@@ -97,7 +97,7 @@ const origins = new WeakMap();
  * @param {unknown} error
  */
 function caught(error) {
-  if (isStarved(error) || !(error instanceof Error)) return;
+  if (isOutOfMemory(error) || !(error instanceof Error)) return;
   const { name, message, stack } = error;
   if (origins.has(error) || typeof stack !== 'string' || typeof message !== 'string') return;
   origins.set(error, stack);

@@ -4,7 +4,6 @@ import json
 import re
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -17,11 +16,12 @@ from .. import js_stdlib
 from ..results.contract import BadResult, ReturnValue, read_response, read_return_value, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Result
 from ..results.warning import ScriptWarning
-from ..script.rewrites.calls import callees_at
+from ..script.callees import callees_at
+from ..script.handover import handover_of
 from ..script.syntax import HOOKS
 from ..settings.envelope import EnvelopeForm
 from .jobs import Job, Observation, Program, Reply, timeout_message
-from .units import Layout, Unit, prepare_include, prepare_script
+from .units import Layout, Place, Unit, prepare_include, prepare_script
 
 MAX_LOG_BYTES = MEGABYTE
 MAX_WARNINGS = 50
@@ -37,12 +37,12 @@ _DISPLACED = (
 _UNKNOWN_NAME_HINT = "If it is a script include, pass its file with --include."
 
 
-class _Stop(Exception):
+class _Unwind(Exception):
     """Unwinds the script. The failure is already noted, so it stands even if the script catches this."""
 
 
 class Engine:
-    """The host's side of one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
+    """Runs one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
 
     def __init__(self, job: Job, stack_bytes: int) -> None:
         self._job = job
@@ -74,7 +74,7 @@ class Engine:
         return self
 
     def reply(self) -> Reply:
-        """What came of the script. For one that is overdue, it has the lines that were logged so far."""
+        """The script's result or failure. For one that is overdue, it has the lines that were logged so far."""
         if self.overdue:
             self._fail("timeout", timeout_message(self._job.program))
         if self.overdue or self._unit.invalid:
@@ -82,55 +82,53 @@ class Engine:
         ending = json.loads(self._ending)
         if isinstance(ending, str):
             ending = {"response": ending}
-        if ending.get("starved"):
+        if ending.get("outOfMemory"):
             limit = self._job.program.memory
             self._fail("memory", f"The script ran out of memory: the limit is {limit} MB. Raise it with --memory.")
         elif "message" in ending:
-            self._fail("exception", self._worded(ending["message"], ending["stack"]), ending["stack"])
+            self._fail("exception", self._named(ending["message"], ending["stack"]), ending["stack"])
         elif not self._failure:
             try:
                 if "response" in ending:
                     return self._reply(read_response(ending["response"]))
                 return self._reply(read_return_value(ending["kind"], ending.get("text")))
             except BadResult as problem:
-                self._fail(
-                    "bad-result",
-                    _DISPLACED if self._unit.displaced and ending.get("kind") == "undefined" else str(problem),
-                )
+                is_displaced = ending.get("kind") == "undefined" and handover_of(self._unit.script.syntax).displaced
+                self._fail("bad-result", _DISPLACED if is_displaced else str(problem))
         return self._reply(ReturnValue())
 
     def _seconds(self) -> float:
         return (self._ended or time.perf_counter()) - self._started
 
-    def _worded(self, message: str, stack: str) -> str:
+    def _named(self, message: str, stack: str) -> str:
         """The engine's message, made to name what is missing, as the platform's does."""
         if name := _UNKNOWN_NAME.fullmatch(message):
             return f'ReferenceError: "{name[1]}" is not defined.' + f" {_UNKNOWN_NAME_HINT}" * name[1][0].isupper()
-        for unit, line, column in self._layout.frames(stack)[:1] if message == "TypeError: not a function" else ():
-            if names := callees_at(unit.script, *unit.rewritten.original_position(line, column)):
-                return f"TypeError: {' or '.join(list(dict.fromkeys(names))[:3])} is not a function."
+        place = self._place(stack)
+        if message == "TypeError: not a function" and place and (names := callees_at(*place)):
+            return f"TypeError: {' or '.join(list(dict.fromkeys(names))[:3])} is not a function."
         return message
 
     def _execute(self) -> str:
         program, delivery = self._job.program, self._job.delivery
-        set_up = _set_up(program, delivery.form, self._unit, self._layout.place(self._unit))
+        setup = _setup_json(program, delivery.form, self._unit, self._layout.add(self._unit))
         envelope = delivery.envelope or ""
         if envelope and delivery.form.startswith("wrapped"):
             envelope = f'{{"output":{envelope}}}'
         context = quickjs.Context()
         context.set_max_stack_size(self._stack_bytes)
-        context.add_callable("door", self._door)
+        context.add_callable("hostCall", self._answer)
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: str = boot(set_up, delivery.inputs, envelope)
+            ending: str = boot(setup, delivery.inputs, envelope)
             if program.probes:
                 context.eval(f"{HOOKS}.report()")
         except (quickjs.JSException, MemoryError):
-            return '{"starved":true}'  # The boot code catches all else; it fails only with no room left to say so.
+            return '{"outOfMemory":true}'  # The boot code catches all else; it fails only with no room left to say so.
         return ending
 
-    def _door(self, operation: str, data: str) -> str | bool:
+    def _answer(self, operation: str, data: str) -> str | bool:
         """Answers a call from `js_stdlib`. It never raises: the binding can't carry an exception back."""
         try:
             if operation == "module":
@@ -141,7 +139,7 @@ class Engine:
             handler = _OPERATIONS.get(operation)
             value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
             return json.dumps({"value": value, "stop": None})
-        except _Stop:
+        except _Unwind:
             pass
         except Exception as error:
             self._fail("crash", f"metricrig failed while answering the script's call '{operation}': {error!r}")
@@ -159,31 +157,29 @@ class Engine:
 
     def _warn(self, code: str, message: str, stack: str) -> None:
         if len(self._warnings) < MAX_WARNINGS:
-            place = self._place(stack)
-            self._warnings[ScriptWarning(code=code, message=well_formed(message), file=place.file, line=place.line)] = (
-                None
-            )
+            script, line, _ = self._place(stack) or (self._unit.script, None, None)
+            self._warnings[ScriptWarning(code=code, message=well_formed(message), file=script.file, line=line)] = None
 
     def _stop(self, kind: ErrorKind, message: str, stack: str) -> None:
         self._fail(kind, message, stack)
-        raise _Stop
+        raise _Unwind
 
     def _include(self, name: str) -> dict[str, Any]:
         unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
         if unit.invalid:
             self._failure = self._failure or unit.invalid
-            raise _Stop
+            raise _Unwind
         self._includes.append(name)
-        return unit.padded(self._layout.place(unit))
+        return unit.padded(self._layout.add(unit))
 
-    def _caller(self, stack: str) -> str | None:
-        return next((unit.script.file for unit, _, _ in self._layout.frames(stack)), None)
+    def _calling_file(self, stack: str) -> str | None:
+        return next((place.script.file for place in self._layout.places(stack)), None)
 
     def _caught(self, name: str, message: str, stack: str) -> dict[str, Any]:
-        places = [unit.failure("exception", "", line, column) for unit, line, column in self._layout.frames(stack)]
-        changes: dict[str, Any] = {"stack": "".join(f"\tat {place.file}:{place.line}\n" for place in places)}
+        places = list(self._layout.places(stack))
+        changes: dict[str, Any] = {"stack": "".join(f"\tat {place.script.file}:{place.line}\n" for place in places)}
         if places:
-            changes |= {"fileName": places[0].file, "lineNumber": places[0].line}
+            changes |= {"fileName": places[0].script.file, "lineNumber": places[0].line}
         if unknown := _UNKNOWN_NAME.fullmatch(f"{name}: {message}"):
             changes["message"] = f'"{unknown[1]}" is not defined.'
             self._warn("unknown-name", f"{changes['message']} A catch hid the error. {_UNKNOWN_NAME_HINT}", stack)
@@ -195,20 +191,19 @@ class Engine:
     def _observe(self, events: list[dict[str, Any]], stacks: list[str]) -> None:
         places = [self._place(stack) for stack in stacks]
         for event in well_formed(events):
-            place = places[event["stack"]]
-            if place.file and place.line:
+            if place := places[event["stack"]]:
                 details = (event["kind"], tuple(event["path"]), event["key"], event.get("value"))
-                self._observations.append(Observation(*details, place.file, place.line))
+                self._observations.append(Observation(*details, place.script.file, place.line))
 
-    def _place(self, stack: str) -> Failure:
-        """The innermost line of the user's in a stack trace, or just the script's file."""
-        for unit, line, column in self._layout.frames(stack)[:1]:
-            return unit.failure("exception", "", line, column)
-        return Failure(kind="exception", message="", file=self._unit.script.file)
+    def _place(self, stack: str) -> Place | None:
+        """The innermost line of the user's in a stack trace."""
+        return next(self._layout.places(stack), None)
 
     def _fail(self, kind: ErrorKind, message: str, stack: str = "") -> None:
         """Notes a failure. The first one stands: later ones follow from it."""
-        self._failure = self._failure or replace(self._place(stack), kind=kind, message=well_formed(message))
+        unplaced = Failure(kind=kind, message=well_formed(message), file=self._unit.script.file)
+        place = self._place(stack)
+        self._failure = self._failure or (place.failure(kind, unplaced.message) if place else unplaced)
 
     def _reply(self, returned: ReturnValue) -> Reply:
         result = Result(
@@ -226,10 +221,11 @@ class Engine:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "notice": Engine._warn,
+    "warning": Engine._warn,
+    "notice": Engine._warn,  # OLD NAME
     "fail": Engine._stop,
     "include": Engine._include,
-    "caller": Engine._caller,
+    "caller": Engine._calling_file,
     "caught": Engine._caught,
     "hits": Engine._count,
     "observe": Engine._observe,
@@ -242,7 +238,7 @@ def _boot() -> str:
 
 
 @lru_cache(maxsize=64)
-def _set_up(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
+def _setup_json(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
     core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
     probes = [f"./{probe}" for probe in sorted(program.probes)]
     return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})

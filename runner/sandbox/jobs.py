@@ -34,7 +34,7 @@ class Program:
 
 @dataclass(frozen=True, kw_only=True)
 class Delivery:
-    """What one evaluation is given."""
+    """What a script is given for one execution."""
 
     execution: str
     envelope: str | None
@@ -47,7 +47,7 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Job:
-    """One evaluation."""
+    """One evaluation, as a worker is given it."""
 
     program: Program
     instance: Instance
@@ -86,9 +86,9 @@ class Reply:
 
     result: Result
     hits: Mapping[str, int] = field(default_factory=dict)
-    """From the coverage probe."""
+    """How often each of the coverage probe's counters ran."""
     observations: Sequence[Observation] = ()
-    """From the watch probe."""
+    """What the watch probe saw the script do."""
     includes: Sequence[str] = ()
     """The script includes that were loaded."""
     unanswered: Any = None

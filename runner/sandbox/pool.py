@@ -13,9 +13,9 @@ from .process import WorkerProcess
 
 Tag = TypeVar("Tag")
 
-MAX_BATCH_JOBS = 32
-MAX_BATCH_BYTES = 1024 * 1024
-BATCHES_AHEAD = 3
+MAX_CHUNK_JOBS = 32
+MAX_CHUNK_BYTES = 1024 * 1024
+CHUNKS_AHEAD = 3
 """For each worker. It bounds the memory that waiting jobs and replies take."""
 
 
@@ -33,7 +33,7 @@ class Pool:
         self._idle: LifoQueue[WorkerProcess] = LifoQueue()
         self._threads = ThreadPoolExecutor(len(self._workers))
         for worker in self._workers:
-            self._threads.submit(self._enlist, worker)
+            self._threads.submit(self._add_when_ready, worker)
         self._closed = threading.Event()
         threading.Thread(target=self._supervise, daemon=True).start()
 
@@ -53,37 +53,37 @@ class Pool:
     def run(self, work: Iterable[tuple[Tag, Job | Reply]]) -> Iterator[tuple[Tag, Reply]]:
         """Each tag with its job's reply, in order. A reply given in place of a job keeps its place in the order."""
         pending: deque[tuple[list[Tag], Future[list[Reply]]]] = deque()
-        for batch in self._batches(work):
-            pending.append(([tag for tag, _ in batch], self._threads.submit(self._run, [job for _, job in batch])))
-            while pending and (len(pending) > BATCHES_AHEAD * len(self._workers) or pending[0][1].done()):
+        for chunk in self._chunks(work):
+            pending.append(([tag for tag, _ in chunk], self._threads.submit(self._run, [job for _, job in chunk])))
+            while pending and (len(pending) > CHUNKS_AHEAD * len(self._workers) or pending[0][1].done()):
                 yield from _finished(*pending.popleft())
         while pending:
             yield from _finished(*pending.popleft())
 
-    def _batches(self, work: Iterable[tuple[Tag, Job | Reply]]) -> Iterator[list[tuple[Tag, Job | Reply]]]:
-        """Batches grow with the work done, so that a few jobs still spread over every worker."""
-        batch, size = [], 0
+    def _chunks(self, work: Iterable[tuple[Tag, Job | Reply]]) -> Iterator[list[tuple[Tag, Job | Reply]]]:
+        """Chunks grow with the work done, so that a few jobs still spread over every worker."""
+        chunk, size = [], 0
         for done, (tag, job) in enumerate(work):
-            batch.append((tag, job))
+            chunk.append((tag, job))
             size += len(job.delivery.envelope or "") if isinstance(job, Job) else 0
-            if len(batch) >= min(MAX_BATCH_JOBS, done // (4 * len(self._workers))) or size > MAX_BATCH_BYTES:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+            if len(chunk) >= min(MAX_CHUNK_JOBS, done // (4 * len(self._workers))) or size > MAX_CHUNK_BYTES:
+                yield chunk
+                chunk, size = [], 0
+        if chunk:
+            yield chunk
 
-    def _enlist(self, worker: WorkerProcess) -> None:
-        """One that is still starting gets no job, as the replies after it would have to wait."""
+    def _add_when_ready(self, worker: WorkerProcess) -> None:
+        """A worker that is still starting gets no job, as the replies after it would have to wait."""
         worker.await_start()
         self._idle.put(worker)
 
-    def _run(self, batch: Sequence[Job | Reply]) -> list[Reply]:
+    def _run(self, chunk: Sequence[Job | Reply]) -> list[Reply]:
         worker = self._idle.get()
         try:
-            replies = iter(worker.run([job for job in batch if isinstance(job, Job)]))
+            replies = iter(worker.run([job for job in chunk if isinstance(job, Job)]))
         finally:
             self._idle.put(worker)
-        return [next(replies) if isinstance(job, Job) else job for job in batch]
+        return [next(replies) if isinstance(job, Job) else job for job in chunk]
 
     def _supervise(self) -> None:
         while not self._closed.wait(0.2):

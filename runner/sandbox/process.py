@@ -22,7 +22,7 @@ MAX_SHARED = 256
 
 
 class WorkerProcess:
-    """Runs batches of jobs, for one thread at a time. `kill_if_overdue` and `close` may come from any."""
+    """Runs chunks of jobs, for one thread at a time. `kill_if_overdue` and `close` may come from any."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -44,12 +44,12 @@ class WorkerProcess:
         while len(replies) < len(jobs) and not self._closed:
             if self._process.poll() is not None:
                 self._replace()
-            batch = jobs[len(replies) :][:at_once]
+            chunk = jobs[len(replies) :][:at_once]
             try:
-                self._exchange(batch, replies)
+                self._exchange(chunk, replies)
             except (EOFError, OSError):
-                if len(batch) == 1:
-                    replies.append(self._loss(batch[0]))
+                if len(chunk) == 1:
+                    replies.append(self._reply_for_death(chunk[0]))
                 else:  # Unsent replies died with it, so only one job at a time can show which is to blame.
                     at_once = 1
                     self._replace()
@@ -72,7 +72,7 @@ class WorkerProcess:
         self._process = launch()
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(BufferedReader, self._process.stdout)
-        self._greeted = False
+        self._is_checked = False
         self._shared: dict[int, object] = {}
 
     def _end(self) -> None:
@@ -88,32 +88,30 @@ class WorkerProcess:
             if not self._closed:
                 self._start()
 
-    def _greet(self) -> None:
+    def _check_start(self) -> None:
         try:
-            complaint = receive(self._replies)
+            problem = receive(self._replies)
         except EOFError:
             if self._process.wait() != 1:  # Killed, rather than unable to import: the next one may do better.
                 raise
-            complaint = (
-                f"The sandbox can't start. To see why, run: {sys.executable} -c 'import metricrig.sandbox.worker'"
-            )
-        if complaint:
-            raise MetricrigError(complaint)
-        self._greeted = True
+            problem = f"The sandbox can't start. To see why, run: {sys.executable} -c 'import metricrig.sandbox.worker'"
+        if problem:
+            raise MetricrigError(problem)
+        self._is_checked = True
 
     def _exchange(self, jobs: Sequence[Job], replies: list[Reply]) -> None:
         """Sends the jobs and appends replies, until all are done or the worker says that it must end."""
         self._deadline = time.monotonic() + PREPARATION
-        if not self._greeted:
-            self._greet()
+        if not self._is_checked:
+            self._check_start()
         forget = len(self._shared) > MAX_SHARED
         if forget:
             self._shared = {}
         # Holding each shared object keeps its id from being reused.
-        news = {id(one): one for job in jobs for one in (job.program, job.instance) if id(one) not in self._shared}
-        self._shared |= news
-        send(self._requests, (forget, news, [(id(job.program), id(job.instance), job.delivery) for job in jobs]))
-        if news:
+        additions = {id(one): one for job in jobs for one in (job.program, job.instance) if id(one) not in self._shared}
+        self._shared |= additions
+        send(self._requests, (forget, additions, [(id(job.program), id(job.instance), job.delivery) for job in jobs]))
+        if additions:
             receive(self._replies)
         wanted = len(replies) + len(jobs)
         longest = max(job.program.timeout for job in jobs)
@@ -125,7 +123,7 @@ class WorkerProcess:
                 self._replace()
                 return
 
-    def _loss(self, job: Job) -> Reply:
+    def _reply_for_death(self, job: Job) -> Reply:
         overdue = time.monotonic() > self._deadline
         process = self._process
         self._replace()

@@ -2,20 +2,22 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import quickjs
 
 from metricrig import js_stdlib
 
 from ..results.result import ErrorKind, Failure
-from ..script.handover import capture_result, enclose, handover_of, is_strict
+from ..script.handover import Handover, capture_result, enclose, handover_of, is_strict
 from ..script.rewrites.coverage import count_runs
 from ..script.rewrites.truthiness import follow_field_values
 from ..script.rewrites.watching import watch_comparisons
 from ..script.source import Script
-from ..script.syntax import ENDING, HOOKS, Edits, Rewritten, Syntax, children, part, text_of
+from ..script.syntax import HOOKS, Edits, Rewritten, children, part, text_of
 from .jobs import Probe
 
 FIRST_LINE = 1000
@@ -27,100 +29,109 @@ _LOOKS_INTO_ERRORS = re.compile(r"\b(stack|lineNumber|fileName|SyntaxError|TypeE
 _CHECK = "(code) => { try { (0, eval)(JSON.parse(code)); } catch (e) { return JSON.stringify([e.message, e.stack]); } }"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+class Place(NamedTuple):
+    """A position in one of the user's files. Lines and columns count from 1."""
+
+    script: Script
+    line: int
+    column: int
+
+    def failure(self, kind: ErrorKind, message: str) -> Failure:
+        """A failure that arose here."""
+        file, text = self.script.file, self.script.line(self.line)[:2000]
+        return Failure(kind=kind, message=message, file=file, line=self.line, column=self.column, source_line=text)
+
+
+@dataclass(frozen=True, eq=False)
 class Unit:
-    """A script or an include, rewritten."""
+    """A metric script or a script include, rewritten for the engine."""
 
     script: Script
     rewritten: Rewritten
-    code: str
-    """It has one line before the user's first."""
     modules: list[str]
-    """What to load before it runs."""
-    line_count: int
+    """The modules of `js_stdlib` to load before it runs."""
     invalid: Failure | None
-    displaced: bool = False
-    """As in `EnvelopeForm`."""
+    """Its syntax error, if it has one."""
+    before: str = ""
+    after: str = ""
+    """Code for the lines around the user's."""
 
     def padded(self, blank_lines: int) -> dict[str, object]:
         """The code, on its own range of lines, and its modules."""
-        return {"code": "\n" * blank_lines + self.code, "modules": self.modules}
-
-    def failure(self, kind: ErrorKind, message: str, line: int, column: int) -> Failure:
-        """A failure at a position in the rewritten text."""
-        return _failure(self.script, self.rewritten, kind, message, line, column)
+        lines = (self.before, _without_hash_bang(self.rewritten.text), self.after)
+        return {"code": "\n" * blank_lines + "\n".join(lines), "modules": self.modules}
 
 
 @lru_cache(maxsize=1024)
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
-    """The metric's own script."""
-    syntax = script.syntax
-    modules = js_stdlib.modules_for(syntax.names, script.text, includes)
-    edits = _instrumented(syntax, script, probes, reaches_records=js_stdlib.PLATFORM in modules)
-    return replace(_unit(script, edits, modules, *enclose(syntax)), displaced=handover_of(syntax).displaced)
+    """A metric's own script, ready to run."""
+    handover = handover_of(script.syntax)
+    modules = js_stdlib.modules_for(script.syntax.names, script.text, includes)
+    rewritten = _rewritten(script, probes, handover, reaches_records=js_stdlib.PLATFORM in modules)
+    return Unit(script, rewritten, modules, syntax_failure(script), *enclose(script.syntax, handover))
 
 
 @lru_cache(maxsize=1024)
 def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit:
-    """A script include. Its code completes as the class or function of its name."""
-    syntax = script.syntax
-    edits = _instrumented(syntax, script, probes, reaches_records=True, is_include=True)
-    modules = js_stdlib.modules_for(syntax.names, script.text, frozenset())
-    return _unit(script, edits, modules, "", f";typeof {name} === 'undefined' ? undefined : {name};")
+    """A script include, ready to run. Its code completes as the class or function of its name."""
+    modules = js_stdlib.modules_for(script.syntax.names, script.text, frozenset())
+    rewritten = _rewritten(script, probes, None, reaches_records=True)
+    after = f";typeof {name} === 'undefined' ? undefined : {name};"
+    return Unit(script, rewritten, modules, syntax_failure(script), after=after)
 
 
-def syntax_failure(script: Script, syntax: Syntax) -> Failure | None:
+def syntax_failure(script: Script, *_: object) -> Failure | None:
     """The script's first syntax error, as the engine finds it without running anything."""
+    syntax = script.syntax
     returns = handover_of(syntax).returns
     opening = ("'use strict';" if is_strict(syntax) else "") + "throw 0;" + ("[function () {" if returns else "")
     code = f"{opening}\n{_without_hash_bang(script.text)}\n{'}]' if returns else ''}"
     message, stack = json.loads(quickjs.Context().eval(_CHECK)(json.dumps(code)))
     if message is None:
         return None
-    place = re.search(r"<input>:(\d+):(\d+)", stack or "")
-    line, column = (int(place[1]) - 1, int(place[2])) if place else (1, 1)
-    return _failure(script, Edits(syntax).apply(), "syntax", f"SyntaxError: {message}", max(line, 1), column)
+    frame = re.search(r"<input>:(\d+):(\d+)", stack or "")
+    line, column = (max(int(frame[1]) - 1, 1), int(frame[2])) if frame else (1, 1)
+    place = Place(script, *Edits(syntax).apply().original_position(line, column))
+    return place.failure("syntax", f"SyntaxError: {message}")
 
 
 class Layout:
     """The units of one evaluation, and the lines that each occupies."""
 
     def __init__(self) -> None:
-        self._units: list[tuple[int, Unit]] = []
+        self._units: list[tuple[range, Unit]] = []
         self._next_line = FIRST_LINE
 
-    def place(self, unit: Unit) -> int:
+    def add(self, unit: Unit) -> int:
         """Gives the unit its lines, and returns how many blank ones must come before its code."""
         padding = self._next_line
-        self._units.append((padding + 1, unit))
-        self._next_line += unit.line_count + 2
+        self._next_line += len(unit.rewritten.original.line_starts) + 2
+        self._units.append((range(padding + 2, self._next_line), unit))
         return padding
 
-    def frames(self, stack: str) -> list[tuple[Unit, int, int]]:
-        """The user's frames in a stack trace, innermost first, each with its line and column in the rewritten text."""
-        return [
-            (unit, int(line) - start, int(column))
-            for line, column in _FRAME.findall(stack)
-            for start, unit in self._units
-            if 0 < int(line) - start <= unit.line_count
-        ]
+    def places(self, stack: str) -> Iterator[Place]:
+        """The user's lines in one of the engine's stack traces, innermost first."""
+        for line, column in _FRAME.findall(stack):
+            for lines, unit in self._units:
+                if int(line) in lines:
+                    yield Place(unit.script, *unit.rewritten.original_position(int(line) - lines[0] + 1, int(column)))
 
 
-def _instrumented(
-    syntax: Syntax, script: Script, probes: frozenset[Probe], *, reaches_records: bool, is_include: bool = False
-) -> Edits:
+def _rewritten(
+    script: Script, probes: frozenset[Probe], handover: Handover | None, *, reaches_records: bool
+) -> Rewritten:
     # Earlier edits end up outermost: a counter must stand before its statement, and see a condition's final value.
-    edits = Edits(syntax)
+    edits = Edits(script.syntax)
     if "coverage" in probes:
         count_runs(edits, script.file)
-    if not is_include:
-        capture_result(edits)
+    if handover:
+        capture_result(edits, handover)
     _watch_exceptions(edits, all_kinds=reaches_records or bool(_LOOKS_INTO_ERRORS.search(script.text)))
     if reaches_records:
         follow_field_values(edits)
     if "watch" in probes:
         watch_comparisons(edits)
-    return edits
+    return edits.apply()
 
 
 def _watch_exceptions(edits: Edits, *, all_kinds: bool) -> None:
@@ -131,7 +142,7 @@ def _watch_exceptions(edits: Edits, *, all_kinds: bool) -> None:
     """
     for node in edits.syntax.find("throw_statement"):
         for value in children(node)[:1]:
-            edits.hook(value, f"{ENDING}.thrown")
+            edits.hook(value, "ending().thrown")
     for node in edits.syntax.find("catch_clause"):
         parameter, body = node.child_by_field_name("parameter"), part(node, "body")
         if parameter is None:
@@ -139,28 +150,8 @@ def _watch_exceptions(edits: Edits, *, all_kinds: bool) -> None:
         if parameter is None or parameter.type == "identifier":
             error = text_of(parameter) or f"{HOOKS}Error"
             unless = "" if all_kinds else f"{error} instanceof SyntaxError || {error} instanceof TypeError || "
-            edits.insert(body.start_byte + 1, f"{unless}{HOOKS}.{ENDING}.caught({error});")
-
-
-def _unit(script: Script, edits: Edits, modules: list[str], before: str, after: str) -> Unit:
-    rewritten = edits.apply()
-    code = f"{before}\n{_without_hash_bang(rewritten.text)}\n{after}"
-    return Unit(
-        script=script,
-        rewritten=rewritten,
-        code=code,
-        modules=modules,
-        line_count=len(edits.syntax.line_starts),
-        invalid=syntax_failure(script, edits.syntax),
-    )
+            edits.insert(body.start_byte + 1, f"{unless}{HOOKS}.ending().caught({error});")
 
 
 def _without_hash_bang(text: str) -> str:
     return "//" + text[2:] if text.startswith("#!") else text
-
-
-def _failure(script: Script, rewritten: Rewritten, kind: ErrorKind, message: str, line: int, column: int) -> Failure:
-    line, column = rewritten.original_position(line, column)
-    return Failure(
-        kind=kind, message=message, file=script.file, line=line, column=column, source_line=script.line(line)[:2000]
-    )

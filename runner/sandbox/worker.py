@@ -21,7 +21,7 @@ from .units import prepare_script
 STACK_BYTES = (1 if sys.platform == "win32" else 4) * 1024 * 1024
 WATCH_INTERVAL = 0.02
 REPLY_INTERVAL = 0.05
-"""Seconds after which replies are sent, without waiting for the rest of their batch."""
+"""Seconds after which replies are sent, without waiting for the rest of their chunk."""
 
 _OLD_ENGINE = (
     "The archived 'quickjs' package is installed, and hides 'quickjs-ng'. It hangs and crashes on ordinary scripts. "
@@ -31,7 +31,7 @@ _OLD_ENGINE = (
 
 class _Worker:
     def __init__(self) -> None:
-        self._batches: SimpleQueue[Any] = SimpleQueue()
+        self._chunks: SimpleQueue[Any] = SimpleQueue()
         self._replying = threading.Lock()
         self._running: Engine | None = None
         self._unsent: list[Engine] = []
@@ -41,10 +41,10 @@ class _Worker:
         threading.Thread(target=self._keep_time, daemon=True).start()
         shared: dict[int, Any] = {}
         while True:
-            forget, news, batch = self._batches.get()
-            shared = news if forget else shared | news
-            jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in batch]
-            if news:
+            forget, additions, chunk = self._chunks.get()
+            shared = additions if forget else shared | additions
+            jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in chunk]
+            if additions:
                 for job in jobs:
                     prepare_script(job.program.script, job.program.probes, job.instance.include_names)
                 with self._replying:
@@ -70,7 +70,7 @@ class _Worker:
     def _listen(self) -> None:
         try:
             while True:
-                self._batches.put(receive(sys.stdin.buffer))
+                self._chunks.put(receive(sys.stdin.buffer))
         finally:
             os._exit(0)
 

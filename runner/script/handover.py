@@ -1,29 +1,15 @@
 """How a script hands over its result.
 
-The form is read from the tree, never from the completion value: the documented preamble alone completes as the
+This is read from the syntax tree, never from the completion value: the documented preamble alone completes as the
 parser's output, which is no result.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .syntax import (
-    ENDING,
-    FUNCTIONS,
-    HOOKS,
-    Edits,
-    Node,
-    Syntax,
-    ancestors,
-    children,
-    key_of,
-    operator_of,
-    part,
-    text_of,
-    unwrapped,
-)
+from .scopes import callee, parameters, tree_of
+from .syntax import FUNCTIONS, HOOKS, Edits, Node, Syntax, children, key_of, operator_of, part, text_of, unwrapped
 
 _PROVIDED = ("currentInputs", "context", "output", "gs", "console")
 _RESULT_NAME = re.compile(r"score|result|response|output|answer|verdict", re.IGNORECASE)
@@ -46,11 +32,11 @@ class Handover:
     entry: Node | None
     """The main function, where the script declares it and never calls it."""
     entry_name: str = ""
-    """Empty where the function is the last expression."""
+    """The name of `entry`. Empty where that function is the script's last expression."""
 
 
 def handover_of(syntax: Syntax) -> Handover:
-    """Tells the script's form."""
+    """Where the script's result can come from."""
     statements = [node for node in children(syntax.root) if node.type not in (*_DECLARATIONS, "hash_bang_line")]
     if statements and is_strict(syntax):
         del statements[0]
@@ -61,9 +47,7 @@ def handover_of(syntax: Syntax) -> Handover:
     earlier = [] if ends_plainly else [one for one in expressions[-1:] if not _is_assignment(one)]
     endings = [] if last else [*earlier, *_endings(statements[-1:])]
     displaced = any(_calls_function_in_place(one) and b"return" in (one.text or b"") for one in expressions[:-1])
-    returns = any(
-        not any(outer.type in FUNCTIONS for outer in ancestors(node)) for node in syntax.find("return_statement")
-    )
+    returns = any(tree_of(syntax).function(node) == syntax.root for node in syntax.find("return_statement"))
     if last and unwrapped(last).type in FUNCTIONS:
         return Handover(returns=returns, last=last, endings=[], entry=unwrapped(last))
     name, entry = _uncalled_entry(syntax, has_other_result=returns or bool(last and _calls_function_in_place(last)))
@@ -75,32 +59,27 @@ def is_strict(syntax: Syntax) -> bool:
     return any(text_of(node).rstrip("; ")[1:-1] == "use strict" for node in children(syntax.root)[:1])
 
 
-def capture_result(edits: Edits) -> None:
+def capture_result(edits: Edits, handover: Handover) -> None:
     """Edits the script to leave its result on the hooks. `enclose` finishes the job."""
-    form = handover_of(edits.syntax)
-    if form.last:
-        edits.wrap(form.last, f" {HOOKS}.last = (", ")")
-    for ending in form.endings:
-        edits.hook(ending, f"{ENDING}.candidate")
+    if handover.last:
+        edits.wrap(handover.last, f" {HOOKS}.last = (", ")")
+    for ending in handover.endings:
+        edits.hook(ending, "ending().candidate")
 
 
-def enclose(syntax: Syntax) -> tuple[str, str]:
+def enclose(syntax: Syntax, handover: Handover) -> tuple[str, str]:
     """The code to put on the lines before and after the script."""
-    form = handover_of(syntax)
     after = f";{HOOKS}.output = output;"
-    if form.entry and form.entry_name:
-        has_result = f"{HOOKS}.{ENDING}.isResult({HOOKS}.last)"
-        after = f";if (!{has_result}) {HOOKS}.last = {form.entry_name}({_arguments(form.entry)}){after}"
-    elif form.entry:
-        after = f";{HOOKS}.last = (0, {HOOKS}.last)({_arguments(form.entry)}){after}"
-    if not form.returns:
+    if handover.entry and handover.entry_name:
+        has_result = f"{HOOKS}.ending().isResult({HOOKS}.last)"
+        after = f";if (!{has_result}) {HOOKS}.last = {handover.entry_name}({_arguments(handover.entry)}){after}"
+    elif handover.entry:
+        after = f";{HOOKS}.last = (0, {HOOKS}.last)({_arguments(handover.entry)}){after}"
+    if not handover.returns:
         return "", after
     # As parameters, the provided names survive `var output = output || {}`, as they would at the top level.
     redeclared = {
-        text_of(part(declarator, "name"))
-        for node in children(syntax.root)
-        if node.type == "variable_declaration"
-        for declarator in children(node)
+        text_of(one.name) for one in tree_of(syntax).bindings if one.scope == syntax.root and one.kind == "var"
     }
     names = ", ".join(name for name in _PROVIDED if name in redeclared)
     return f"{HOOKS}.returned = (function ({names}) {{", f"{after}}}).call(this, {names});"
@@ -132,20 +111,18 @@ def _is_for_effect(expression: Node) -> bool:
 
 def _calls_function_in_place(expression: Node) -> bool:
     call = unwrapped(expression)
-    return call.type == "call_expression" and unwrapped(part(call, "function")).type in FUNCTIONS
+    return call.type == "call_expression" and callee(call).type in FUNCTIONS
 
 
 def _uncalled_entry(syntax: Syntax, *, has_other_result: bool) -> tuple[str, Node | None]:
-    declared: dict[str, Node] = {}
-    for node in children(syntax.root):
-        if node.type == "function_declaration":
-            declared[text_of(part(node, "name"))] = node
-        elif node.type in ("variable_declaration", "lexical_declaration"):
-            for declarator in children(node):
-                if (value := unwrapped(part(declarator, "value"))).type in FUNCTIONS:
-                    declared[text_of(part(declarator, "name"))] = value
-    mentions = Counter(map(text_of, syntax.find("identifier", "shorthand_property_identifier")))
-    uncalled = [name for name in declared if mentions[name] == 1]
+    functions = [
+        (text_of(binding.name), value, binding.references)
+        for binding in tree_of(syntax).bindings
+        for value in map(unwrapped, binding.writes[:1])
+        if binding.scope == syntax.root and value.type in FUNCTIONS
+    ]
+    declared = {name: function for name, function, _ in functions}
+    uncalled = [name for name, _, references in functions if not references]
     # A helper that happens to be unused is not the metric: its result would be a wrong score.
     main = [name for name in uncalled if name == "runScript"] or [
         name for name in uncalled if {"currentInputs", "context"} & set(_parameters(declared[name]))
@@ -158,8 +135,7 @@ def _uncalled_entry(syntax: Syntax, *, has_other_result: bool) -> tuple[str, Nod
 
 
 def _parameters(function: Node) -> list[str]:
-    single = function.child_by_field_name("parameter")
-    return [text_of(node) for node in ([single] if single else children(function.child_by_field_name("parameters")))]
+    return [text_of(node) for node in parameters(function)]
 
 
 def _arguments(function: Node) -> str:

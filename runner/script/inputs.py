@@ -5,7 +5,7 @@ from .syntax import children, key_of, part, string_value, text_of, walk
 
 
 def inputs_read(script: Script) -> list[str]:
-    """The keys that it reads from `currentInputs`, directly, through another name or by destructuring."""
+    """The keys that a script reads from `currentInputs`, directly, through another name or by destructuring."""
     syntax = script.syntax
     holders = {"currentInputs"}
     keys: list[str | None] = []

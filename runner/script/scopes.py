@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from .syntax import FUNCTIONS, Node, Syntax, children, key_of, part, text_of, unwrapped
 
@@ -184,6 +185,12 @@ class Tree:
                 return binding
             node = scope
         return None
+
+
+@lru_cache(maxsize=32)
+def tree_of(syntax: Syntax) -> Tree:
+    """The script with its names resolved. The most recent ones are kept, so names are resolved once."""
+    return Tree(syntax)
 
 
 def parameters(function: Node) -> list[Node]:

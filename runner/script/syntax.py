@@ -1,4 +1,4 @@
-"""The one syntax tree: parse a script, edit it without moving a line, and map positions back.
+"""A script's syntax tree: parse a script, edit it without moving a line, and map positions back.
 
 Offsets are bytes of UTF-8, as tree-sitter and QuickJS count them. Lines and columns that leave this module count
 characters from 1, as editors do. tree-sitter is lenient: QuickJS, not this tree, decides whether a script is valid.
@@ -30,9 +30,6 @@ EQUALITIES = ("==", "!=", "===", "!==")
 SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
 """The methods that look for their argument."""
 
-ENDING = "ending()"
-"""The hook that loads and gives `ending.js`, which only an exception or an unusual form of script needs."""
-
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 
@@ -60,7 +57,8 @@ class Syntax:
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset."""
-        return _position(self.data, self.line_starts, offset)
+        line = bisect_right(self.line_starts, offset)
+        return line, len(self.data[self.line_starts[line - 1] : offset].decode("utf-8", "ignore")) + 1
 
     def line(self, node: Node) -> int:
         """The line on which a node begins."""
@@ -148,29 +146,23 @@ class Rewritten:
     """Source text with insertions, and the way back to the original."""
 
     text: str
-    original: bytes
-    line_starts: list[int]
+    original: Syntax
     insertions: list[tuple[int, int]]
     """The original offset and the length of each, in order."""
 
     def original_position(self, line: int, column: int) -> tuple[int, int]:
         """Where a line and byte column of the rewritten text stand in the original."""
-        starts = self.line_starts
+        starts = self.original.line_starts
         if line > len(starts):
-            return _position(self.original, starts, len(self.original.rstrip()))
+            return self.original.position(len(self.original.data.rstrip()))
         offset = starts[line - 1] + column - 1
         for index in range(bisect_right(self.insertions, (starts[line - 1], -1)), len(self.insertions)):
             at, length = self.insertions[index]
             if at > offset:
                 break
             offset = max(at, offset - length)
-        end = starts[line] - 1 if line < len(starts) else len(self.original)
-        return _position(self.original, starts, min(offset, end))
-
-
-def _position(data: bytes, line_starts: list[int], offset: int) -> tuple[int, int]:
-    line = bisect_right(line_starts, offset)
-    return line, len(data[line_starts[line - 1] : offset].decode("utf-8", "ignore")) + 1
+        end = starts[line] - 1 if line < len(starts) else len(self.original.data)
+        return self.original.position(min(offset, end))
 
 
 class Edits:
@@ -204,4 +196,4 @@ class Edits:
             insertions.append((offset, len(inserted)))
             done = offset
         edited = b"".join([*pieces, self.syntax.data[done:]]).decode()
-        return Rewritten(edited, self.syntax.data, self.syntax.line_starts, insertions)
+        return Rewritten(edited, self.syntax, insertions)

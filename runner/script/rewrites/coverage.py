@@ -28,7 +28,7 @@ _STATEMENT_LISTS = ("program", "statement_block", "switch_case", "switch_default
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Point:
-    """Something that can run. Its place in the list is its counter's number."""
+    """A statement or a branch that coverage counts. Its place in the script's list is its counter's number."""
 
     line: int
     start: int
@@ -48,6 +48,9 @@ def count_runs(edits: Edits, file: str) -> list[Point]:
         points.append(Point(line=syntax.line(node), start=node.start_byte, end=end, branch=branch))
         return json.dumps(f"{len(points) - 1}:{file}")
 
+    def count_expression(node: Node, branch: str = "") -> None:
+        edits.wrap(node, f"({HOOKS}.hit({counter(node, branch)}), ", ")")
+
     for node in filter(_is_countable, syntax.find(*_STATEMENTS)):
         call = f" {HOOKS}.hit({counter(node)});"
         if node.parent and node.parent.type in _STATEMENT_LISTS:
@@ -63,14 +66,12 @@ def count_runs(edits: Edits, file: str) -> list[Point]:
         edits.hook(condition, "branch", *outcomes)
     for node in syntax.find("binary_expression"):
         if (operator := operator_of(node)) in ("&&", "||", "??"):
-            right = part(node, "right")
-            edits.wrap(right, f"({HOOKS}.hit({counter(right, f'the right side of {operator} never ran')}), ", ")")
+            count_expression(part(node, "right"), f"the right side of {operator} never ran")
     for node in syntax.find("assignment_pattern", "object_assignment_pattern"):
-        default = part(node, "right")
-        edits.wrap(default, f"({HOOKS}.hit({counter(default, 'the default value was never used')}), ", ")")
+        count_expression(part(node, "right"), "the default value was never used")
     for node in syntax.find("arrow_function"):
         if (body := part(node, "body")).type != "statement_block":
-            edits.wrap(body, f"({HOOKS}.hit({counter(body)}), ", ")")
+            count_expression(body)
     return points
 
 

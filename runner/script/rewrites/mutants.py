@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..scopes import tree_of
 from ..silencing import is_silenced
 from ..source import Script
 from ..syntax import (
@@ -56,7 +57,7 @@ class Mutant:
     column: int
     offset: int
     source_line: str
-    """As it was."""
+    """The line as it was before the change."""
     before: str
     after: str
 
@@ -105,7 +106,11 @@ def _constants(syntax: Syntax) -> Iterator[tuple[Node, str]]:
     for node in syntax.find("true", "false"):
         yield node, "false" if node.type == "true" else "true"
     for node in syntax.find("number"):
-        if text_of(node).replace(".", "", 1).isdecimal() and not _is_key(node) and not _is_uncounted(node):
+        if (
+            text_of(node).replace(".", "", 1).isdecimal()
+            and not tree_of(syntax).is_part(node, "key")
+            and not _is_uncounted(node)
+        ):
             value = float(text_of(node))
             yield node, "0" if value == 1 else f"{value + (1 if value.is_integer() else 0.1):.15g}"
     for node in syntax.find("string"):
@@ -114,7 +119,7 @@ def _constants(syntax: Syntax) -> Iterator[tuple[Node, str]]:
 
 
 def _regexes(syntax: Syntax) -> Iterator[tuple[Node, str]]:
-    """Each without an anchor, and without ignoring case."""
+    """Each regular expression without one of its anchors, and without its `i` flag."""
     for node in syntax.find("regex"):
         pattern, flags = text_of(part(node, "pattern")), text_of(node.child_by_field_name("flags"))
         unanchored = {pattern.removeprefix("^"), pattern if pattern.endswith("\\$") else pattern.removesuffix("$")}
@@ -160,10 +165,6 @@ def _decides(string: Node) -> bool:
     if parent.type == "variable_declarator":
         return text_of(part(parent, "name")).isupper()
     return parent.type == "switch_case" or operator_of(parent) in EQUALITIES
-
-
-def _is_key(node: Node) -> bool:
-    return bool(node.parent and node.parent.child_by_field_name("key") == node)
 
 
 def _is_logged(node: Node) -> bool:

@@ -1,12 +1,13 @@
 """Makes `if (record.active)` follow the field's value, as on the platform.
 
 A field is an object, and a standard engine takes every object as true. So each value that the script tests is passed
-through a hook first; `js_stdlib/truthiness.js` is the other half.
+through a hook first; `truthiness.js` in `js_stdlib` is the other half.
 """
 
 import re
 
-from ..syntax import HOOKS, Edits, Node, children, conditions, operator_of, part, string_value, text_of, unwrapped
+from ..scopes import arguments, callee
+from ..syntax import HOOKS, Edits, Node, conditions, operator_of, part, string_value, text_of, unwrapped
 
 _NEVER_A_FIELD = ("unary_expression", "update_expression", "true", "false", "null", "number", "string")
 _SAFE_TO_REPEAT = re.compile(r"""[\w$#.\[\]'"]+""")
@@ -18,9 +19,8 @@ def follow_field_values(edits: Edits) -> None:
     tested = list(conditions(syntax))
     tested += [part(node, "argument") for node in syntax.find("unary_expression") if operator_of(node) == "!"]
     for node in syntax.find("call_expression", "new_expression"):
-        callee = part(node, "function" if node.type == "call_expression" else "constructor")
-        if text_of(callee) == "Boolean" and (arguments := node.child_by_field_name("arguments")):
-            tested += [arg for arg in children(arguments)[:1] if arg.type != "spread_element"]
+        if text_of(callee(node)) == "Boolean":
+            tested += [argument for argument in arguments(node)[:1] if argument.type != "spread_element"]
     binary = syntax.find("binary_expression")
     tested += [part(node, "left") for node in binary if operator_of(node) == "||"]
     for node in filter(_may_be_a_field, tested):

@@ -1,9 +1,10 @@
-"""Names what the engine only calls "not a function"."""
+"""Finds the name that a script called, where the engine says only "not a function"."""
 
 from functools import lru_cache
 
-from ..source import Script
-from ..syntax import FUNCTIONS, ancestors, part, text_of
+from .scopes import callee
+from .source import Script
+from .syntax import FUNCTIONS, ancestors, part, text_of
 
 _MAX_NAME = 60
 
@@ -18,8 +19,7 @@ def callees_at(script: Script, line: int, column: int) -> list[str]:
         if node.type in FUNCTIONS and part(node, "body").start_byte <= offset:
             break
         if node.type in ("call_expression", "new_expression"):
-            callee = part(node, "function" if node.type == "call_expression" else "constructor")
-            name, last_word = text_of(callee), part(callee, "property")
+            name, last_word = text_of(callee(node)), part(callee(node), "property")
             if node.type == "new_expression" or offset >= last_word.start_byte:
                 names.append(name if len(name) <= _MAX_NAME and "\n" not in name else text_of(last_word)[:_MAX_NAME])
     return names
