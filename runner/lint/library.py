@@ -72,9 +72,7 @@ def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> 
 def _prototypes(values: Values) -> Iterator[Use]:
     tree = values.tree
     for node in tree.members.get("__proto__", []):
-        yield Use(
-            part(node, "property"), Support.DISALLOWED, "__proto__", "Use Object.getPrototypeOf or Object.create."
-        )
+        yield Use(part(node, "property"), Support.DISALLOWED, "__proto__", FIXES["__proto__"])
     for node in tree.members.get("constructor", []):
         owner = unwrapped(part(node, "object"))
         if owner.type == "call_expression" and tree.path(callee(owner)) == "Object.getPrototypeOf":

@@ -65,9 +65,7 @@ class _ResultReader:
         score = self._assigned.get("score")
         if not results and score and text_of(part(score, "object")) == "output":
             yield score, f"The script fills output.score. {_TEMPLATE}"
-        elif not results and (
-            PARSER_TOOL.encode() in self._tree.syntax.data or "currentInputs" in self._tree.syntax.names
-        ):
+        elif not results and (f"{PARSER_TOOL}.output" in self._strings or "currentInputs" in self._tree.syntax.names):
             place = function if function != root else (children(root) or [root])[-1]
             yield place, f"The script returns nothing. {_TEMPLATE}"
 
