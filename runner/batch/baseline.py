@@ -1,23 +1,35 @@
-"""What changed since an earlier run. Outcomes and each indicator's score count; the wording of a reason doesn't."""
+"""What changed since an earlier batch. Outcomes and each indicator's score count; the wording of a reason doesn't."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any, Literal
 
-from ..results.result import Result
+from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.files import reading
+from metricrig.parser.common.stored import StoredFormat
 
+from ..results.result import Result
+from ..scoring.metric import Metric
+
+RESULTS = "results.jsonl"
+SUMMARY = "summary.json"
+SUMMARY_FORMAT = StoredFormat("a summary that metricrig wrote", version=1, advice="Write it again with `eval --out`.")
+
+ChangeKind = Literal["changed", "appeared", "missing"]
 Scores = dict[str, Any]
 """A result as `Result.pinned` gives it, without justifications."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Change:
-    """One record that one metric scores differently."""
+    """One execution that one metric scores differently."""
 
     metric: str
     execution: str
-    kind: Literal["changed", "appeared", "missing"]
+    kind: ChangeKind
     before: Scores | None
     after: Scores | None
     is_drop: bool
@@ -25,35 +37,56 @@ class Change:
 
 
 class Baseline:
-    """The scores of an earlier run, ticked off as the new ones arrive."""
+    """The scores of an earlier batch, ticked off as the new ones arrive."""
 
-    def __init__(self, results: Iterable[Result]) -> None:
-        self._waiting = {(one.metric, one.execution): one.pinned(justifications=False) for one in results}
-        self.size = len(self._waiting)
-        self.metrics = {metric for metric, _ in self._waiting}
+    def __init__(self, scores: dict[tuple[str, str], Scores]) -> None:
+        self._waiting = scores
+        self._changes: list[Change] = []
 
-    def compare(self, result: Result) -> Change | None:
-        """How a result differs from its earlier self."""
-        before, after = self._waiting.pop((result.metric, result.execution), None), result.pinned(justifications=False)
-        if before == after:
-            return None
-        return Change(
-            metric=result.metric,
-            execution=result.execution,
-            kind="changed" if before else "appeared",
-            before=before,
-            after=after,
-            is_drop=bool(before and _fell(before, after)),
-        )
+    def compare(self, result: Result) -> None:
+        """Keeps a change, if the result differs from the earlier one of its metric and execution."""
+        key, after = (result.metric, result.execution), result.pinned(justifications=False)
+        if (before := self._waiting.pop(key, None)) != after:
+            self._changes.append(_change(key, before, after))
 
-    def missing(self, metrics: Iterable[str]) -> list[Change]:
-        """The records of these metrics that never arrived."""
-        names = set(metrics)
-        return [
-            Change(metric=metric, execution=execution, kind="missing", before=before, after=None, is_drop=True)
-            for (metric, execution), before in self._waiting.items()
-            if metric in names
-        ]
+    def changes(self, *, complete: bool) -> list[Change]:
+        """The changes so far. Once the batch is complete, a result that never arrived is one too."""
+        return self._changes + [_change(key, before, None) for key, before in self._waiting.items() if complete]
+
+
+def read_baseline(folder: Path, metrics: Sequence[Metric], note: Callable[[str], None]) -> Baseline:
+    """The results of an earlier, complete batch of at least one of these metrics."""
+    if not (folder / SUMMARY).is_file():
+        raise FileError(folder, f"has no {SUMMARY}. A baseline is a folder that `metricrig eval --out` wrote.")
+    complete, size = SUMMARY_FORMAT.read(folder / SUMMARY, lambda s: (s["complete"], s["records"] * len(s["metrics"])))
+    if not complete:
+        raise FileError(folder, "holds a batch that was interrupted, so it can't be a baseline.")
+    results = _stored_results(folder / RESULTS)
+    scores = {(one.metric, one.execution): one.pinned(justifications=False) for one in results}
+    names, held = {metric.name for metric in metrics}, {metric for metric, _ in scores}
+    if names.isdisjoint(held):
+        wanted, found = ", ".join(sorted(names)), ", ".join(sorted(held)) or "none"
+        raise MetricrigError(f"The baseline {folder} has no results for {wanted}. Its metrics: {found}.")
+    if len(scores) != size:
+        raise FileError(folder / RESULTS, f"holds {len(scores):,} results, but its batch had {size:,}.")
+    if left_out := held - names:
+        note(f"Not in this batch, so not compared with the baseline: {', '.join(sorted(left_out))}.")
+    return Baseline({key: before for key, before in scores.items() if key[0] in names})
+
+
+def _stored_results(path: Path) -> Iterator[Result]:
+    with reading(path), path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                if line.strip():
+                    yield Result.from_dict(json.loads(line))
+            except (ValueError, KeyError, TypeError):
+                raise FileError(path, "this line isn't a result that metricrig wrote.", number) from None
+
+
+def _change(key: tuple[str, str], before: Scores | None, after: Scores | None) -> Change:
+    kind: ChangeKind = "changed" if before and after else "missing" if before else "appeared"
+    return Change(*key, kind, before, after, is_drop=bool(before and (not after or _fell(before, after))))
 
 
 def _fell(before: Scores, after: Scores) -> bool:

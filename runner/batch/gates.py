@@ -1,4 +1,4 @@
-"""Whether an evaluation run passes. A gate must not pass a broken metric."""
+"""Whether a batch passes. A gate must not pass a broken metric."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ DEFAULT_MAX_UNSCORED = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Gates:
-    """What the user asked a run to meet."""
+    """What the user asked a batch to meet."""
 
     fail_under: float | None = None
     max_unscored: float | None = None
@@ -32,15 +32,15 @@ class Gates:
 
     def _of_metric(self, metric: MetricSummary) -> Iterator[str]:
         if metric.failed:
-            yield f"{metric.failed:,} of {metric.total:,} records failed."
+            yield f"{metric.failed:,} of {metric.total:,} executions failed."
         elif not metric.scored:
-            yield "no record was scored."
+            yield "no execution was scored."
         if self.fail_under is not None and metric.pass_rate is not None and metric.pass_rate < self.fail_under:
             yield f"the pass rate, {metric.pass_rate:.4g}%, is under {self.fail_under:g}%."
         most = DEFAULT_MAX_UNSCORED if self.max_unscored is None and self.fail_under is not None else self.max_unscored
         if most is not None and metric.scored and 100 * metric.unscored > most * metric.total:
             share = 100 * metric.unscored / metric.total
-            yield f"{share:.4g}% of the records are unscored; --max-unscored is {most:g}%."
+            yield f"{share:.4g}% of the executions are unscored; --max-unscored is {most:g}%."
         codes = [warning.code for warning in (*(group.warning for group in metric.warnings), *(metric.diagnosis or ()))]
         if self.strict and codes:
             yield f"--strict allows no warning, and it drew {', '.join(dict.fromkeys(codes))}."

@@ -45,7 +45,7 @@ def histogram(ordered: Sequence[float]) -> list[Bin]:
 
 
 def wilson_interval(passed: int, total: int) -> tuple[float, float]:
-    """The 95% interval of a pass rate, in percent. Unlike the normal one, it holds for small runs and near 0 or 100."""
+    """The 95% interval of a pass rate, in percent. Unlike the normal one, it holds for few and near 0 or 100."""
     share, spread = passed / total, _Z_95**2 / total
     centre = (share + spread / 2) / (1 + spread)
     margin = _Z_95 * math.sqrt(share * (1 - share) / total + spread / (4 * total)) / (1 + spread)
@@ -53,7 +53,7 @@ def wilson_interval(passed: int, total: int) -> tuple[float, float]:
 
 
 def pass_k(groups: Sequence[Sequence[bool]]) -> list[float]:
-    """For each k up to the size of the smallest group, the chance that k runs drawn from one group all pass."""
+    """For each k up to the smallest group's size, the chance that k executions drawn from one group all pass."""
     tallies = [(sum(runs), len(runs)) for runs in groups]
     chances, means = [1.0] * len(groups), []
     for drawn in range(min(size for _, size in tallies)):

@@ -1,4 +1,4 @@
-"""What an evaluation run found, metric by metric. Errors leave the denominator, and are counted beside it."""
+"""What a batch found, metric by metric. Errors leave the denominator, and are counted beside it."""
 
 import json
 from array import array
@@ -10,10 +10,9 @@ from ..results.result import Failure, Result, mean
 from ..results.warning import ScriptWarning
 from ..scoring.metric import Metric
 from ..settings.model import Bands
-from .baseline import Change
+from .baseline import SUMMARY_FORMAT, Change
 from .statistics import Bin, histogram, pass_k, quartiles, wilson_interval
 
-FORMAT = 1
 MAX_EXAMPLES = 20
 MAX_REASON = 200
 
@@ -23,7 +22,7 @@ ADVICE = {"Excellent": "proceed", "Good": "deploy with caution", "Moderate": "in
 
 @dataclass(kw_only=True)
 class IndicatorSummary:
-    """One indicator, over the records where it was completed."""
+    """One indicator, over the executions where it was completed."""
 
     name: str
     completed: int
@@ -32,17 +31,17 @@ class IndicatorSummary:
 
 @dataclass(kw_only=True)
 class ErrorGroup:
-    """Records that failed in the same way at the same line."""
+    """Executions that failed in the same way at the same line."""
 
     count: int
     execution: str
-    """The first of them."""
+    """The id of the first of them."""
     error: Failure
 
 
 @dataclass(kw_only=True)
 class ReasonGroup:
-    """Unscored records that gave the same reason."""
+    """Unscored executions that gave the same reason."""
 
     count: int
     reason: str
@@ -50,7 +49,7 @@ class ReasonGroup:
 
 @dataclass(kw_only=True)
 class WarningGroup:
-    """Records that drew the same code of warning at the same line."""
+    """Executions that drew the same code of warning at the same line."""
 
     count: int
     warning: ScriptWarning
@@ -58,7 +57,7 @@ class WarningGroup:
 
 @dataclass(kw_only=True)
 class MetricSummary:
-    """One metric's part of `summary.json`."""
+    """One metric's figures over a batch."""
 
     metric: str
     description: str
@@ -72,7 +71,7 @@ class MetricSummary:
     pass_at: float | None
     passed: int | None
     pass_rate: float | None
-    """The percentage of scored records that pass."""
+    """The percentage of scored executions that pass."""
     pass_rate_interval: tuple[float, float] | None
     """Its 95% Wilson interval."""
     band: str | None
@@ -82,7 +81,7 @@ class MetricSummary:
     errors: list[ErrorGroup]
     warnings: list[WarningGroup]
     diagnosis: list[ScriptWarning] | None = None
-    """What a closer look found: at the first record where every one scored 0, and at the first few under `--strict`."""
+    """What a closer look found: at the first execution where all scored 0, and the first few under `--strict`."""
 
     @property
     def only_score(self) -> float | None:
@@ -92,29 +91,29 @@ class MetricSummary:
 
     @property
     def total(self) -> int:
-        """How many records there were."""
+        """How many executions there were."""
         return self.scored + self.unscored + self.failed
 
 
 @dataclass(kw_only=True)
 class Summary:
-    """`summary.json`."""
+    """The figures of a whole batch, as in `summary.json`, whose keys call executions `records`."""
 
-    format: int = FORMAT
+    format: int = SUMMARY_FORMAT.version
     complete: bool
-    """False where the run was interrupted."""
+    """False where the batch was interrupted."""
     records: int
     records_with_gaps: int
     gaps: dict[str, int] = field(default_factory=dict)
-    """How many records have each gap."""
+    """How many executions have each gap."""
     metrics: list[MetricSummary]
     changes: list[Change] | None
     """Against the baseline, if there is one."""
     problems: list[str] = field(default_factory=list)
-    """Why the run exits 1."""
+    """Why `eval` exits 1."""
 
     def to_dict(self) -> dict[str, Any]:
-        """As JSON holds it."""
+        """The summary as `--json` prints it."""
         return _plain(self)  # type: ignore[no-any-return]
 
 
@@ -140,11 +139,6 @@ class Tally:
         self._errors: dict[object, ErrorGroup] = {}
         self._warnings: dict[object, WarningGroup] = {}
 
-    @property
-    def is_all_zero(self) -> bool:
-        """Whether there are scores, and all are 0."""
-        return bool(self._scores) and not any(self._scores)
-
     def add(self, result: Result, group: Any) -> None:
         """Counts one result. `group` is its value for `--group-by`, or None."""
         self._outcomes[result.outcome] += 1
@@ -165,7 +159,7 @@ class Tally:
             self._warnings.setdefault(key, WarningGroup(count=0, warning=warning)).count += 1
 
     def summary(self) -> MetricSummary:
-        """The metric's figures."""
+        """The figures of the results so far."""
         metric, scores = self._metric, sorted(self._scores)
         has_rate = metric.settings.has_pass_mark and bool(scores)
         rate = 100 * self._passed / len(scores) if has_rate else None

@@ -15,24 +15,17 @@ MAX_CELL = 16000
 
 def csv_header(metrics: Sequence[Metric]) -> bytes:
     """The first row, after the byte order mark without which Excel doesn't read UTF-8."""
-    columns = [
-        f"{metric.name} {column}"
-        for metric in metrics
-        for column in (
-            "score",
-            "outcome",
-            "passed",
-            "reason",
-            *(f"{one.name} score" for one in metric.settings.indicators),
-        )
-    ]
-    return codecs.BOM_UTF8 + _line(["execution", *columns])
+    columns = ["execution"]
+    for metric in metrics:
+        indicators = [f"{one.name} score" for one in metric.settings.indicators]
+        columns += [f"{metric.name} {column}" for column in ("score", "outcome", "passed", "reason", *indicators)]
+    return codecs.BOM_UTF8 + _line(columns)
 
 
-def csv_row(metrics: Sequence[Metric], record: ScoredExecution) -> bytes:
+def csv_row(metrics: Sequence[Metric], scored: ScoredExecution) -> bytes:
     """One execution's row."""
-    cells: list[str | float | None] = [record.execution.id]
-    for metric, result in zip(metrics, record.results, strict=True):
+    cells: list[str | float | None] = [scored.execution.id]
+    for metric, result in zip(metrics, scored.results, strict=True):
         reasons = [indicator.value for indicator in result.indicators]
         reason = f"{result.error.kind}: {result.error.message}" if result.error else "\n".join(reasons)
         cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[result.passed], reason]
@@ -43,9 +36,8 @@ def csv_row(metrics: Sequence[Metric], record: ScoredExecution) -> bytes:
 
 def _line(cells: Iterable[str | float | None]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(
-        _inert(cell) if isinstance(cell, str) else cell for cell in cells
-    )
+    inert = [_inert(cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(inert)
     return text.getvalue().encode()
 
 

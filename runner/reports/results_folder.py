@@ -1,62 +1,51 @@
-"""The folder that `eval --out` writes, and that `--baseline` reads back."""
+"""The folder that `eval --out` writes."""
 
 import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
-from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
-from metricrig.parser.common.files import read_text, replacing, write_text
+from metricrig.parser.common.errors import FileError, SeveralErrors
+from metricrig.parser.common.files import replacing, write_text
 
-from ..batch.baseline import Baseline
+from ..batch.baseline import RESULTS, SUMMARY
 from ..batch.run import ScoredExecution
-from ..batch.summary import FORMAT, Summary
-from ..results.result import Result
+from ..batch.summary import Summary
 from ..scoring.metric import Metric
 from .csv_report import csv_header, csv_row
 from .html.report import HtmlReport
 
-RESULTS = "results.jsonl"
-SUMMARY = "summary.json"
 
-
-class ResultsFolder:
-    """Gathers records on disk. The folder's earlier files stay whole until `finish` replaces them."""
+class ResultsFolder(ExitStack):
+    """Gathers results on disk. The folder's earlier files stay whole until `finish` replaces them."""
 
     def __init__(self, path: Path, metrics: Sequence[Metric]) -> None:
-        self.path = path
-        self._metrics = metrics
-        self._files = ExitStack()
+        super().__init__()
+        self.path, self._metrics = path, metrics
         try:
             path.mkdir(parents=True, exist_ok=True)
-            self._results = self._files.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
-            self._csv = self._files.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
+            self._results = self.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
+            self._csv = self.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
         except OSError as error:
             raise FileError(path, f"can't be used as the folder for results: {error.strerror}.") from None
         self._csv.write(csv_header(metrics))
         self._html = HtmlReport(metrics)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._files.close()
-
-    def add(self, record: ScoredExecution) -> None:
-        """Adds a record to every report."""
+    def add(self, scored: ScoredExecution) -> None:
+        """Adds an execution to every report."""
         try:
-            for result in record.results:
+            for result in scored.results:
                 line = json.dumps(result.to_dict(brief=True), allow_nan=False)
                 self._results.write(line.encode() + b"\n")
-            self._csv.write(csv_row(self._metrics, record))
+            self._csv.write(csv_row(self._metrics, scored))
         except OSError as error:
             raise FileError(self.path, f"the results can't be written: {error.strerror}.") from None
-        self._html.add(record)
+        self._html.add(scored)
 
-    def finish(self, summary: Summary) -> None:
+    def finish(self, summary: Summary, baseline: Path | None, note: Callable[[str], None]) -> None:
         """Writes the four files. One that can't be written doesn't cost the reports after it."""
         _keep(self._results, self.path / RESULTS)
         writers: list[Callable[[], None]] = [
@@ -72,49 +61,12 @@ class ResultsFolder:
                 errors.append(error)
         if errors:
             raise SeveralErrors(errors)
+        if baseline and summary.changes and baseline.resolve() == self.path.resolve():
+            note("These results have replaced the baseline, so a second batch will show no change.")
+        note(f"Wrote the results to {self.path}. The report is {self.path / 'report.html'}.")
 
 
 def _keep(draft: IO[bytes], path: Path) -> None:
     with replacing(path) as file:
         draft.seek(0)
         shutil.copyfileobj(draft, file)
-
-
-def read_baseline(folder: Path, metrics: Sequence[Metric], note: Callable[[str], None]) -> Baseline:
-    """The results of an earlier, complete run of at least one of these metrics."""
-    if not (folder / SUMMARY).is_file():
-        raise FileError(folder, f"has no {SUMMARY}. A baseline is a folder that `metricrig eval --out` wrote.")
-    try:
-        summary = json.loads(read_text(folder / SUMMARY))
-        if summary["format"] > FORMAT:
-            raise FileError(folder, "was written by a newer metricrig. Upgrade to read it.")
-        if not summary["complete"]:
-            raise FileError(folder, "holds a run that was interrupted, so it can't be a baseline.")
-        expected = summary["records"] * len(summary["metrics"])
-    except (ValueError, KeyError, TypeError):
-        raise FileError(folder / SUMMARY, "isn't a summary that metricrig wrote.") from None
-    baseline = Baseline(_stored_results(folder / RESULTS))
-    names = {metric.name for metric in metrics}
-    if names.isdisjoint(baseline.metrics):
-        held = ", ".join(sorted(baseline.metrics)) or "none"
-        raise MetricrigError(
-            f"The baseline {folder} has no results for {', '.join(sorted(names))}. Its metrics: {held}."
-        )
-    if baseline.size != expected:
-        raise FileError(folder / RESULTS, f"holds {baseline.size:,} results, but its run had {expected:,}.")
-    if left_out := baseline.metrics - names:
-        note(f"Not in this run, so not compared with the baseline: {', '.join(sorted(left_out))}.")
-    return baseline
-
-
-def _stored_results(path: Path) -> Iterator[Result]:
-    number = 0
-    try:
-        with path.open("rb") as file:
-            for number, line in enumerate(file, 1):  # noqa: B007 (the error below names it)
-                if line.strip():
-                    yield Result.from_dict(json.loads(line))
-    except OSError as error:
-        raise FileError(path, f"can't be read: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise FileError(path, "this line isn't a result that metricrig wrote.", number) from None

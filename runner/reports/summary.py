@@ -1,4 +1,4 @@
-"""An evaluation run's summary in the terminal."""
+"""A batch's summary in the terminal."""
 
 from collections.abc import Iterator
 
@@ -12,14 +12,14 @@ from .terminal import Tone, count, paint, safe, wrap
 BAR_WIDTH = 30
 MAX_GROUPS = 5
 MIN_ALIKE = 5
-"""How many records must have one score for that to be remarked on."""
+"""How many executions must have one score for that to be remarked on."""
 
 BAND_TONES: dict[str, Tone] = {"Excellent": "good", "Good": "good", "Moderate": "warn", "Poor": "bad"}
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
-    """Each metric's figures, the changes from the baseline, and the verdict."""
-    yield paint(count(summary.records, "record") + ("" if summary.complete else ", until interrupted"), "strong")
+    """Each metric's figures, the changes from the baseline, and why the batch did not pass."""
+    yield paint(count(summary.records, "execution") + ("" if summary.complete else ", until interrupted"), "strong")
     if summary.records_with_gaps:
         gaps = ", ".join(list(summary.gaps)[:3]) + " and more" * (len(summary.gaps) > 3)
         yield wrap(f"{summary.records_with_gaps:,} with gaps, in {gaps}. `run` says if a metric reads one.")
@@ -35,7 +35,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
 
 def _metric_lines(metric: MetricSummary) -> Iterator[str]:
     yield heading(metric.metric)
-    yield f"  Records    {metric.scored:,} scored, {metric.unscored:,} unscored, {metric.failed:,} failed"
+    yield f"  Outcomes   {metric.scored:,} scored, {metric.unscored:,} unscored, {metric.failed:,} failed"
     if spread := metric.distribution:
         low, median, high = (number(spread[key]) for key in ("min", "median", "max"))
         yield f"  Mean       {number(metric.mean)} (median {median}, from {low} to {high})"
@@ -47,26 +47,26 @@ def _metric_lines(metric: MetricSummary) -> Iterator[str]:
         yield f"  Pass rate  {metric.pass_rate:.1f}% ({metric.passed:,} of {metric.scored:,}; {interval})"
         yield f"  Band       {paint(metric.band, BAND_TONES[metric.band])}: {ADVICE[metric.band]}"
         if 100 * (left_out := metric.total - metric.scored) > DEFAULT_MAX_UNSCORED * metric.total:
-            yield "             " + paint(f"But {left_out:,} of the {metric.total:,} records have no score.", "warn")
+            yield "             " + paint(f"But {left_out:,} of the {metric.total:,} executions have no score.", "warn")
     if metric.pass_k:
         yield "  pass^k     " + "  ".join(f"{k}: {chance:.3f}" for k, chance in enumerate(metric.pass_k[:6], 1))
     yield from _histogram_lines(metric.histogram)
     if metric.unscored_reasons:
         yield "\n  Unscored:"
     for reasons in metric.unscored_reasons[:MAX_GROUPS]:
-        yield wrap(f"{count(reasons.count, 'record')}: {reasons.reason}", "    ")
+        yield wrap(f"{count(reasons.count, 'execution')}: {reasons.reason}", "    ")
     for errors in metric.errors[:MAX_GROUPS]:
-        yield f"\n  {count(errors.count, 'record')} failed like {safe(errors.execution)}:"
+        yield f"\n  {count(errors.count, 'execution')} failed like {safe(errors.execution)}:"
         yield from error_lines(errors.error, "  ")
     for group in metric.warnings[:MAX_GROUPS]:
         yield ""
-        yield from warning_lines(group.warning, "  ", f" ({count(group.count, 'record')})")
+        yield from warning_lines(group.warning, "  ", f" ({count(group.count, 'execution')})")
     yield from _diagnosis_lines(metric)
 
 
 def _diagnosis_lines(metric: MetricSummary) -> Iterator[str]:
     is_odd = metric.only_score == 0 or (metric.only_score is not None and metric.scored >= MIN_ALIKE)
-    opening = f"Every record scored {metric.only_score:g}. " if is_odd else ""
+    opening = f"Every execution scored {metric.only_score:g}. " if is_odd else ""
     if metric.diagnosis:
         yield "\n" + wrap(f"{opening}A closer look found:", "  ")
         yield from (line for warning in metric.diagnosis for line in warning_lines(warning, "  "))

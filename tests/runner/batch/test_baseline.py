@@ -34,13 +34,13 @@ def test_only_what_changed_appeared_or_went_missing_is_listed_by_full_id():
 @pytest.mark.parametrize(
     ("scores", "status"),
     [({"a": 1, "b": 1, "c": 0, "d": 0}, 0), ({"a": 0.9, "b": 1, "c": 1}, 1), ({"a": 1, "b": 0.5}, 1)],
-    ids=["a rise and a new record", "one drop under a higher mean", "a missing record"],
+    ids=["a rise and a new execution", "one drop under a higher mean", "a missing execution"],
 )
 def test_fail_on_drop(scores, status):
     evaluate(scores, "--baseline", "before", "--fail-on", "drop", status=status)
 
 
-def test_a_run_can_replace_its_own_baseline():
+def test_a_batch_can_replace_its_own_baseline():
     done = evaluate({"a": 0, "b": 0.5, "c": 0}, "--baseline", "before", "--out", "before", status=1)
     assert "have replaced the baseline" in done.stderr
     (change,) = json.loads(Path("before/summary.json").read_bytes())["changes"]
@@ -51,9 +51,10 @@ def test_a_run_can_replace_its_own_baseline():
     ("file", "content", "message"),
     [
         ("summary.json", '{"format": 2}', "newer metricrig"),
-        ("summary.json", "[", "isn't a summary"),
+        ("summary.json", "[]", "isn't a summary"),
+        ("summary.json", "[", "isn't valid JSON"),
         ("results.jsonl", '\n{"metric": "m"}', "results.jsonl:2: this line isn't a result"),
-        ("summary.json", '{"format": 1, "complete": true, "records": 4, "metrics": [{}]}', "its run had 4"),
+        ("summary.json", '{"format": 1, "complete": true, "records": 4, "metrics": [{}]}', "its batch had 4"),
         ("results.jsonl", "", "has no results for m"),
     ],
 )

@@ -43,15 +43,15 @@ def test_errors_leave_the_denominator_also_after_saving_and_loading():
 def test_the_terminal_summary():
     data(1, 1, 0.5, "skip")
     assert evaluate("--pass-at", 1).stdout == (
-        "4 records\n\nm\n"
-        "  Records    3 scored, 1 unscored, 0 failed\n"
+        "4 executions\n\nm\n"
+        "  Outcomes   3 scored, 1 unscored, 0 failed\n"
         "  Mean       0.833333 (median 1, from 0.5 to 1)\n"
         "  Pass rate  66.7% (2 of 3; 95% interval 20.8% to 93.9%)\n"
         "  Band       Moderate: investigate\n"
-        "             But 1 of the 4 records have no score.\n"
+        "             But 1 of the 4 executions have no score.\n"
         f"  Scores     0.5  {'█' * 15} 1\n"
         f"             1    {'█' * 30} 2\n"
-        "\n  Unscored:\n    1 record: Nothing to judge.\n"
+        "\n  Unscored:\n    1 execution: Nothing to judge.\n"
     )
 
 
@@ -87,7 +87,7 @@ def test_indicators_on_several_scales_must_all_pass():
         ([1, 0], ["--pass-at", 1, "--fail-under", 51], 1, "the pass rate, 50%, is under 51%"),
         ([1, "skip"], ["--pass-at", 1, "--fail-under", 50], 1, "--max-unscored is 5%"),
         ([1, "skip"], ["--pass-at", 1, "--fail-under", 50, "--max-unscored", 50], 0, "1 unscored"),
-        (["skip"], [], 1, "no record was scored"),
+        (["skip"], [], 1, "no execution was scored"),
         ([1], ["--fail-under", 50], 2, "needs a pass mark"),
         ([1], ["--pass-at", 1, "--fail-under", "nan"], 2, "--fail-under"),
         ([1], ["--pass-at", 1, "--fail-under", 0.9], 0, "0.9%, not 90%"),
@@ -101,7 +101,7 @@ def test_a_gate_never_passes_a_broken_metric(scores, flags, status, message):
     assert message in done.stdout + done.stderr
 
 
-def test_an_unreadable_record_is_an_error_and_the_others_are_kept():
+def test_an_unreadable_execution_is_an_error_and_the_others_are_kept():
     data(1, 1, 0)
     lines = Path("runs.jsonl").read_text().splitlines()
     write("runs.jsonl", "\n".join([lines[0], lines[1][:99], lines[2]]))
@@ -118,11 +118,11 @@ def test_results_keep_the_input_order_with_any_number_of_workers():
     assert order == [(f"run-{n}", metric) for n in range(150) for metric in ("slow", "m")]
 
 
-def test_when_every_record_scores_zero_one_is_diagnosed():
+def test_when_every_execution_scores_zero_one_is_diagnosed():
     data(1, 1)
     write("m.js", script("var n = (payload.messages || []).length;", score="n"))
     output = evaluate().stdout
-    assert "Every record scored 0" in output
+    assert "Every execution scored 0" in output
     assert "m.js:4: missing-key" in output
     evaluate("--strict", status=1)
 
@@ -130,7 +130,7 @@ def test_when_every_record_scores_zero_one_is_diagnosed():
 def test_strict_diagnoses_a_metric_that_passes_everything_by_mistake():
     data(*[1] * 5)
     write("m.js", script("var call = payload.executionOutputs.agents[0].tools[0];", score="call.toolName ? 0 : 1"))
-    assert "Every record scored 1. If that is a surprise, --strict" in evaluate().stdout
+    assert "Every execution scored 1. If that is a surprise, --strict" in evaluate().stdout
     assert "m.js:5: missing-key" in evaluate("--strict", status=1).stdout
     write("m.js", script("Reflect.ownKeys(payload);"))
     assert "m.js:4: mode-disallowed" in evaluate("--strict", status=1).stdout
@@ -145,7 +145,7 @@ def test_all_zero_names_the_inputs_that_had_no_value():
 
 
 @pytest.mark.parametrize("slip", [["--map", "x=tusk"], ["--inputs", "inputs.csv"]])
-def test_inputs_that_fit_no_record_leave_earlier_results_alone(slip):
+def test_inputs_that_fit_no_execution_leave_earlier_results_alone(slip):
     data(1)
     write("inputs.csv", "id,x\nother,1\n")
     evaluate("--out", "out")
@@ -169,7 +169,7 @@ def test_gaps_are_counted_by_field():
     assert "1 with gaps, in executionInputs.agents.*.tools." in evaluate().stdout
 
 
-def test_pass_k_groups_runs_by_their_own_inputs():
+def test_pass_k_groups_executions_by_their_own_inputs():
     data(1, 1, 1, 0, 0, 0)
     assert figures("--pass-at", 1, "--group-by", "task.id")["pass_k"] == pytest.approx([1 / 2, 1 / 3])
 

@@ -61,7 +61,7 @@ def test_a_card_has_the_figures_and_the_histogram():
         "Mean0.75",
         "3 passing 1 not passing 1 failed",
         "Error: exception in 1 record",
-        "This run did not pass. said: 1 of 5 records failed.",
+        "This run did not pass. said: 1 of 5 executions failed.",
     ):
         assert expected in words()
 

@@ -1,0 +1,65 @@
+"""What a batch is given: its scripts, and the inputs that differ from one execution to the next."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from metricrig.parser.common.errors import FileError, MetricrigError, did_you_mean
+from metricrig.parser.execution import Execution, Unreadable
+
+from ..scoring.evaluation import Evaluation
+from ..scoring.metric import Metric
+from ..settings.inputs import value_at
+
+
+def scripts_in(paths: Sequence[Path]) -> list[Path]:
+    """The scripts that the paths name. A folder stands for the `.js` files right inside it."""
+    for path in paths:
+        if path.is_dir() and not any(path.glob("*.js")):
+            raise FileError(path, "holds no .js file. Give each folder of executions its own --data.")
+    return [script for path in paths for script in (sorted(path.glob("*.js")) if path.is_dir() else [path])]
+
+
+class BatchInputs:
+    """Looks up `--map` and `--group-by` in each execution, and checks that they and the inputs files fit."""
+
+    def __init__(self, metrics: Sequence[Metric], mapping: Mapping[str, str], group_by: str | None) -> None:
+        self._metrics, self._mapping, self._group_by = metrics, mapping, group_by
+        self._absences = dict.fromkeys([*mapping.values(), *filter(None, [group_by])], 0)
+        self._names: set[str] = set()
+        self._count = 0
+
+    def evaluations(self, execution: Execution | Unreadable) -> list[Evaluation]:
+        """Each metric's evaluation of an execution, with the inputs that `--map` takes from the execution's own."""
+        own = execution.inputs if isinstance(execution, Execution) else {}
+        mapped = {name: value_at(own, path) for name, path in self._mapping.items()}
+        return [Evaluation(metric, execution, mapped_inputs=mapped) for metric in self._metrics]
+
+    def add(self, execution: Execution) -> Any:
+        """Counts the paths that an execution lacks, and returns its value for `--group-by`, or None."""
+        self._count += 1
+        for path in self._absences:
+            if value_at(execution.inputs, path) is None:
+                self._absences[path] += 1
+                self._names.update(execution.inputs)
+        return self._group_by and value_at(execution.inputs, self._group_by)
+
+    def check(self, note: Callable[[str], None]) -> None:
+        """Notes what fitted only some executions. Refuses what fitted none: that is a slip, and voids the scores."""
+        for file in (metric.inputs_file for metric in self._metrics if "inputs_file" in metric.settings.flags):
+            if file and file.is_unused and self._count:
+                raise MetricrigError(f"{file.unmatched()} `metricrig parse` prints the executions' ids.")
+        for path, absences in self._absences.items():
+            if absences and absences == self._count:
+                names = ", ".join(sorted(self._names)[:20])
+                hint = did_you_mean(path, self._names) or (f" They have: {names}." if names else " They have none.")
+                hint += " The form is --map INPUT=PATH." if path in self._mapping.values() else ""
+                raise MetricrigError(f"No execution has '{path}' among its own inputs.{hint}")
+            if absences:
+                note(f"{absences:,} of {self._count:,} executions have no '{path}' among their own inputs.")
+        for name, settings in ((metric.name, metric.settings) for metric in self._metrics):
+            if "pass_at" in settings.flags and any(one.pass_at is not None for one in settings.indicators):
+                note(f"{name}: --pass-at applies to the mean, in place of each indicator's own mark.")
+        files = [metric.inputs_file for metric in self._metrics if metric.inputs_file]
+        for text in dict.fromkeys(filter(None, (file.unmatched() for file in files))):
+            note(text)
