@@ -4,21 +4,20 @@ The field that stores a metric's script isn't documented, so a metric is known b
 builds an `indicatorResponse` or reads the parser tool.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from difflib import unified_diff
 from pathlib import Path
 from typing import Literal
 from unicodedata import combining, normalize
 
 from .common.errors import FileError
-from .common.files import read_text, safe_name
+from .common.files import read_text, safe_name, write_text
+from .common.json_text import embedded
 from .readers import read_rows
 from .rows import Row
-
-State = Literal["same", "different", "missing"]
 
 INCLUDES = Path("includes")
 _METRIC = re.compile("indicatorResponse|AgenticExecutionParserTool")
@@ -43,8 +42,17 @@ class ExtractedScript:
     row: Row
 
 
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Comparison:
+    """How a file compared with its script, leaving aside the line ends that Git and editors change."""
+
+    path: Path
+    state: Literal["same", "different", "missing"]
+    diff: list[str]
+
+
 def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedScript]:
-    """Its metrics, then its script includes. The names don't depend on the order of the entries."""
+    """An update set's metrics, then its script includes. The names don't depend on the order of the entries."""
     rows = sorted(read_rows(update_set), key=lambda row: row.values.get("sys_id", ""))
     metrics = _metrics([row for row in rows if not _is_include(row)], note)
     includes = _includes([row for row in rows if _is_include(row)], note)
@@ -57,15 +65,18 @@ def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedS
     return sorted(metrics, key=lambda script: script.path) + sorted(includes, key=lambda script: script.path)
 
 
-def state_of(script: ExtractedScript, out: Path) -> State:
-    """How the file compares with the script, leaving aside the line ends that Git and editors change."""
-    path = out / script.path
-    if not path.exists():
-        return "missing"
-    return "same" if lines_of(read_text(path)) == lines_of(script.text) else "different"
+def extract(update_set: Path, out: Path, *, check: bool, note: Callable[[str], None]) -> Iterator[Comparison]:
+    """Compares each script with its file in `out`. Unless `check` is set, a file that is out of step is written."""
+    for script in scripts_in(update_set, note):
+        path = out / script.path
+        saved = _lines_of(read_text(path)) if path.exists() else None
+        diff = list(unified_diff(saved or [], _lines_of(script.text), str(path), str(update_set), lineterm="", n=2))
+        if diff and not check:
+            write_text(path, script.text)
+        yield Comparison(path=path, state="missing" if saved is None else "different" if diff else "same", diff=diff)
 
 
-def lines_of(text: str) -> list[str]:
+def _lines_of(text: str) -> list[str]:
     """The text's lines, whichever line ends it has, without empty ones at the end."""
     return re.split("\r\n|\r|\n", text.rstrip("\r\n"))
 
@@ -80,7 +91,7 @@ def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScri
         name = _name_of(row) or f"metric_{_short_id(row)}"
         for text in _metric_texts(row, note):
             script = ExtractedScript(path=Path(f"{_snake_case(name)}.js"), text=text, row=row)
-            kept = by_text.setdefault(tuple(lines_of(text.strip())), script)
+            kept = by_text.setdefault(tuple(_lines_of(text.strip())), script)
             if kept.path != script.path and _name_of(row):
                 note(f"'{name}' has the same script as {kept.path}, so it has no file of its own.")
     return _told_apart(list(by_text.values()), lambda script, mark: script.path.with_stem(f"{script.path.stem}_{mark}"))
@@ -102,10 +113,7 @@ def _metric_texts(row: Row, note: Callable[[str], None]) -> Iterator[str]:
 
 def _strings_in(value: str) -> Iterator[str]:
     """The value itself or, where it is JSON, the strings that it holds."""
-    try:
-        pending = [json.loads(value)]
-    except (ValueError, RecursionError):
-        pending = [value]
+    pending = [embedded(value)]
     while pending:
         item = pending.pop()
         if isinstance(item, str):

@@ -25,7 +25,7 @@ class UnrelatedFile(FileError):
 
 
 class RecordError(MetricrigError):
-    """A record that can't be used. Whoever knows its file turns this into a `FileError`."""
+    """One value or row of a file that can't be used. Whoever knows its file turns this into a `FileError`."""
 
 
 class SeveralErrors(MetricrigError):

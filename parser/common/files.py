@@ -49,6 +49,11 @@ def decode(data: bytes, name: object) -> str:
     return str(match)
 
 
+def is_workbook(data: bytes) -> bool:
+    """Whether the data begins as .xlsx, .ods or .xls does."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text, with its line ends as they were saved."""
     return decode(read_bytes(path, limit), path)

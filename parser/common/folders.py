@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from .files import reading
+from .errors import FileError
 
 PULL_MARKER = ".metricrig-pull"
 PULLED_TABLE = "table-"
@@ -49,37 +49,36 @@ def files_in(source: Path) -> Iterator[SourceFile]:
     if not source.is_dir():
         yield SourceFile(source, _label(source.name), named=True)
         return
-    for path in _walk(source, set()):
-        yield SourceFile(path, _label(path.relative_to(source).as_posix()), named=False)
+    paths = [path for _, files in visible_tree(source) for path in files if path.suffix.lower() not in _NEVER_DATA]
+    for path in sorted(paths, key=lambda path: [unicodedata.normalize("NFC", part) for part in path.parts]):
+        if path.is_file() or not path.exists():
+            yield SourceFile(path, _label(path.relative_to(source).as_posix()), named=False)
 
 
 def visible_tree(root: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """Each folder under `root` with its files, sorted, without hidden ones or installed packages."""
-    for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(filter(_is_the_users, subfolders))
-        yield Path(folder), [Path(folder, name) for name in sorted(filter(_is_the_users, files))]
+    """Each folder under `root` with its files, sorted, without hidden ones or installed packages.
+
+    Links are followed, and a folder that several of them lead to comes once. A dangling link counts as a file.
+    """
+    visited: set[Path] = set()
+    for folder, subfolders, files in os.walk(root, followlinks=True, onerror=_refuse_unreadable):
+        is_new = Path(folder).resolve() not in visited
+        visited.add(Path(folder).resolve())
+        subfolders[:] = sorted(filter(_is_the_users, subfolders)) if is_new else []
+        if is_new:
+            yield Path(folder), [Path(folder, name) for name in sorted(filter(_is_the_users, files))]
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise FileError(error.filename, f"can't be read: {error.strerror}")
 
 
 def _is_the_users(name: str) -> bool:
     return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_ENTRIES
 
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in visited:
-        return
-    visited.add(folder.resolve())
-    with reading(folder):
-        paths = sorted(folder.iterdir(), key=lambda path: unicodedata.normalize("NFC", path.name))
-    for path in paths:
-        if not _is_the_users(path.name):
-            continue
-        if path.is_dir():
-            yield from _walk(path, visited)
-        elif (path.is_file() or not path.exists()) and path.suffix.lower() not in _NEVER_DATA:
-            yield path
-
-
 def _label(relative: str) -> str:
-    """macOS may store an accent apart from its letter, and Linux a name that isn't text."""
+    """The path without its suffix, the same everywhere: macOS may store an accent apart from its letter."""
     label = relative.removesuffix(PurePosixPath(relative).suffix)
     return unicodedata.normalize("NFC", label).encode("utf-8", "backslashreplace").decode()

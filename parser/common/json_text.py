@@ -30,8 +30,12 @@ class BadJson(RecordError):
         self.line = line
 
 
+class _BadNumber(BadJson):
+    """A number that JSON doesn't have, or that JavaScript can't hold. The text around it is well formed."""
+
+
 def _refuse_constant(name: str) -> NoReturn:
-    raise BadJson(f"it holds {name}, which JSON doesn't have. Write null instead")
+    raise _BadNumber(f"it holds {name}, which JSON doesn't have. Write null instead")
 
 
 def _finite(digits: str) -> float:
@@ -61,8 +65,7 @@ class Node:
 def parse(text: str) -> Node:
     """The one value that `text` holds."""
     node, end = _node_at(text, _after_space(text, 0))
-    if (end := _after_space(text, end)) < len(text):
-        raise _bad_json(json.JSONDecodeError("Extra data", text, end))
+    _refuse_more(text, end)
     return node
 
 
@@ -77,12 +80,8 @@ def parse_all(text: str) -> list[Node]:
 
 def loads(text: str) -> Any:
     """The data that `text` holds, within the limit on nesting."""
-    try:
-        value, end = _value_at(text, _after_space(text, 0))
-        if (end := _after_space(text, end)) < len(text):
-            raise json.JSONDecodeError("Extra data", text, end)
-    except json.JSONDecodeError as error:
-        raise _bad_json(error) from None
+    value, end = _value_at(text, _after_space(text, 0))
+    _refuse_more(text, end)
     check_depth(value)
     return value
 
@@ -136,13 +135,7 @@ def _laid_out(tokens: list[str]) -> Iterator[str]:
 def _node_at(text: str, start: int) -> tuple[Node, int]:
     """The value that begins at `start`, and where it ends. Its members are located in the same pass."""
     spans: dict[str | int, slice] = {}
-    try:
-        if text.startswith(("{", "["), start):
-            value, end = _container_at(text, start, spans)
-        else:
-            value, end = _value_at(text, start)
-    except json.JSONDecodeError as error:
-        raise _bad_json(error) from None
+    value, end = _container_at(text, start, spans) if text.startswith(("{", "["), start) else _value_at(text, start)
     return Node(value, text[start:end], spans), end
 
 
@@ -159,17 +152,17 @@ def _container_at(text: str, start: int, spans: dict[str | int, slice]) -> tuple
         spans[key] = slice(at - start, stop - start)
         mark, end, at = _punctuation_at(text, stop)
     if mark != closer:
-        raise json.JSONDecodeError(f"Expecting ',' or '{closer}'", text, end - len(mark))
+        raise _syntax_error(f"Expecting ',' or '{closer}'", text, end - len(mark))
     return members if is_object else list(members.values()), end
 
 
 def _key_at(text: str, at: int) -> tuple[str, int]:
     if not text.startswith('"', at):
-        raise json.JSONDecodeError("Expecting a name in double quotes", text, at)
+        raise _syntax_error("Expecting a name in double quotes", text, at)
     key, stop = _value_at(text, at)
     mark, _, at = _punctuation_at(text, stop)
     if mark != ":":
-        raise json.JSONDecodeError("Expecting ':'", text, stop)
+        raise _syntax_error("Expecting ':'", text, stop)
     return key, at
 
 
@@ -177,7 +170,7 @@ def _item_at(text: str, at: int) -> tuple[Any, int]:
     """An item of a list. One that is too deep, or holds a number that can't be read, doesn't cost the others."""
     try:
         return _value_at(text, at)
-    except (OverLimit, BadJson) as error:
+    except (OverLimit, _BadNumber) as error:
         depth = 0
         for token in _BRACKET.finditer(text, at) if text[at] in "[{" else ():
             if token[0] == '"':
@@ -193,10 +186,10 @@ def _value_at(text: str, at: int) -> tuple[Any, int]:
         return _DECODER.raw_decode(text, at)
     except RecursionError:
         raise too_deep() from None
-    except json.JSONDecodeError:
-        raise
+    except json.JSONDecodeError as error:
+        raise _syntax_error(error.msg, text, error.pos) from None
     except ValueError:
-        raise BadJson("it holds a number that is too large to read. Put it in quotes") from None
+        raise _BadNumber("it holds a number that is too large to read. Put it in quotes") from None
 
 
 def _punctuation_at(text: str, at: int) -> tuple[str, int, int]:
@@ -212,9 +205,15 @@ def _after_space(text: str, at: int) -> int:
     return match.end()
 
 
-def _bad_json(error: json.JSONDecodeError) -> BadJson:
-    if error.msg.startswith("Unterminated") or _after_space(error.doc, error.pos) == len(error.doc):
-        return BadJson("it ends too soon, so it was probably cut short", error.lineno)
-    found = error.doc[error.pos : error.pos + 20].split("\n")[0].rstrip("\r")
-    problem = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-    return BadJson(f"{problem} at column {error.colno}, where it reads {found!r}", error.lineno)
+def _refuse_more(text: str, end: int) -> None:
+    if (end := _after_space(text, end)) < len(text):
+        raise _syntax_error("Extra data", text, end)
+
+
+def _syntax_error(problem: str, text: str, at: int) -> BadJson:
+    line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    if problem.startswith("Unterminated") or _after_space(text, at) == len(text):
+        return BadJson("it ends too soon, so it was probably cut short", line)
+    found = text[at : at + 20].split("\n")[0].rstrip("\r")
+    problem = problem[0].lower() + problem[1:].removesuffix(" at")
+    return BadJson(f"{problem} at column {column}, where it reads {found!r}", line)

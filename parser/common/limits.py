@@ -16,10 +16,12 @@ class OverLimit(RecordError):
 
 
 def too_large() -> OverLimit:
+    """The error for an execution over the limit on size."""
     return OverLimit(f"is larger than the limit of {MAX_EXECUTION_BYTES // MEGABYTE} MB for one execution")
 
 
 def too_deep() -> OverLimit:
+    """The error for data over the limit on nesting."""
     return OverLimit(f"is nested deeper than the limit of {MAX_DEPTH} levels")
 
 

@@ -32,7 +32,7 @@ class TableApi:
         self._origin = origin
         self._credentials = credentials
         self._note = note
-        self._client = _Client(origin, _Session(origin, credentials, note))
+        self._client = _Client(origin, _Connection(origin, credentials, note))
 
     def close(self) -> None:
         """Closes its connections."""
@@ -56,8 +56,8 @@ class TableApi:
     def _page(self, table: str, query: str, offset: int) -> tuple[list[ApiRow], int | None, int]:
         """The page's rows; how many match in all, counting those that access rules hide; and the linked offset."""
         try:
-            response = self._client.table_api.list(_Page(self._client, table, query, offset))
-        except _Refusal as refusal:
+            response = self._client.table_api.list(_PageRequest(self._client, table, query, offset))
+        except requests.HTTPError as refusal:
             raise self._explain(table, refusal.response) from None
         except OSError as error:  # Each error of requests is one, as is a missing certificate file.
             raise MetricrigError(f"{self._origin} can't be reached: {_cause_of(error)}") from None
@@ -98,15 +98,8 @@ class TableApi:
         return MetricrigError(f"{origin} gave no usable answer for {table} ({answer}). Pull again, or ask for less.")
 
 
-class _Refusal(Exception):
-    """Any answer but a 200. It is raised ahead of `pysnc`'s own exceptions, which drop the status."""
-
-    def __init__(self, response: requests.Response) -> None:
-        self.response = response
-
-
-class _Session(requests.Session):
-    """Signs in, gives up in time, waits out a rate limit and follows no redirect."""
+class _Connection(requests.Session):
+    """An HTTP connection that signs in, gives up in time, waits out a rate limit and follows no redirect."""
 
     def __init__(self, origin: str, credentials: Credentials, note: Callable[[str], None]) -> None:
         super().__init__()
@@ -139,7 +132,7 @@ class _Session(requests.Session):
             time.sleep(wait)
             response = super().send(request, **options)
         if response.status_code != 200:
-            raise _Refusal(response)
+            raise requests.HTTPError(response=response)  # Ahead of pysnc's own exceptions, which drop the status.
         return response
 
 
@@ -155,7 +148,7 @@ class _Client(ServiceNowClient):  # type: ignore[misc]
         return self._origin
 
 
-class _Page(GlideRecord):  # type: ignore[misc]
+class _PageRequest(GlideRecord):  # type: ignore[misc]
     """The request for one page: stored and display values, and the links that name each reference's table."""
 
     def __init__(self, client: _Client, table: str, query: str, offset: int) -> None:

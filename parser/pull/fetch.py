@@ -1,18 +1,19 @@
 """Fetches executions, with the rows that they need, and other tables, from an instance into a folder."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..common.errors import MetricrigError, MissingExtra
-from ..formats.logs.schema import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from ..common.json_text import embedded
+from ..log_tables import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
 from .access import Credentials, origin_of
-from .folder import Folder
-from .query import QueryCheck
+from .folder import PulledFolder
+from .query import check_obeyed
 from .rows import ApiRow, Tables, TableUnavailable, value_of
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Selection:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Saved:
+class SavedFile:
     """One file that a pull wrote."""
 
     path: Path
@@ -60,32 +61,29 @@ class Saved:
 
 def pull(
     address: str, credentials: Credentials, selection: Selection, out: Path, note: Callable[[str], None]
-) -> Iterator[Saved]:
+) -> Iterator[SavedFile]:
     """Saves the selection, a whole file at a time. A plan that wasn't found is an error once the rest is saved."""
     origin = origin_of(address)
-    folder = Folder(out)
+    folder = PulledFolder(out)
     try:
         from .client import TableApi
     except ImportError:
         raise MissingExtra("metricrig pull", "pull") from None
-    api = TableApi(origin, credentials, note)
-    try:
+    with closing(TableApi(origin, credentials, note)) as api:
         yield from _Pull(api, folder, note).save(selection)
-    finally:
-        api.close()
 
 
 class _Pull:
     """One pull, which asks for each piece of configuration once and gives up on an unreadable table once."""
 
-    def __init__(self, api: "TableApi", folder: Folder, note: Callable[[str], None]) -> None:
+    def __init__(self, api: "TableApi", folder: PulledFolder, note: Callable[[str], None]) -> None:
         self._api = api
         self._folder = folder
         self._note = note
         self._unavailable: set[str] = set()
         self._configuration: dict[str, dict[str, list[ApiRow]]] = {}
 
-    def save(self, selection: Selection) -> Iterator[Saved]:
+    def save(self, selection: Selection) -> Iterator[SavedFile]:
         named = list(dict.fromkeys(plan.lower() for plan in selection.plans))
         plans = self._rows_by(PLAN, "sys_id", named)
         if not selection.tables and (selection.query or selection.limit):
@@ -96,7 +94,7 @@ class _Pull:
         for plan, tables in self._executions(plans):
             if tables[PLAN] or tables[TASK]:
                 path = self._folder.add_execution(plan, tables)
-                yield Saved(path=path, table=None, rows=sum(map(len, tables.values())))
+                yield SavedFile(path=path, table=None, rows=sum(map(len, tables.values())))
             else:
                 missing.append(plan)
         yield from self._save_tables(selection)
@@ -106,7 +104,7 @@ class _Pull:
                 f"--plan takes the sys_id of a row of {PLAN}."
             )
 
-    def _save_tables(self, selection: Selection) -> Iterator[Saved]:
+    def _save_tables(self, selection: Selection) -> Iterator[SavedFile]:
         saved_any = bool(selection.plans)
         for table in dict.fromkeys(selection.tables):
             try:
@@ -115,24 +113,24 @@ class _Pull:
                 self._go_on_without(table, str(error))
                 continue
             saved_any = True
-            yield Saved(path=self._folder.add_table(table, rows), table=table, rows=len(rows))
+            yield SavedFile(path=self._folder.add_table(table, rows), table=table, rows=len(rows))
         if selection.tables and not saved_any:
             raise MetricrigError("No table that you named could be read. Nothing was saved.")
 
     def _search(self, table: str, selection: Selection) -> list[ApiRow]:
         """The rows that the user's query chooses, newest first unless it gives an order of its own."""
         query = (selection.query or "").strip().removesuffix("^EQ")
-        check, rows = QueryCheck(table, query), []
+        rows = []
         for row in islice(self._api.rows(table, f"{query}^{_NEWEST_FIRST}".lstrip("^")), selection.limit):
-            check.check(row)
+            check_obeyed(table, query, row)
             rows.append(row)
         return rows
 
     def _executions(self, plans: dict[str, list[ApiRow]]) -> Iterator[tuple[str, Tables]]:
-        for batch in _batches(plans):
-            tasks = self._rows_by(TASK, "execution_plan", batch)
-            messages = self._rows_by(MESSAGE, "execution_plan", batch)
-            for plan in batch:
+        for group in _id_groups(plans):
+            tasks = self._rows_by(TASK, "execution_plan", group)
+            messages = self._rows_by(MESSAGE, "execution_plan", group)
+            for plan in group:
                 own = plans[plan]
                 if any(value_of(row, "state") in ("queued", "ready", "in_progress", "wrap_up") for row in own):
                     self._note(f"{plan} hasn't finished. Pull it again when it has.")
@@ -141,20 +139,20 @@ class _Pull:
                 yield plan, log | self._configuration_of(own, log[TASK])
 
     def _configuration_of(self, plan: list[ApiRow], tasks: list[ApiRow]) -> Tables:
-        """Use case, team members, agents, their links to tools, and tools."""
-        use_cases = self._configured(USE_CASE, "sys_id", _column(plan, "usecase"))
-        members = self._configured(MEMBER, "team", _column(plan + use_cases, "team"))
+        """The rows of an execution's use case, team members, agents, their links to tools, and tools."""
+        use_cases = self._configuration_rows(USE_CASE, "sys_id", _column(plan, "usecase"))
+        members = self._configuration_rows(MEMBER, "team", _column(plan + use_cases, "team"))
         agents = _column(plan + members, "agent") + [agent for task in tasks for agent in _agents_of(task)]
-        links = self._configured(LINK, "agent", agents)
+        links = self._configuration_rows(LINK, "agent", agents)
         return {
             USE_CASE: use_cases,
             MEMBER: members,
-            AGENT: self._configured(AGENT, "sys_id", agents),
+            AGENT: self._configuration_rows(AGENT, "sys_id", agents),
             LINK: links,
-            TOOL: self._configured(TOOL, "sys_id", _column(links, "tool")),
+            TOOL: self._configuration_rows(TOOL, "sys_id", _column(links, "tool")),
         }
 
-    def _configured(self, table: str, field: str, ids: list[str]) -> list[ApiRow]:
+    def _configuration_rows(self, table: str, field: str, ids: list[str]) -> list[ApiRow]:
         known = self._configuration.setdefault(table, {})
         ids = list(dict.fromkeys(ids))
         known |= self._rows_by(table, field, [each for each in ids if each not in known])
@@ -163,18 +161,18 @@ class _Pull:
     def _rows_by(self, table: str, field: str, ids: Sequence[str]) -> dict[str, list[ApiRow]]:
         """For each id, the rows whose `field` holds it. Each row is checked, as an instance may ignore the query."""
         found: dict[str, list[ApiRow]] = {each: [] for each in ids}
-        for batch in _batches(filter(_ID.fullmatch, ids)):
+        for group in _id_groups(filter(_ID.fullmatch, ids)):
             if table in self._unavailable:
                 break
             try:
-                for row in self._api.rows(table, f"{field}IN{','.join(batch)}^ORDERBYsys_id"):
+                for row in self._api.rows(table, f"{field}IN{','.join(group)}^ORDERBYsys_id"):
                     if field not in row:
                         raise TableUnavailable(f"{table}: it has no field '{field}' that this account can read.")
-                    if value_of(row, field) in batch:
+                    if value_of(row, field) in group:
                         found[value_of(row, field)].append(row)
             except TableUnavailable as error:
                 self._go_on_without(table, str(error))
-                found |= {each: [] for each in batch}  # Half of a run's rows would pass for all of them.
+                found |= {each: [] for each in group}  # Half of an execution's rows would pass for all of them.
         return found
 
     def _without_profiles(self, table: str, rows: list[ApiRow]) -> list[ApiRow]:
@@ -190,10 +188,10 @@ class _Pull:
         self._note(f"{reason} Going on without it.")
 
 
-def _batches(ids: Iterable[str]) -> Iterator[list[str]]:
+def _id_groups(ids: Iterable[str]) -> Iterator[list[str]]:
     supply = iter(ids)
-    while batch := list(islice(supply, _IDS_IN_A_QUERY)):
-        yield batch
+    while group := list(islice(supply, _IDS_IN_A_QUERY)):
+        yield group
 
 
 def _column(rows: Iterable[ApiRow], name: str) -> list[str]:
@@ -204,8 +202,7 @@ def _agents_of(task: ApiRow) -> list[str]:
     """The ids by which a task may name the agent that ran it, which needn't be in the plan's team."""
     if value_of(task, "type") != "agent":
         return []
-    try:
-        named = str(json.loads(value_of(task, "metadata"))["agentDetails"]["sys_id"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        named = ""
-    return [named, value_of(task, "target_document_id")]
+    match embedded(value_of(task, "metadata")):
+        case {"agentDetails": {"sys_id": named}}:
+            return [str(named), value_of(task, "target_document_id")]
+    return [value_of(task, "target_document_id")]

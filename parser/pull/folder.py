@@ -10,23 +10,23 @@ from pathlib import Path
 from ..common.errors import FileError
 from ..common.files import read_text, safe_name, write_text
 from ..common.folders import PULL_MARKER, PULLED_TABLE
+from ..common.json_text import embedded
+from ..common.stored import StoredFormat
 from .rows import ApiRow, Tables, identity
 
-FORMAT = 1
+_FORMAT = StoredFormat("as pull saved it, so it can't be added to", 1, "Move it away, or choose another --out.")
 
 
-class Folder:
-    """Adds rows to what earlier pulls saved."""
+class PulledFolder:
+    """A pulled folder. Rows are added to what earlier pulls saved there."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._marker = path / PULL_MARKER
         if path.exists() and not path.is_dir():
             raise FileError(path, "is a file. --out needs a folder.")
-        if self._marker.exists() and (found := _read(self._marker).get("format")) != FORMAT:
-            raise FileError(
-                path, f"was pulled in format {found}, and this metricrig knows {FORMAT}. Upgrade metricrig."
-            )
+        if self._marker.exists():
+            _FORMAT.read(self._marker, dict)
 
     def add_execution(self, plan: str, tables: Tables) -> Path:
         """Saves one execution's rows."""
@@ -41,47 +41,31 @@ class Folder:
         saved = _read_tables(path) if path.exists() else {}
         for table, rows in tables.items():
             by_identity = {identity(row): row for row in saved.get(table, [])}
-            for row in map(_compact, rows):
+            for row in rows:
+                fields = {name: _compact(field) for name, field in row.items()}
                 # Field by field, so that a pull by an account that sees less takes nothing away.
-                by_identity[identity(row)] = by_identity.get(identity(row), {}) | row
+                by_identity[identity(row)] = by_identity.get(identity(row), {}) | fields
             saved[table] = list(by_identity.values())
         if not self._marker.exists():
-            write_text(self._marker, json.dumps({"format": FORMAT}) + "\n")
+            _FORMAT.write(self._marker, {})
         write_text(path, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
         return path
 
 
-def _compact(row: ApiRow) -> ApiRow:
+def _compact(field: object) -> object:
     """Most fields have no link and display as they are stored. They are saved as plain text, which is easy to edit."""
-    return {name: field["value"] if _is_plain(field) else field for name, field in row.items()}
-
-
-def _is_plain(field: object) -> bool:
-    return (
-        isinstance(field, dict)
-        and field.keys() == {"value", "display_value"}
-        and field["value"] == field["display_value"]
-    )
-
-
-def _read(path: Path) -> dict[str, object]:
-    try:
-        content = json.loads(read_text(path))
-    except (ValueError, RecursionError):
-        content = None
-    if not isinstance(content, dict):
-        raise _not_ours(path)
-    return content
+    match field:
+        case {"value": value, "display_value": shown, **others} if value == shown and not others:
+            return value
+    return field
 
 
 def _read_tables(path: Path) -> Tables:
-    tables: Tables = {}
-    for table, rows in _read(path).items():
-        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-            raise _not_ours(path)
-        tables[table] = rows
-    return tables
+    tables = embedded(read_text(path))
+    if isinstance(tables, dict) and all(map(_is_list_of_rows, tables.values())):
+        return tables
+    raise FileError(path, f"isn't {_FORMAT.description}. {_FORMAT.advice}")
 
 
-def _not_ours(path: Path) -> FileError:
-    return FileError(path, "isn't as pull saved it, so it can't be added to. Move it away, or choose another --out.")
+def _is_list_of_rows(rows: object) -> bool:
+    return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)

@@ -3,20 +3,20 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from ..common.errors import FileError, RecordError, UnrelatedFile
-from ..common.files import MAX_FILE_BYTES, decode, reading
-from ..formats.logs.schema import CUT_ADVICE
+from ..common.errors import FileError, UnrelatedFile
+from ..common.files import MAX_FILE_BYTES, MEGABYTE, decode, is_workbook, reading
+from ..log_tables import CUT_ADVICE
 from ..rows import Row
 from . import json_values
-from .json_rows import rows_in
+from .json_rows import rows_of_entry
 from .json_values import Entry
 
-__all__ = ["Entry", "is_workbook", "opened", "read_content", "read_rows", "rows_of"]
+__all__ = ["Entry", "opened", "read_content", "read_rows", "rows_of"]
 
 # A comment, a Markdown fence or a log's prefix before JSON isn't accepted, but it is the JSON reader that can say so.
 _JSON_START = re.compile(
@@ -34,7 +34,7 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 def rows_of(content: Entry | list[Row]) -> Iterator[Row]:
     """The rows in one item of `read_content`."""
-    for row in _rows_of(content) if isinstance(content, Entry) else content:
+    for row in rows_of_entry(content) if isinstance(content, Entry) else content:
         if row.cut:
             raise row.error(f"the value of {row.cut[0]} {CUT_ADVICE}")
         yield row
@@ -46,7 +46,7 @@ def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
     if json_values.can_stream(head, name):
         yield from json_values.read_lines(chain(head, json_values.bounded_lines(stream)), name)
         return
-    data = _whole(head, stream, name)
+    data = _read_rest(head, stream, name)
     del head
     if is_workbook(data):
         from .sheet_rows import workbook_rows
@@ -69,11 +69,6 @@ def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
         yield csv_rows(text, name)
 
 
-def is_workbook(data: bytes) -> bool:
-    """Whether the data begins as .xlsx, .ods or .xls does."""
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     """The file, open for reading. A failure to open or read it is a `FileError`."""
@@ -81,31 +76,14 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         yield stream
 
 
-def _whole(head: list[bytes], stream: BinaryIO, name: str) -> bytes:
-    pieces, size = list(head), sum(map(len, head))
-    known_size = _size_on_disk(stream)
-    while max(size, known_size) <= MAX_FILE_BYTES:
-        if not (piece := stream.read(1024 * 1024)):
+def _read_rest(head: list[bytes], stream: BinaryIO, name: str) -> bytes:
+    """The whole content. A file's size is checked before it is read, and a pipe's as it is read."""
+    pieces, size, size_on_disk = list(head), sum(map(len, head)), 0
+    with suppress(OSError):
+        size_on_disk = os.fstat(stream.fileno()).st_size
+    while max(size, size_on_disk) <= MAX_FILE_BYTES:
+        if not (piece := stream.read(MEGABYTE)):
             return b"".join(pieces)
         pieces.append(piece)
         size += len(piece)
     raise FileError(name, "is larger than the limit of 1 GB. Export it in parts, or as JSON Lines, which has no limit")
-
-
-def _size_on_disk(stream: BinaryIO) -> int:
-    try:
-        return os.fstat(stream.fileno()).st_size
-    except OSError:
-        return 0
-
-
-def _rows_of(entry: Entry) -> list[Row]:
-    value = entry.node.value
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, RecordError):
-            raise FileError(entry.file, str(item), entry.line)
-    rows = rows_in(value, entry)
-    if rows is None:
-        forms = '{"records": [...]}, {"result": [...]}, {"table_name": [...]} or a list of rows'
-        raise UnrelatedFile(entry.file, f"holds no table rows. They are written as {forms}", entry.line)
-    return rows

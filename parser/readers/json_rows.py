@@ -4,16 +4,28 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from ..common import json_text as jsontext
-from ..common.errors import FileError, RecordError
+from ..common import json_text
+from ..common.errors import FileError, RecordError, UnrelatedFile
 from ..common.limits import check_depth
-from ..formats.logs.schema import named_row
+from ..log_tables import named_row
 from ..rows import Row
 from .json_values import Entry
 
 _LINK = re.compile(r"/table/([^/?#]+)/([^/?#]+)/?(?:[?#]|$)")
 _FIELD_KEYS = frozenset({"value", "display_value", "link"})
 _TABLE_NAME = re.compile(r"\w+")
+
+
+def rows_of_entry(entry: Entry) -> list[Row]:
+    """The rows of a JSON value that is meant to hold some. Anything else is refused."""
+    value = entry.node.value
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, RecordError):
+            raise FileError(entry.file, str(item), entry.line)
+    if (rows := rows_in(value, entry)) is None:
+        forms = '{"records": [...]}, {"result": [...]}, {"table_name": [...]} or a list of rows'
+        raise UnrelatedFile(entry.file, f"holds no table rows. They are written as {forms}", entry.line)
+    return rows
 
 
 def rows_in(value: Any, entry: Entry) -> list[Row] | None:
@@ -98,4 +110,4 @@ def _text(value: Any, row: Row) -> str:
         check_depth(value)
     except RecordError as error:
         raise row.error(str(error)) from None
-    return jsontext.dumps(value)
+    return json_text.dumps(value)

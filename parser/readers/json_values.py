@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import BinaryIO
 
-from ..common import json_text as jsontext
-from ..common import limits
+from ..common import json_text, limits
 from ..common.errors import FileError, RecordError
 from ..common.files import decode
 from ..common.json_text import BadJson, Node
@@ -26,6 +25,7 @@ class Entry:
     number: int = 1
     """Its position among the file's values, from 1. Blank lines don't count."""
     several: bool = False
+    """Whether the file holds other values too."""
     line: int | None = None
 
 
@@ -71,7 +71,7 @@ def read_lines(lines: Iterable[bytes], name: str) -> Iterator[Entry]:
 def read_whole(text: str, name: str) -> Iterator[Entry]:
     """The entries of a file that had to be decoded whole."""
     try:
-        nodes = jsontext.parse_all(text)
+        nodes = json_text.parse_all(text)
     except RecordError as error:
         if not _is_json_lines(_lines_in(text)):
             raise FileError(name, str(error), error.line if isinstance(error, BadJson) else None) from None
@@ -96,7 +96,7 @@ def _node(line: bytes) -> Node:
     text = ""
     try:
         text = decode(line, "")
-        return jsontext.parse(text)
+        return json_text.parse(text)
     except FileError as error:
         return Node(RecordError(error.cause), text)
     except RecordError as error:

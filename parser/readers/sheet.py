@@ -1,4 +1,4 @@
-"""The one reader of tables that people save: CSV with any usual separator, and workbooks."""
+"""The one reader of sheets, which are rows under a header: CSV with any usual separator, and workbooks."""
 
 import csv
 import io
@@ -11,9 +11,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..common.errors import FileError, UnrelatedFile
-from ..common.files import MAX_FILE_BYTES, decode, read_bytes, reading
+from ..common.files import MAX_FILE_BYTES, decode, is_workbook, read_bytes, reading
 from ..common.limits import MAX_CELLS
-from . import is_workbook
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]+', re.IGNORECASE)
@@ -27,7 +26,8 @@ _Line = tuple[int, list[str]]
 class Sheet:
     """The rows under one header."""
 
-    sheet: str = ""
+    name: str = ""
+    """Its tab's name in a workbook."""
     header: list[str]
     key_count: int
     """How many of the key columns the header has."""
@@ -36,33 +36,33 @@ class Sheet:
     """The number of the last row, if it lacks both its line end and some of its cells."""
 
 
-def read_table(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int, dict[str, str]]]:
+def read_sheet(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int, dict[str, str]]]:
     """The rows of a CSV file or a workbook, each with the number that a spreadsheet shows and its text by header.
 
-    Blank rows, and a title above the header, are passed over. `key_columns` are headers that the table may have,
+    Blank rows, and a title above the header, are passed over. `key_columns` are headers that the sheet may have,
     in any case and spacing: they tell the header from a title, and the sheet that matters from the others.
     """
     data, name = read_bytes(path), str(path)
     with reading(name):
         if not is_workbook(data):
-            return csv_table(decode(data, name), name, key_columns).rows
-        tables = workbook_tables(data, name, key_columns)
-    keyed = [table for table in tables if table.key_count and table.rows]
+            return csv_sheet(decode(data, name), name, key_columns).rows
+        sheets = workbook_sheets(data, name, key_columns)
+    keyed = [sheet for sheet in sheets if sheet.key_count and sheet.rows]
     if len(keyed) > 1:
-        sheets = ", ".join(repr(table.sheet) for table in keyed)
-        raise FileError(name, f"has several sheets that could be the table ({sheets}). Hide or remove all but one")
-    return max(tables, key=lambda table: (table in keyed, table.key_count, len(table.header) > 1)).rows
+        tabs = ", ".join(repr(sheet.name) for sheet in keyed)
+        raise FileError(name, f"has several sheets that could be the table ({tabs}). Hide or remove all but one")
+    return max(sheets, key=lambda sheet: (sheet in keyed, sheet.key_count, len(sheet.header) > 1)).rows
 
 
-def csv_table(text: str, name: str, key_columns: Collection[str]) -> Sheet:
-    """The table in delimited text."""
+def csv_sheet(text: str, name: str, key_columns: Collection[str]) -> Sheet:
+    """The sheet that delimited text holds."""
     if text.count("\0", 0, 200) > 1:
         raise UnrelatedFile(name, "isn't text. If it is UTF-16 without a byte order mark, save it as UTF-8")
     if text.count("\n") == text.count("\r\n"):
         # No line feed stands alone, so the line ends inside cells were converted along with the others.
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     csv.field_size_limit(MAX_FILE_BYTES)
-    keys = {_plain(column) for column in key_columns}
+    keys = {_folded(column) for column in key_columns}
     if declared := _SEPARATOR_LINE.match(text):
         text = text[declared.end() :]
     separator, padded = _dialect(text[:_SAMPLE_LENGTH], declared[1] if declared else _SEPARATORS, keys)
@@ -72,28 +72,28 @@ def csv_table(text: str, name: str, key_columns: Collection[str]) -> Sheet:
         raise FileError(
             name, f"has rows so unequal in length that they lack more than the limit of {MAX_CELLS:,} cells"
         )
-    table = _table(lines, name, keys)
-    if table is None or not text.strip(f"{_SEPARATORS} \r\n"):
+    sheet = _sheet(lines, name, keys)
+    if sheet is None or not text.strip(f"{_SEPARATORS} \r\n"):
         raise UnrelatedFile(name, "is empty")
-    if table.rows and not text.endswith(("\n", "\r")):
+    if sheet.rows and not text.endswith(("\n", "\r")):
         number, cells = lines[-1]
-        table.unfinished_row = number if number == table.rows[-1][0] and len(cells) < len(table.header) else None
-    return table
+        sheet.unfinished_row = number if number == sheet.rows[-1][0] and len(cells) < len(sheet.header) else None
+    return sheet
 
 
-def workbook_tables(data: bytes, name: str, key_columns: Collection[str]) -> list[Sheet]:
-    """The table on each visible sheet that isn't blank. There is at least one."""
-    from .workbook import read_sheets
+def workbook_sheets(data: bytes, name: str, key_columns: Collection[str]) -> list[Sheet]:
+    """A workbook's visible sheets that aren't blank. There is at least one."""
+    from .workbook import read_cells
 
-    keys = {_plain(column) for column in key_columns}
-    tables = []
-    for sheet, rows in read_sheets(data, name).items():
-        if table := _table(enumerate(rows, 1), name, keys):
-            table.sheet = sheet
-            tables.append(table)
-    if not tables:
+    keys = {_folded(column) for column in key_columns}
+    sheets = []
+    for tab, rows in read_cells(data, name).items():
+        if sheet := _sheet(enumerate(rows, 1), name, keys):
+            sheet.name = tab
+            sheets.append(sheet)
+    if not sheets:
         raise UnrelatedFile(name, "is empty")
-    return tables
+    return sheets
 
 
 def _split(text: str, name: str, separator: str, *, padded: bool) -> Iterator[_Line]:
@@ -131,21 +131,21 @@ def _dialect(sample: str, separators: str, keys: set[str]) -> tuple[str, bool]:
     return separator, len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
 
 
-def _table(lines: Iterable[_Line], name: str, keys: set[str]) -> Sheet | None:
+def _sheet(lines: Iterable[_Line], name: str, keys: set[str]) -> Sheet | None:
     filled = _filled(lines)
     top = list(islice(filled, _ROWS_TO_SEARCH))
     if not top:
         return None
     start = _header_index([cells for _, cells in top], keys)
     header = [_trimmed(cell) for cell in top[start][1]]
-    table = Sheet(header=list(filter(None, header)), key_count=_key_count(header, keys))
+    sheet = Sheet(header=list(filter(None, header)), key_count=_key_count(header, keys))
     for number, cells in chain(top[start + 1 :], filled):
         if cells[0].lstrip().startswith("Export stopped due to"):
             cause = "the instance stopped this export at its size limit, so rows are missing"
             raise FileError(name, f"row {number}: {cause}. Filter the list, and export it in parts into one folder")
         if _trimmed(cells[0]) != header[0] or list(map(_trimmed, cells)) != header:
-            table.rows.append((number, _by_header(header, cells, name, number)))
-    return table
+            sheet.rows.append((number, _by_header(header, cells, name, number)))
+    return sheet
 
 
 def _by_header(header: list[str], cells: list[str], name: str, number: int) -> dict[str, str]:
@@ -173,12 +173,12 @@ def _filled(lines: Iterable[_Line]) -> Iterator[_Line]:
 
 
 def _key_count(cells: list[str], keys: set[str]) -> int:
-    return len(keys.intersection(_plain(cell) for cell in cells if len(cell) < 100))
+    return len(keys.intersection(_folded(cell) for cell in cells if len(cell) < 100))
 
 
 def _trimmed(header: str) -> str:
     return header.strip().strip("\ufeff\u200b").strip()
 
 
-def _plain(header: str) -> str:
+def _folded(header: str) -> str:
     return re.sub(r"[\W_]+", "", header).casefold()

@@ -4,9 +4,9 @@ import re
 from itertools import chain
 
 from ..common.errors import FileError, UnrelatedFile
-from ..formats.logs.schema import COLUMNS, named_row
+from ..log_tables import COLUMNS, named_row
 from ..rows import Row
-from .sheet import Sheet, csv_table, workbook_tables
+from .sheet import Sheet, csv_sheet, workbook_sheets
 
 _KEY_COLUMNS = ("sys_id", "sys_created_on", "execution_plan", "objective", "base_plan", "input_schema")
 _FIELDS_BY_LABEL = {
@@ -25,10 +25,10 @@ _GUARDED = ("'=", "'+", "'-", "'@")
 
 def csv_rows(text: str, name: str) -> list[Row]:
     """The rows of delimited text."""
-    table = csv_table(text, name, _KEY_COLUMNS)
-    if table.unfinished_row:
-        raise FileError(name, f"row {table.unfinished_row}: the file ends in the middle of it, so it was cut short")
-    rows = _rows(table, name)
+    sheet = csv_sheet(text, name, _KEY_COLUMNS)
+    if sheet.unfinished_row:
+        raise FileError(name, f"row {sheet.unfinished_row}: the file ends in the middle of it, so it was cut short")
+    rows = _rows(sheet, name)
     for row in rows:
         # The platform puts an apostrophe before a value that a spreadsheet would take for a formula.
         row.values.update({field: value[1:] for field, value in row.values.items() if value.startswith(_GUARDED)})
@@ -36,18 +36,18 @@ def csv_rows(text: str, name: str) -> list[Row]:
 
 
 def workbook_rows(data: bytes, name: str) -> list[Row]:
-    """The rows of the sheets that are tables of records, or else of the first."""
-    tables = workbook_tables(data, name, _KEY_COLUMNS)
-    chosen = [table for table in tables if table.key_count] or [max(tables, key=lambda table: len(table.header) > 1)]
-    return [row for table in chosen for row in _rows(table, name if len(chosen) == 1 else f"{name} ({table.sheet})")]
+    """The rows of the sheets that hold records, or else of the first."""
+    sheets = workbook_sheets(data, name, _KEY_COLUMNS)
+    chosen = [sheet for sheet in sheets if sheet.key_count] or [max(sheets, key=lambda sheet: len(sheet.header) > 1)]
+    return [row for sheet in chosen for row in _rows(sheet, name if len(chosen) == 1 else f"{name} ({sheet.name})")]
 
 
-def _rows(table: Sheet, name: str) -> list[Row]:
-    fields = {header: _field(header) for header in table.header}
-    if len(fields) < 2 and not table.key_count:
+def _rows(sheet: Sheet, name: str) -> list[Row]:
+    fields = {header: _field(header) for header in sheet.header}
+    if len(fields) < 2 and not sheet.key_count:
         raise UnrelatedFile(name, "isn't JSON, XML, a workbook or a table with a header row")
     rows = []
-    for number, cells in table.rows:
+    for number, cells in sheet.rows:
         row = Row(table="", values={}, file=name, position=number)
         for header, value in cells.items():
             if row.values.setdefault(fields[header], value) != value:

@@ -16,7 +16,7 @@ _CELL_WITH_CONTENT = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,
 _WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")
 
 
-def read_sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
+def read_cells(data: bytes, name: str) -> dict[str, list[list[str]]]:
     """The visible sheets by name, each as rows of cells from A1."""
     try:
         if data.startswith(b"PK"):
@@ -46,7 +46,7 @@ def _check_archive(data: bytes, name: str) -> None:
         for part in archive.namelist():
             if "worksheets/" in part and part.endswith(".xml"):
                 column, row = _last_cell(archive, part)
-                if row * _number(column) > MAX_CELLS:
+                if row * _column_number(column) > MAX_CELLS:
                     cause = f"reaches to column {column} and row {row}, past the limit of {MAX_CELLS:,} cells a sheet"
                     raise FileError(name, f"{cause}. Delete the stray cells")
 
@@ -59,10 +59,10 @@ def _last_cell(archive: zipfile.ZipFile, part: str) -> tuple[str, int]:
                 columns.add(column)
                 last_row = max(last_row, int(row))
             tail = piece[-200:]
-    return max((column.decode().upper() for column in columns), key=_number), last_row
+    return max((column.decode().upper() for column in columns), key=_column_number), last_row
 
 
-def _number(column: str) -> int:
+def _column_number(column: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
 
 

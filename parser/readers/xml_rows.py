@@ -3,25 +3,18 @@
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
-from xml.parsers import expat
+from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from ..common.errors import FileError
-from ..formats.logs.schema import named_row
+from ..log_tables import named_row
 from ..rows import Row
 
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 _SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|x[dD][89a-fA-F][0-9a-fA-F]{2});)+")
-_CUT_SHORT = {
-    expat.errors.codes[message]
-    for message in (
-        expat.errors.XML_ERROR_NO_ELEMENTS,
-        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
-        expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
-    )
-}
+_CUT_SHORT = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_UNCLOSED_CDATA_SECTION)
 
 
 def xml_rows(text: str, name: str) -> list[Row]:
@@ -88,14 +81,14 @@ def _document(text: str, name: str) -> Element:
     parser = XMLParser(target=TreeBuilder(), forbid_dtd=True)
     try:
         parser.feed(_SURROGATES.sub(_characters, text.lstrip()))
-        root = parser.close()
+        return parser.close()
     except DefusedXmlException:
         raise FileError(name, "declares a DOCTYPE or entities, which no export has, so it isn't read") from None
     except ParseError as error:
-        cause = "it ends too soon, so it was probably cut short" if error.code in _CUT_SHORT else None
-        cause = cause or f"{expat.ErrorString(error.code)} at column {error.position[1] + 1}"
+        cause = f"{ErrorString(error.code)} at column {error.position[1] + 1}"
+        if ErrorString(error.code) in _CUT_SHORT:
+            cause = "it ends too soon, so it was probably cut short"
         raise FileError(name, f"isn't valid XML: {cause}", error.position[0]) from None
-    return root
 
 
 def _characters(references: re.Match[str]) -> str:

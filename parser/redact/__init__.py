@@ -1,4 +1,4 @@
-"""Turns a real run into a fixture that can be shared."""
+"""Turns a real execution into a fixture that can be shared."""
 
 from .redactor import Redactor
 

@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
-Kind = Literal["email", "phone", "secret"]
+Category = Literal["email", "phone", "secret"]
 
 
-class Found(NamedTuple):
+class Span(NamedTuple):
     """Where a private value stands in a text."""
 
     start: int
     end: int
-    kind: Kind
+    category: Category
 
 
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u052f"  # Not \w: Chinese and Japanese put no space around an address.
@@ -81,7 +81,7 @@ _SHORTEST_KNOWN, _LONGEST_KNOWN = 6, 256
 _WORD_START = re.compile(r"(?<![A-Za-z0-9])\S")
 
 
-def kind_named_by(name: str) -> Kind | None:
+def category_named_by(name: str) -> Category | None:
     """What a field of this name holds, if it is private: `mobile_phone`, `clientSecret`, but not `max_tokens`."""
     ending = name[-30:]
     return "secret" if _SECRET_KEY.search(ending) else "phone" if _PHONE_KEY.search(ending) else None
@@ -106,17 +106,17 @@ class Finder:
         """How many values it remembers."""
         return len(self._phone_tails) + len(self._secrets)
 
-    def find(self, text: str, kind: Kind | None = None) -> list[Found]:
-        """The private values in order, none overlapping. `kind` is what the text's field name says that it is."""
+    def find(self, text: str, category: Category | None = None) -> list[Span]:
+        """The private values in order, none overlapping. `category` is what the text's field name says that it is."""
         if not text:
             return []
         view = _HIDDEN_BREAK.sub(lambda match: "\n" * len(match[0]), text).translate(_PLAIN_SPACING)
-        phones = list(_phones(view, kind))
-        secrets = list(_secrets(text, view, kind))
+        phones = list(_phones(view, category))
+        secrets = list(_secrets(text, view, category))
         self._phone_tails.update(digits_of(view[start:end])[-PHONE_TAIL:] for start, end, _ in phones)
         for start, end, _ in secrets:
             self._remember(text[start:end])
-        own = (Found(*match.span(), "secret") for each in self._patterns for match in each.finditer(text) if match[0])
+        own = (Span(*match.span(), "secret") for each in self._patterns for match in each.finditer(text) if match[0])
         return _without_overlaps(chain(_emails(view), phones, secrets, self._seen_before(text, view), own))
 
     def _remember(self, secret: str) -> None:
@@ -125,16 +125,16 @@ class Finder:
             self._secrets.add(secret)
             self._lengths_by_opening.setdefault(secret[:_SHORTEST_KNOWN], set()).add(len(secret))
 
-    def _seen_before(self, text: str, view: str) -> Iterator[Found]:
+    def _seen_before(self, text: str, view: str) -> Iterator[Span]:
         for match in _BARE_DIGITS.finditer(view) if self._phone_tails else ():
             if match[0][-PHONE_TAIL:] in self._phone_tails:
-                yield Found(*match.span(), "phone")
+                yield Span(*match.span(), "phone")
         for match in _WORD_START.finditer(view) if self._secrets else ():
             start = match.start()
             for length in self._lengths_by_opening.get(text[start : start + _SHORTEST_KNOWN], ()):
                 end = start + length
                 if end <= len(text) and text[start:end] in self._secrets and not _continues_a_word(text, end):
-                    yield Found(start, end, "secret")
+                    yield Span(start, end, "secret")
 
 
 def _continues_a_word(text: str, position: int) -> bool:
@@ -142,32 +142,34 @@ def _continues_a_word(text: str, position: int) -> bool:
     return character.isascii() and character.isalnum()
 
 
-def _emails(view: str) -> Iterator[Found]:
+def _emails(view: str) -> Iterator[Span]:
     if "@" not in view and "%40" not in view:
         return
     password_ends = {match.end("value") for match in _URL_PASSWORD.finditer(view)}
     match = _FIRST_EMAIL.search(view)
     while match:
         if match.start("at") not in password_ends:
-            yield Found(*match.span("value"), "email")
+            yield Span(*match.span("value"), "email")
         match = _EMAIL.match(view, match.end()) or _FIRST_EMAIL.search(view, match.end())
 
 
-def _phones(view: str, kind: Kind | None) -> Iterator[Found]:
+def _phones(view: str, category: Category | None) -> Iterator[Span]:
     end = 0
     certain = [match.span() for match in _PHONE.finditer(view)]
-    labelled = [match.span("value") for match in (_PHONE_FIELD if kind == "phone" else _LABELLED_PHONE).finditer(view)]
+    labelled = [
+        match.span("value") for match in (_PHONE_FIELD if category == "phone" else _LABELLED_PHONE).finditer(view)
+    ]
     # A label doesn't say where its number stops, so a known form that starts in the same place goes first.
     for span in sorted(certain + labelled, key=lambda span: span[0]):
         if span[0] >= end:
             end = span[1]
-            yield Found(*span, "phone")
+            yield Span(*span, "phone")
 
 
-def _secrets(text: str, view: str, kind: Kind | None) -> Iterator[Found]:
-    if kind == "secret" and not _NO_SECRET.fullmatch(text):
+def _secrets(text: str, view: str, category: Category | None) -> Iterator[Span]:
+    if category == "secret" and not _NO_SECRET.fullmatch(text):
         scheme = _SCHEME.fullmatch(text)
-        yield Found(scheme.start("value") if scheme else 0, len(text), "secret")
+        yield Span(scheme.start("value") if scheme else 0, len(text), "secret")
     spans = chain(
         (match.span() for match in _TOKEN.finditer(view)),
         (match.span() for match in _LONG_WORD.finditer(view) if _looks_random(match[0])),
@@ -176,7 +178,7 @@ def _secrets(text: str, view: str, kind: Kind | None) -> Iterator[Found]:
         (match.span("value") for match in _SCHEME.finditer(text) if _is_credential(match["value"])),
         _labelled_secrets(text),
     )
-    yield from (Found(*span, "secret") for span in spans)
+    yield from (Span(*span, "secret") for span in spans)
 
 
 def _labelled_secrets(text: str) -> Iterator[tuple[int, int]]:
@@ -201,12 +203,12 @@ def _looks_random(word: str) -> bool:
     return runs.count(2) >= 2 and runs.count(1) >= len(word) / 8 and len(runs) >= 0.45 * len(word)
 
 
-def _without_overlaps(candidates: Iterable[Found]) -> list[Found]:
+def _without_overlaps(candidates: Iterable[Span]) -> list[Span]:
     """A value inside another gives way to it; two that cross become one, so that no part of either is left."""
-    kept: list[Found] = []
-    for found in sorted(candidates, key=lambda found: (found.start, -found.end)):
-        if not kept or found.start >= kept[-1].end:
-            kept.append(found)
-        elif found.end > kept[-1].end:
-            kept[-1] = Found(kept[-1].start, found.end, "secret")
+    kept: list[Span] = []
+    for span in sorted(candidates, key=lambda span: (span.start, -span.end)):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+        elif span.end > kept[-1].end:
+            kept[-1] = Span(kept[-1].start, span.end, "secret")
     return kept

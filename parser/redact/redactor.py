@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ..common.errors import MetricrigError
 from ..execution import Execution
-from .finder import Finder, Kind, kind_named_by
+from .finder import Category, Finder, category_named_by
 from .stand_ins import StandIns
 
 _STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
@@ -36,16 +36,16 @@ _PLATFORM_KEYS = frozenset({
 class _Container:
     """An open object or list."""
 
-    kind: Kind | None
+    category: Category | None
     """What its own name says that it holds."""
     key: str | None = None
 
     @property
-    def value_kind(self) -> Kind | None:
+    def value_category(self) -> Category | None:
         """What the next value's name says that it is. A wrapper such as `{value, display_value}` passes its own on."""
         if self.key is None or self.key.lower() in ("value", "display_value", "displayvalue"):
-            return self.kind
-        return kind_named_by(self.key)
+            return self.category
+        return category_named_by(self.key)
 
 
 class Redactor:
@@ -67,23 +67,23 @@ class Redactor:
         inputs, _ = self._json(json.dumps(dict(execution.inputs)), 0, None, 0)
         return replace(execution, id=self._prose(execution.id), envelope=envelope, inputs=json.loads(inputs), rows=())
 
-    def _text(self, text: str, kind: Kind | None, level: int) -> str:
+    def _text(self, text: str, category: Category | None, level: int) -> str:
         """Text that may hold JSON, whole or cut short, anywhere in it."""
         pieces, position = [], 0
         while level < _MAX_JSON_IN_JSON and (start := _JSON_START.search(text, position)):
-            pieces.append(self._prose(text[position : start.start()], kind))
-            redacted, position = self._json(text, start.start(), kind, level + 1)
+            pieces.append(self._prose(text[position : start.start()], category))
+            redacted, position = self._json(text, start.start(), category, level + 1)
             pieces.append(redacted)
-        return "".join(pieces) + self._prose(text[position:], kind)
+        return "".join(pieces) + self._prose(text[position:], category)
 
-    def _json(self, text: str, position: int, kind: Kind | None, level: int) -> tuple[str, int]:
+    def _json(self, text: str, position: int, category: Category | None, level: int) -> tuple[str, int]:
         """The JSON value that starts at `position`, redacted, and where it ends or stops being JSON."""
         pieces, copied = [], position
-        stack = [_Container(kind)]
+        stack = [_Container(category)]
         while token := _JSON_TOKEN.match(text, position):
             position, part = token.end(), token.lastgroup or ""
             if part == "open":
-                stack.append(_Container(stack[-1].value_kind))
+                stack.append(_Container(stack[-1].value_category))
             elif part == "close":
                 stack.pop()
             elif part != "word":
@@ -96,23 +96,23 @@ class Redactor:
     def _literal(self, literal: str, part: str, container: _Container, level: int) -> str:
         """A key, a string or a number, as JSON."""
         if part == "number":
-            redacted = self._prose(literal, container.value_kind)
+            redacted = self._prose(literal, container.value_category)
             return redacted if _NUMBER.fullmatch(redacted) else json.dumps(redacted)
         text: str = json.loads(literal) if "\\" in literal else literal[1:-1]
         if part == "key":
             container.key = text
             redacted = text if text in _PLATFORM_KEYS else self._text(text, None, level)
         else:
-            redacted = self._text(text, container.value_kind, level)
+            redacted = self._text(text, container.value_category, level)
             if container.key in ("name", "key"):  # As in {"name": "password", "value": "..."}.
-                container.kind = container.kind or kind_named_by(text)
+                container.category = container.category or category_named_by(text)
         return literal if redacted == text else json.dumps(redacted, ensure_ascii=literal.isascii())
 
-    def _prose(self, text: str, kind: Kind | None = None) -> str:
+    def _prose(self, text: str, category: Category | None = None) -> str:
         pieces, position = [], 0
-        for found in self._finder.find(text, kind):
-            pieces += [text[position : found.start], self._stand_ins.of(text[found.start : found.end], found.kind)]
-            position = found.end
+        for span in self._finder.find(text, category):
+            pieces += [text[position : span.start], self._stand_ins.of(text[span.start : span.end], span.category)]
+            position = span.end
         return "".join(pieces) + text[position:]
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import count
 
-from .finder import PHONE_TAIL, TOKEN_PREFIX, Kind, digits_of
+from .finder import PHONE_TAIL, TOKEN_PREFIX, Category, digits_of
 
 
 class StandIns:
@@ -15,10 +15,10 @@ class StandIns:
         self._numbers: dict[str, dict[str, int]] = {}
         self._spellings: Counter[str] = Counter()
 
-    def of(self, value: str, kind: Kind) -> str:
+    def of(self, value: str, category: Category) -> str:
         """The value's stand-in, in the value's own shape."""
         if value not in self._given:
-            self._given[value] = {"email": self._email, "phone": self._phone, "secret": self._secret}[kind](value)
+            self._given[value] = {"email": self._email, "phone": self._phone, "secret": self._secret}[category](value)
         return self._given[value]
 
     def _number(self, series: str, value: str) -> int:

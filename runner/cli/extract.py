@@ -1,12 +1,10 @@
 """`metricrig extract`."""
 
-import difflib
 from pathlib import Path
 
 import click
 
-from metricrig.parser.common.files import read_text, write_text
-from metricrig.parser.extract import ExtractedScript, lines_of, scripts_in, state_of
+from metricrig.parser.extract import extract
 
 from ..reports.terminal import Tone, count, note, paint, safe
 
@@ -28,20 +26,12 @@ def command(update_set: Path, out: Path, check: bool) -> None:
       metricrig extract update_set.xml --out metrics
       metricrig extract update_set.xml --out metrics --check
     """
-    scripts = scripts_in(update_set, note)
-    states = [state_of(script, out) for script in scripts]
-    for script, state in zip(scripts, states, strict=True):
-        if not check and state != "same":
-            write_text(out / script.path, script.text)
-        click.echo(f"{state if check else _WRITTEN[state]:<10} {safe(out / script.path)}")
-        if check and state == "different":
-            _show_difference(script, out / script.path, update_set)
+    states = []
+    for file in extract(update_set, out, check=check, note=note):
+        states.append(file.state)
+        click.echo(f"{file.state if check else _WRITTEN[file.state]:<10} {safe(file.path)}")
+        for line in file.diff if check and file.state == "different" else ():
+            click.echo(f"  {paint(line, _DIFF_TONES.get(line[0], 'faint'))}")
     if check and (stale := len(states) - states.count("same")):
         note(f"Out of step with {update_set}: {stale:,} of {count(len(states), 'script')}.")
         raise click.exceptions.Exit(1)
-
-
-def _show_difference(script: ExtractedScript, path: Path, update_set: Path) -> None:
-    ours, theirs = lines_of(read_text(path)), lines_of(script.text)
-    for line in difflib.unified_diff(ours, theirs, str(path), str(update_set), lineterm="", n=2):
-        click.echo(f"  {paint(line, _DIFF_TONES.get(line[0], 'faint'))}")

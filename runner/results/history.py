@@ -11,11 +11,12 @@ from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.common.files import MEGABYTE, write_text
+from metricrig.parser.common.stored import StoredFormat
 
 from .result import Outcome, Result
 
 PATH = Path(".metricrig/history.sqlite3")
-FORMAT = 1
+FORMAT = StoredFormat("a history", version=1, advice="Move it away to start a new history.")
 MAX_RUNS = 200
 MAX_BYTES = 50 * MEGABYTE
 
@@ -55,7 +56,7 @@ def remember(result: Result) -> None:
     with _database() as database:
         database.execute("BEGIN IMMEDIATE")
         database.execute(_TABLE)
-        database.execute(f"PRAGMA user_version = {FORMAT}")
+        database.execute(f"PRAGMA user_version = {FORMAT.version}")
         database.execute(
             "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?)",
             (time, metric, execution, result.outcome, result.score, stored),
@@ -91,13 +92,12 @@ def recall(run: str) -> Result:
 def _database() -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(PATH, timeout=10, isolation_level=None)) as database:
-            if _format_of(database) > FORMAT:
-                raise FileError(PATH, "was written by a newer metricrig. Upgrade to use it.")
+            FORMAT.check_version(PATH, _format_of(database))
             yield database
     except sqlite3.OperationalError as error:
         raise FileError(PATH, f"can't be used: {error}.") from None
     except (sqlite3.Error, zlib.error) as error:
-        raise FileError(PATH, f"is damaged ({error}). Move it away to start a new history.") from None
+        raise FileError(PATH, f"is damaged ({error}). {FORMAT.advice}") from None
 
 
 def _format_of(database: sqlite3.Connection) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from metricrig.parser.common.errors import FileError
-from metricrig.parser.formats.logs.schema import ROUNDED_ID
+from metricrig.parser.log_tables import ROUNDED_ID
 
 from ..script.likeness import folded
 from .model import InputSettings, InputType
@@ -90,17 +90,17 @@ class InputsFile:
     """A CSV file or workbook with a row of inputs for each execution. An empty cell gives no value."""
 
     def __init__(self, path: Path, declared: Collection[str]) -> None:
-        from metricrig.parser.readers.sheet import read_table
+        from metricrig.parser.readers.sheet import read_sheet
 
         self.path = path
         self._rows: dict[str, tuple[int, dict[str, str]]] = {}
         self._used: set[str] = set()
         if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml"):
             raise FileError(path, "can't be an inputs file, which is a CSV file or a workbook with a column of ids.")
-        table = read_table(path, ID_COLUMNS)
-        if not table:
+        rows = read_sheet(path, ID_COLUMNS)
+        if not rows:
             raise FileError(path, "has no rows of inputs under its header.")
-        headers = list(table[0][1])
+        headers = list(rows[0][1])
         id_header = next((h for name in ID_COLUMNS for h in headers if folded(h) == folded(name)), None)
         if id_header is None:
             raise FileError(
@@ -110,7 +110,7 @@ class InputsFile:
         """The input that each column gives."""
         if len(set(self.names.values())) < len(self.names):
             raise FileError(path, f"has two columns for the same input, among: {', '.join(self.names)}.")
-        for number, row in table:
+        for number, row in rows:
             key = row[id_header].strip()
             values = {name: row[header] for header, name in self.names.items() if row.get(header)}
             if not key:

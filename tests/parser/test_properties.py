@@ -15,7 +15,7 @@ from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.readers import read_rows
-from metricrig.parser.readers.sheet import read_table
+from metricrig.parser.readers.sheet import read_sheet
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions, read_sources
 
@@ -113,7 +113,7 @@ def test_any_damaged_file_gives_executions_or_an_error_that_names_it(form, chang
         content = content[:at] + inserted + content[at + length :]
     path = write(form, content)
     messages = []
-    for read in (read_rows, read_table, lambda path: read_sources([path], note=lambda _: None)):
+    for read in (read_rows, read_sheet, lambda path: read_sources([path], note=lambda _: None)):
         try:
             items = list(read(Path(path)))
         except MetricrigError as error:

@@ -15,7 +15,7 @@ from metricrig.parser.rows import Row
 
 from ...settings.fixtures import ColumnSettings, InlineTables, TableSettings
 from ..loading import path_in
-from .stored_values import restore
+from .stored_values import respell
 from .table import Column, Dictionary, Table, build_table
 from .values import as_text
 
@@ -27,29 +27,29 @@ _TABLE_KEYS = tuple(TableSettings.__dataclass_fields__)
 def tables_over(
     earlier: Mapping[str, Table], sources: Sequence[str | InlineTables], folder: Path
 ) -> tuple[dict[str, Table], list[Path]]:
-    """The tables, and the paths that were read.
+    """The earlier tables with the sources laid over them, and the paths that were read.
 
     The sources' rows are joined. They take the place of an earlier table's rows, but its columns stay known.
     """
-    layer = _Layer()
+    loaded = _LoadedTables()
     for source in sources:
         if isinstance(source, str):
-            layer.add_path(path_in(folder, source))
+            loaded.add_path(path_in(folder, source))
         else:
-            layer.add_inline(source, folder, "the settings")
+            loaded.add_inline(source, folder, "the settings")
     tables = dict(earlier)
-    for name in dict.fromkeys([*layer.rows, *layer.dictionaries]):
+    for name in dict.fromkeys([*loaded.rows, *loaded.dictionaries]):
         old = earlier.get(name) or Table(name=name, records=(), inferred={})
-        dictionary = layer.dictionaries.get(name, Dictionary()).over(old.dictionary)
-        restore(layer.rows.get(name, ()), dictionary.columns, layer.sheets)
-        new = build_table(name, layer.rows[name]) if name in layer.rows else old
+        dictionary = loaded.dictionaries.get(name, Dictionary()).over(old.dictionary)
+        respell(loaded.rows.get(name, ()), dictionary.columns, loaded.sheets)
+        new = build_table(name, loaded.rows[name]) if name in loaded.rows else old
         inferred = {**old.inferred, **{key: one.over(old.inferred.get(key)) for key, one in new.inferred.items()}}
         tables[name] = replace(new, inferred=inferred, dictionary=dictionary)
-    return tables, layer.paths
+    return tables, loaded.paths
 
 
-class _Layer:
-    """What one list of sources says."""
+class _LoadedTables:
+    """The rows and dictionaries that one list of files, folders and inline tables gives."""
 
     def __init__(self) -> None:
         self.rows: dict[str, list[Row]] = {}

@@ -32,7 +32,7 @@ _KEEP = "or, if it is text, give the column the type 'string'"
 _EXAMPLES = {"number": "1234.5", "boolean": "true or false", "instant": "2026-03-01 09:30:00, in UTC"}
 
 
-def restore(rows: Sequence[Row], columns: Mapping[str, Column], sheets: Set[str]) -> None:
+def respell(rows: Sequence[Row], columns: Mapping[str, Column], sheets: Set[str]) -> None:
     """Respells the values of typed columns, of those named like dates, and of any from a file among `sheets`.
 
     Raises:

@@ -12,7 +12,7 @@ from support import write
 from metricrig.parser.common.errors import MetricrigError, MissingExtra
 from metricrig.parser.pull import Selection, client, credentials_from, pull
 from metricrig.parser.pull.access import origin_of
-from metricrig.parser.pull.query import QueryCheck
+from metricrig.parser.pull.query import check_obeyed
 from metricrig.parser.pull.rows import value_of
 
 BASIC = {"SERVICENOW_USERNAME": "reader", "SERVICENOW_PASSWORD": "sésame-€"}
@@ -120,7 +120,7 @@ def test_an_instance_that_never_answers_is_given_up_on(monkeypatch):
 )
 def test_it_signs_in_from_the_environment_whatever_netrc_says(instance, monkeypatch, environment, header, value):
     monkeypatch.setenv("NETRC", str(write("netrc", "default login other password other").resolve()))
-    session = client._Session("https://example.com", credentials_from(environment), print)
+    session = client._Connection("https://example.com", credentials_from(environment), print)
     prepared = session.prepare_request(client.requests.Request("GET", "https://example.com/"))
     read(instance.url, environment)
     for headers in (prepared.headers, instance.requests[0].headers):
@@ -224,10 +224,10 @@ ROW = {
     ],
 )
 def test_a_query_that_was_obeyed_passes_and_a_misspelt_field_after_it_does_not(query):
-    QueryCheck("plans", query).check(ROW)
+    check_obeyed("plans", query, ROW)
     for wrong in ("stat=x", "State=x", "ORuse_case.nameLIKEx"):
         with pytest.raises(MetricrigError, match="it has no field"):
-            QueryCheck("plans", f"{query}^{wrong}").check(ROW)
+            check_obeyed("plans", f"{query}^{wrong}", ROW)
 
 
 def test_a_missing_certificate_file_is_named(instance, monkeypatch):

@@ -1,4 +1,4 @@
-"""Tables as people save them."""
+"""Sheets as people save them."""
 
 import datetime
 import io
@@ -9,7 +9,7 @@ from log_rows import workbook
 from support import write
 
 from metricrig.parser.common.errors import FileError
-from metricrig.parser.readers.sheet import read_table
+from metricrig.parser.readers.sheet import read_sheet
 from metricrig.settings.inputs import InputsFile
 
 ROWS = [{"Id": "a", "Expected response": "café, then\ntea"}, {"Id": "b", "Expected response": ""}]
@@ -38,7 +38,7 @@ SAVED = {
 
 
 def rows(content, key_columns=("id",)):
-    return [row for _, row in read_table(write("table", content), key_columns)]
+    return [row for _, row in read_sheet(write("table", content), key_columns)]
 
 
 @pytest.mark.parametrize("key_columns", [("id",), ()])
@@ -48,7 +48,7 @@ def test_every_way_of_saving_a_table_reads_the_same(way, key_columns):
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    assert [number for number, _ in read_table(write("table", f"Title\n\n{PLAIN}"))] == [4, 5]
+    assert [number for number, _ in read_sheet(write("table", f"Title\n\n{PLAIN}"))] == [4, 5]
 
 
 def test_key_columns_tell_the_header_from_a_title_that_is_as_wide():
