@@ -1,6 +1,7 @@
 """The platform's globals, as JavaScript modules that load on first use.
 
-Each `.js` file here is a CommonJS module. `./core` has no file: the sandbox provides it, as `core.d.ts` describes.
+Each `.js` file is a CommonJS module, named by its path from this folder: `require('records/cursor')`. `runtime/core`
+has no file: the sandbox provides it, as `runtime/core.d.ts` describes.
 """
 
 import json
@@ -10,7 +11,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 
-PLATFORM = "./globals"
+PLATFORM = "runtime/globals"
 """The module that defines every global but `gs` and `console`. A script that loads it can reach a record."""
 
 STUB = "stub"
@@ -51,28 +52,28 @@ def modules_for(names: Set[str], text: str, includes: Set[str]) -> list[str]:
     mentioned = {name for name in filter(_PLATFORM_NAME.fullmatch, names) if _is_left_to_the_platform(name, text)}
     modules = []
     if can_reach_anything or _REPLACES_A_BUILT_IN.search(text):
-        modules.append("./built-ins")
+        modules.append("runtime/built-ins")
     if can_reach_anything or "Date" in names:
-        modules.append("./date")
+        modules.append("dates/date")
     if "RegExp" in names and _LEGACY_REGEXP.search(text):
-        modules.append("./regexp")
+        modules.append("runtime/regexp")
     if _NEW_JSON.search(text):
-        modules.append("./json-global")
+        modules.append("runtime/json-global")
     if can_reach_anything:
         mentioned.update(_ALWAYS_THERE)
     has_includes = STUB in includes or not includes.isdisjoint(names)
     reaches_platform = bool(mentioned or has_includes or _ADDED_TO_OBJECT.search(text))
     # Whatever an include may need loads now too, while the built-ins and the globals are still as they began.
     if can_reach_anything or (includes and reaches_platform) or _SURROUNDINGS.search(text):
-        modules.append("./surroundings")
+        modules.append("runtime/surroundings")
     if reaches_platform or _GS_BEYOND_LOGGING.search(text):
-        modules.append("./gs-members")
+        modules.append("system/gs-members")
     elif _GS.search(text):
-        modules.append("./gs")
+        modules.append("system/gs")
     if reaches_platform:
         modules += [PLATFORM, *(f"{PLATFORM}#{name}" for name in sorted(mentioned))]
     if STUB in includes:
-        modules.append("./stubs")
+        modules.append("runtime/stubs")
     return modules
 
 
@@ -86,11 +87,11 @@ def _is_left_to_the_platform(name: str, text: str) -> bool:
 def load(name: str, folder: Path = FOLDER) -> str:
     """A module's code, as a function of `require` and `module`. It sees the built-ins as they were at the start.
 
-    `./module#name` stands for a call of that module's function with the name.
+    `folder/module#name` stands for a call of that module's function with the name.
     """
-    if call := re.fullmatch(r"(\./[\w-]+)#(\w+)", name):
+    if call := re.fullmatch(r"(\w+/[\w-]+)#(\w+)", name):
         return f"0, function (require) {{require('{call[1]}')('{call[2]}')}}"
-    if not re.fullmatch(r"\./[\w-]+(\.json)?", name):
+    if not re.fullmatch(r"(\.|\w+)/[\w-]+(\.json)?", name):
         raise ValueError(f"{name!r} is not a module")
     if name.endswith(".json"):
         data = json.dumps(json.loads((folder / name).read_bytes()), separators=(",", ":"))

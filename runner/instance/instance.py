@@ -84,7 +84,7 @@ class Session:
         self._warnings: dict[tuple[str, str], None] = {}
 
     def handle(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        """Answers `service.function` from `js_stdlib/bridge.js`, which describes the reply."""
+        """Answers `service.function` from `js_stdlib/runtime/bridge.js`, which describes the reply."""
         service, _, name = operation.partition(".")
         if (
             service not in _SERVICES

@@ -80,5 +80,5 @@ def is_unemulated(session: Session, owner: str, name: str) -> bool:
 
 @cache
 def _unemulated() -> dict[str, frozenset[str]]:
-    listed = json.loads((js_stdlib.FOLDER / "unemulated.json").read_bytes())
+    listed = json.loads((js_stdlib.FOLDER / "runtime/unemulated.json").read_bytes())
     return {owner: frozenset(" ".join(lines).split()) for owner, lines in listed.items()}

@@ -1,4 +1,4 @@
-"""Platform APIs that a scoped application can't use. The facts are in `js_stdlib/scopes.json`."""
+"""Platform APIs that a scoped application can't use. The facts are in `js_stdlib/runtime/scopes.json`."""
 
 import json
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ def global_only_apis(subject: Subject) -> Iterator[ScriptWarning]:
 
 @cache
 def _facts() -> Any:
-    return json.loads((js_stdlib.FOLDER / "scopes.json").read_text("utf-8"))
+    return json.loads((js_stdlib.FOLDER / "runtime/scopes.json").read_text("utf-8"))
 
 
 def _calls(subject: Subject, methods_by_owner: dict[str, list[str]]) -> Iterator[tuple[Node, str, str]]:

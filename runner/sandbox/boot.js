@@ -12,7 +12,7 @@
 0, function (setup, inputs, envelope) {
   'use strict';
   const root = globalThis, core = JSON.parse(setup);
-  const hooks = { __proto__: null }, modules = { __proto__: null, './core': { exports: core } };
+  const hooks = { __proto__: null }, modules = { __proto__: null, 'runtime/core': { exports: core } };
 
   function require(name) {
     try {

@@ -1,7 +1,7 @@
 /** The coverage probe: counts the statements and branches that run. */
 'use strict';
 
-const { call, hooks } = require('./host');
+const { call, hooks } = require('runtime/host');
 
 /** @type {Record<string, number>} */
 const hits = Object.create(null);

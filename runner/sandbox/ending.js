@@ -1,8 +1,8 @@
 /** Describes the unusual endings of a script: an exception, or a result that is off the template. */
 'use strict';
 
-const { InternalError } = require('./core');
-const { call, here, hooks, stringify } = require('./host');
+const { InternalError } = require('runtime/core');
+const { call, here, hooks, stringify } = require('runtime/host');
 
 const MAX_RESULT = 8 * 1024 * 1024;
 const MAX_MESSAGE = 10000;

@@ -1,7 +1,7 @@
 /** The part of the watch probe that notes what a script compares, and what it looks up. */
 'use strict';
 
-const { hooks } = require('./host');
+const { hooks } = require('runtime/host');
 const { note, kept, names, origins, paths, words } = require('./watch');
 
 const { hasOwn, keys } = Object;

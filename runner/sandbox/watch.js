@@ -4,7 +4,7 @@
  */
 'use strict';
 
-const { call, here, hooks, stringify } = require('./host');
+const { call, here, hooks, stringify } = require('runtime/host');
 
 const { parse } = JSON;
 const { assign, hasOwn, keys } = Object;

@@ -106,7 +106,7 @@ def parse(text: str) -> Query:
 
 
 def assemble(pieces: Iterable[Mapping[str, Any]], evaluate: Callable[[str], str]) -> Query:
-    """The query that a script built, call by call. `js_stdlib/conditions.js` describes the pieces."""
+    """The query that a script built, call by call. `js_stdlib/records/conditions.js` describes the pieces."""
     query = Query()
     for piece in pieces:
         is_or = piece.get("or", False)

@@ -1,4 +1,4 @@
-"""What GlideElement asks for. `place` is `{table, path, handle, values}`: see `js_stdlib/cursor.js`."""
+"""What GlideElement asks for. `place` is `{table, path, handle, values}`: see `js_stdlib/records/cursor.js`."""
 
 import re
 from collections.abc import Mapping

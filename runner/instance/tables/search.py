@@ -12,7 +12,7 @@ from .table import Record
 from .values import KEYS, infer_kind, order_of
 
 Pieces = Sequence[Mapping[str, Any]]
-"""A query as `js_stdlib/conditions.js` sends it."""
+"""A query as `js_stdlib/records/conditions.js` sends it."""
 
 _DROPPED = "a condition on it was dropped, as the platform drops one on a field that doesn't exist"
 

@@ -1,0 +1,111 @@
+/** The instant that a GlideDateTime, or any of its kin, holds. */
+'use strict';
+
+const { ask, unemulated, warn } = require('runtime/bridge');
+
+const DAY = 86400000;
+/** @type {Record<string, string | undefined>} */
+const STYLES = { short: 'M/d/yy', medium: 'MMM d, yyyy', long: 'MMMM d, yyyy', full: 'EEEE, MMMM d, yyyy' };
+
+/** @type {WeakMap<object, Moment>} */
+const moments = new WeakMap();
+
+class Moment {
+  /** @type {number | null} Milliseconds since 1970. */
+  value = null;
+  /** @type {string | null} Why the last text couldn't be read. */
+  error = null;
+  /** False for a date or a duration, which is the same in every time zone. */
+  hasZone = true;
+
+  get time() {
+    if (this.value === null || this.error !== null) {
+      const cause = this.error ?? 'It has no date';
+      warn(
+        'invalid-date',
+        `A date that isn't valid was used, and the platform's answer isn't documented. ${cause.slice(0, 200)}.`,
+      );
+    }
+    return this.value ?? 0;
+  }
+
+  set time(time) {
+    if (!Number.isFinite(time)) throw new TypeError(`A date can't be set or moved by ${time}`);
+    this.value = Math.trunc(time);
+    this.error = null;
+  }
+
+  /**
+   * Asks `runner/instance/dates.py` about this instant.
+   * @param {string} name
+   * @param {boolean} local Whether in the user's zone.
+   * @param {object} [data]
+   */
+  ask(name, local, data) {
+    return ask(`dates.${name}`, { time: this.time, local: local && this.hasZone, ...data });
+  }
+
+  /**
+   * @param {unknown} pattern
+   * @returns {string}
+   */
+  format(pattern, local = false) {
+    const text = this.ask('write', local, { pattern: String(pattern) });
+    return this.value === null ? '' : text;
+  }
+
+  /**
+   * Takes the instant that a text names. One that names none leaves an error; an empty one leaves no date.
+   * @param {unknown} value
+   * @param {{local?: boolean, display?: boolean, pattern?: string}} [how]
+   */
+  read(value, { local = false, ...how } = {}) {
+    const text = String(value ?? '');
+    const time = ask('dates.read', { text, local: local && this.hasZone, ...how });
+    this.error = time === null && text ? `Could not parse DateTime: ${text}` : null;
+    if (this.error === null) this.value = time;
+  }
+}
+
+/** @param {object} date */
+function momentOf(date) {
+  const moment = moments.get(date);
+  if (!moment) throw new TypeError(`Expected a GlideDateTime, not ${String(date).slice(0, 100)}`);
+  return moment;
+}
+
+/**
+ * The instant of another date object, or of a field that holds a date.
+ * @param {any} other
+ * @returns {number}
+ */
+function timeOf(other) {
+  return momentOf(require('runtime/truthiness').fields.has(other) ? other.getGlideObject() : other).time;
+}
+
+/**
+ * The pattern of a named style. An unknown one is `medium`.
+ * @param {unknown} style
+ * @param {unknown} [language]
+ */
+function patternOf(style, language) {
+  if (language && !/^en\b/i.test(String(language))) unemulated(`dates in the language '${language}'`);
+  return STYLES[String(style).toLowerCase()] ?? String(STYLES.medium);
+}
+
+/** @returns {{date: string, time: string}} The user's patterns. */
+const formats = () => ask('dates.formats');
+
+/**
+ * The remainder that is never negative.
+ * @param {number} time
+ */
+const timeOfDay = (time) => ((time % DAY) + DAY) % DAY;
+
+/** @param {unknown} value */
+function wholeNumber(value) {
+  if (!Number.isFinite(Number(value))) throw new TypeError(`Cannot convert ${value} to a whole number`);
+  return Math.trunc(Number(value));
+}
+
+module.exports = { DAY, Moment, formats, momentOf, moments, patternOf, timeOf, timeOfDay, wholeNumber };

@@ -1,0 +1,26 @@
+/** `sn_one_extend.OneExtendUtil`: a call to a skill, answered from the settings or from a recording. */
+'use strict';
+
+const { stringify } = require('runtime/host');
+const { ask, warn } = require('runtime/bridge');
+const { complete } = require('runtime/members');
+const { fields } = require('runtime/truthiness');
+
+/**
+ * A plain function, since some scripts call it with `new`.
+ * @param {unknown} request
+ * @returns {object}
+ */
+function execute(request) {
+  const text = stringify(request, (key, value) => {
+    if (!fields.has(value)) return value;
+    warn(
+      'unverified',
+      `The skill's input ${key} is a field, not text. The platform may send it as {}. Call toString().`,
+    );
+    return String(value);
+  });
+  return ask('skills.execute', { text: text ?? '' });
+}
+
+module.exports = complete('OneExtendUtil', { execute, executeSecure: execute });

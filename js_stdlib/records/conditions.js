@@ -1,0 +1,99 @@
+/** A query as a script builds it, call by call, and the GlideQueryCondition that each call returns. */
+'use strict';
+
+const { warn } = require('runtime/bridge');
+const { complete } = require('runtime/members');
+
+/**
+ * One step of a query: a comparison, encoded text, a join, a bracketed query or a sort key. Unless `or` is set, a
+ * step is ANDed with those before it. `assemble`, in `runner/instance/encoded_query.py`, reads these.
+ * @typedef {object} Piece
+ * @property {boolean} [or]
+ * @property {string} [field]
+ * @property {string} [operator]
+ * @property {string | string[]} [value]
+ * @property {string} [text]
+ * @property {string} [table]
+ * @property {string} [own]
+ * @property {string | null} [theirs]
+ * @property {Piece[]} [pieces]
+ * @property {string} [sort]
+ * @property {boolean} [descending]
+ */
+
+/** @type {Record<string, string>} */
+const ENCODED = { 'CONTAINS': 'LIKE', 'DOES NOT CONTAIN': 'NOT LIKE', 'DOESNOTCONTAIN': 'NOT LIKE' };
+
+/** @param {unknown} value */
+const textOf = (value) => String(value ?? '');
+
+/**
+ * The piece for `(encodedQuery)`, `(field, value)` or `(field, operator, value)`.
+ * @param {unknown[]} values
+ * @returns {Piece}
+ */
+function pieceOf(values) {
+  if (values.length < 2) return { text: textOf(values[0]) };
+  const field = textOf(values[0]);
+  const value = values[Math.min(values.length, 3) - 1];
+  const given = values.length > 2 ? textOf(values[1]) : Array.isArray(value) ? 'IN' : '=';
+  const operator = given.toUpperCase();
+  if (operator !== given)
+    warn('unverified', `Query operators are documented in upper case. '${given}' was read as such.`);
+  if (value === undefined) {
+    warn(
+      'unverified',
+      `The query's value for ${field} is undefined. It counts as empty here; the platform may differ.`,
+    );
+  }
+  return {
+    field,
+    operator,
+    value: Array.isArray(value) && operator.endsWith('IN') ? value.map(textOf) : textOf(value),
+  };
+}
+
+/**
+ * The pieces as an encoded query.
+ * @param {Piece[]} pieces
+ * @returns {string}
+ */
+function encode(pieces) {
+  const inOrder = [...pieces.filter((piece) => !piece.sort), ...pieces.filter((piece) => piece.sort)];
+  const written = inOrder.filter((piece) => piece.text !== '');
+  return written.map((piece, index) => (piece.or && index ? 'OR' : '') + encodeOne(piece)).join('^');
+}
+
+/** @param {Piece} piece */
+function encodeOne({ field, operator = '', value, text, table, own, theirs, pieces = [], sort, descending }) {
+  if (sort) return `ORDERBY${descending ? 'DESC' : ''}${sort}`;
+  if (table) {
+    warn('unverified', "How the platform writes a join in an encoded query isn't documented.");
+    return [`SUBQUERY${own},${theirs ?? ''},${table}`, encode(pieces), 'ENDSUBQUERY'].filter(Boolean).join('^');
+  }
+  return text ?? `${field}${ENCODED[operator] ?? operator}${String(value).replaceAll('^', '^^')}`;
+}
+
+class GlideQueryCondition {
+  #pieces;
+
+  /** @param {Piece[]} pieces The part of the query that this condition adds to. */
+  constructor(pieces) {
+    this.#pieces = pieces;
+  }
+
+  /** @param {unknown[]} values As for `addQuery`. */
+  addCondition(...values) {
+    this.#pieces.push(pieceOf(values));
+    return this;
+  }
+
+  /** @param {unknown[]} values As for `addQuery`. */
+  addOrCondition(...values) {
+    this.#pieces.push({ ...pieceOf(values), or: true });
+    return this;
+  }
+}
+complete('GlideQueryCondition', GlideQueryCondition.prototype);
+
+module.exports = { GlideQueryCondition, encode, pieceOf, textOf };

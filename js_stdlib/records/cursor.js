@@ -1,0 +1,158 @@
+/** The state behind a GlideRecord or a GlideAggregate: its query, its result, and the row that it stands on. */
+'use strict';
+
+const { ask, unemulated, warn } = require('runtime/bridge');
+
+/**
+ * @typedef {import('records/conditions').Piece} Piece
+ * @typedef {{kind: string, isDeclared: boolean, table: string, name: string, doubt: string | null}} Field
+ */
+
+module.exports = class Cursor {
+  /** @type {Piece[][]} One list for each call that added to the query. */
+  groups = [];
+  /** @type {number[] | null} The first position to return, and the one to stop before. */
+  window = null;
+  /** @type {any[]} */
+  results = [];
+  position = -1;
+  savedPosition = -1;
+  /** @type {number | null} The host's number for the stored row. */
+  handle = null;
+  /** @type {Record<string, string>} What the script has set and not yet saved. */
+  changes = Object.create(null);
+  /** @type {'query' | 'get' | null} The call that gave the results. */
+  ranBy = null;
+  isOnRow = false;
+  isNew = false;
+  isStamped = true;
+  /** @type {object | null} What the script holds. */
+  record = null;
+  /** @type {Map<string, any>} */
+  elements = new Map();
+  /** @type {Record<string, string> | null} */
+  #stored = null;
+  /** @type {Map<string, Field | null>} */
+  #fields = new Map();
+
+  /** @param {string} table */
+  constructor(table) {
+    this.table = table;
+  }
+
+  get pieces() {
+    return this.groups.flat();
+  }
+
+  /** @returns {Record<string, string>} The row's values as they were read. */
+  get stored() {
+    return (this.#stored ??= Object.setPrototypeOf(
+      this.handle ? ask('records.values', { handle: this.handle }) : {},
+      null,
+    ));
+  }
+
+  /**
+   * @param {any[]} results
+   * @param {Cursor['ranBy']} ranBy
+   */
+  start(results, ranBy) {
+    this.ranBy = ranBy;
+    this.results = results;
+    this.position = -1;
+    this.moveTo(null);
+  }
+
+  /**
+   * Warns if the script asks for the results of a query that it hasn't run.
+   * @param {string} method
+   */
+  expectResults(method) {
+    if (this.ranBy) return;
+    warn('missing-record', `${method}() found no row of ${this.table}, because query() wasn't called before it.`);
+  }
+
+  /**
+   * Warns if the script reads from a query before it has moved to the first row.
+   * @param {string} what
+   */
+  expectRow(what) {
+    if (this.position >= 0 || this.handle || this.isNew || what in this.changes) return;
+    if (!this.ranBy && !this.groups.length) return;
+    const calls = this.ranBy ? 'next() after query()' : 'query() and then next()';
+    warn('missing-record', `${what} was read before any row of ${this.table} was, so it is empty. Call ${calls}.`);
+  }
+
+  /** @param {number | null} handle */
+  moveTo(handle) {
+    this.handle = handle;
+    this.changes = Object.create(null);
+    this.isOnRow = handle !== null;
+    this.isNew = false;
+    this.#stored = null;
+  }
+
+  /**
+   * The field that a name or a dotted path leads to, if there is one.
+   * @param {string} path
+   */
+  field(path) {
+    if (!this.#fields.has(path)) this.#fields.set(path, ask('fields.describe', { table: this.table, path }));
+    return this.#fields.get(path);
+  }
+
+  /**
+   * A field's stored value, with a boolean as `true` or `false`.
+   * @param {string} path
+   * @returns {string}
+   */
+  text(path) {
+    const field = this.field(path);
+    if (field?.doubt) {
+      warn('inferred-type', field.doubt);
+      field.doubt = null;
+    }
+    this.expectRow(path);
+    const own = this.changes[path] ?? this.stored[path];
+    const text = own ?? (path.includes('.') ? ask('fields.text', { place: this.place(path) }) : '');
+    return text && field?.kind === 'boolean' ? String(text === '1' || text.toLowerCase() === 'true') : text;
+  }
+
+  /**
+   * A field's display value or, with no path, the row's.
+   * @param {string} path
+   * @returns {string}
+   */
+  display(path) {
+    this.expectRow(path || 'The display value');
+    return ask('fields.display', { place: this.place(path) });
+  }
+
+  /**
+   * What the host needs to find a field of the current row.
+   * @param {string} path
+   */
+  place(path) {
+    return { table: this.table, path, handle: this.handle, values: this.changes };
+  }
+
+  /**
+   * Warns that the script used a field that the fixture lacks.
+   * @param {string} path
+   * @param {string} consequence
+   */
+  lacks(path, consequence) {
+    ask('fields.missing', { table: this.table, path, consequence });
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
+  set(name, value) {
+    if (name.includes('.')) unemulated('setting a field through a reference');
+    const text = String(value ?? '');
+    if (this.field(name)) this.changes[name] = text === 'NULL' ? '' : text;
+    else this.lacks(name, 'the value that was set is lost');
+  }
+};

@@ -1,0 +1,267 @@
+/** `GlideElement`: one field of whichever row its record stands on. It is an object that converts to its value. */
+'use strict';
+
+const { ask, unemulated, warn } = require('runtime/bridge');
+const { PROBES, scoped, standIn } = require('runtime/members');
+const { cursorOf, elementOf } = require('records/queryable');
+const { coverArrayMethods, fields } = require('runtime/truthiness');
+
+/**
+ * @typedef {import('records/cursor')} Cursor
+ * @typedef {{cursor: Cursor, path: string, field: import('records/cursor').Field}} State
+ */
+
+/** @type {Record<string, string>} */
+const DATE_CLASSES = { date: 'dates/glide-date', date_time: 'dates/glide-date-time', duration: 'dates/glide-duration' };
+/** @type {WeakMap<object, State>} */
+const states = new WeakMap();
+
+/** @param {object} element */
+const stateOf = (element) => /** @type {State} */ (states.get(element));
+
+/** @param {State} state */
+function primitiveOf({ cursor, path, field }) {
+  const text = cursor.text(path);
+  if (text && field.kind === 'boolean') return text === 'true';
+  const isNumber = text && (field.kind === 'integer' || field.kind === 'decimal');
+  // Where the type is only inferred, text such as 1.10 may be a version, and must keep its digits.
+  return isNumber && (field.isDeclared ? Number.isFinite(+text) : `${+text}` === text) ? +text : text;
+}
+
+/**
+ * Whether the field would store two values alike. A boolean takes 1 and 0 too.
+ * @param {State} state
+ * @param {unknown[]} values
+ */
+function isSame({ field }, ...values) {
+  const texts = values.map((value) => String(value ?? ''));
+  const [one, other] = field.kind === 'boolean' ? texts.map((text) => /^(1|true)$/i.test(text)) : texts;
+  return one === other;
+}
+
+/**
+ * What a name that is no method of an element gives: a field of the referenced record, or a member of the text.
+ * @param {State} state
+ * @param {string} name
+ */
+function memberOf(state, name) {
+  const { cursor, path, field } = state;
+  const walked = `${path}.${name}`;
+  const isReference = field.kind === 'reference' || field.kind === 'unknown';
+  if (isReference && cursor.field(walked)?.table) return elementOf(cursor, walked);
+  // `link`, `search` and their like are methods of a string too, but are far more likely to be meant as fields.
+  if (name in String.prototype && !(isReference && /^(link|anchor|search|sub|big|small|bold|fixed)$/.test(name))) {
+    return textMember(cursor.text(path), name);
+  }
+  const method = standIn('GlideElement', name);
+  if (method || PROBES.includes(name)) return method;
+  if (isReference && cursor.field(walked)) return elementOf(cursor, walked);
+  cursor.lacks(walked, 'it is undefined');
+  return undefined;
+}
+
+/**
+ * @param {any} text
+ * @param {string} name
+ */
+function textMember(text, name) {
+  if (require('runtime/scope').scopeHere() !== 'global') {
+    warn('unverified', `A field is known to have a string's ${name} only in global scope. Call toString() first.`);
+    return undefined;
+  }
+  if (!text) return undefined;
+  return typeof text[name] === 'function' ? text[name].bind(text) : text[name];
+}
+
+/** @type {ProxyHandler<GlideElement>} */
+const walking = {
+  get: (target, name, receiver) =>
+    typeof name === 'symbol' || name in target ? Reflect.get(target, name, receiver) : memberOf(stateOf(target), name),
+  set: () => unemulated('setting a field through a reference'),
+};
+
+class GlideElement {
+  /**
+   * @param {Cursor} cursor
+   * @param {string} path
+   */
+  constructor(cursor, path) {
+    if (!cursor?.field) unemulated('new GlideElement()');
+    const state = { cursor, path, field: /** @type {State['field']} */ (cursor.field(path)) };
+    const element = new Proxy(this, walking);
+    states.set(this, state).set(element, state);
+    fields.set(element, () => primitiveOf(state));
+    return element;
+  }
+
+  /** @param {string} hint */
+  [Symbol.toPrimitive](hint) {
+    if (hint === 'string') return this.toString();
+    const { field } = stateOf(this);
+    const value = primitiveOf(stateOf(this));
+    if (hint === 'default' && field.kind === 'decimal' && value && typeof value === 'string') {
+      const doubt = `${field.table}.${field.name} holds a value such as 1.0, which could be a number or text.`;
+      warn('inferred-type', `${doubt} It counts as text here. Give the column's 'type'.`);
+    }
+    return value;
+  }
+
+  toString() {
+    const { cursor, path } = stateOf(this);
+    return cursor.text(path);
+  }
+
+  getValue() {
+    return this.toString() || null;
+  }
+
+  nil() {
+    return this.toString() === '';
+  }
+
+  hasValue() {
+    return !this.nil();
+  }
+
+  /**
+   * @param {unknown} [maxCharacters]
+   * @returns {string}
+   */
+  getDisplayValue(maxCharacters) {
+    const { cursor, path } = stateOf(this);
+    return cursor.display(path).slice(0, Number(maxCharacters) || undefined);
+  }
+
+  getEscapedValue() {
+    return require('system/glide-string-util').escapeHTML(this.toString());
+  }
+
+  /** The referenced record. For an empty reference it is a record that isn't valid. */
+  getRefRecord() {
+    const { cursor, path } = stateOf(this);
+    const { table, handle } = ask('fields.referenced', { place: cursor.place(path), follow: true });
+    return recordAt(table, handle);
+  }
+
+  /** The record that has this field. */
+  getGlideRecord() {
+    const { cursor, path } = stateOf(this);
+    const owner = path.slice(0, Math.max(path.lastIndexOf('.'), 0));
+    return owner ? elementOf(cursor, owner).getRefRecord() : cursor.record;
+  }
+
+  /** @returns {string} */
+  getReferenceTable() {
+    const { cursor, path } = stateOf(this);
+    return ask('fields.referenced', { place: cursor.place(path), follow: false }).table;
+  }
+
+  getTableName() {
+    return stateOf(this).field.table;
+  }
+
+  getName() {
+    return stateOf(this).field.name;
+  }
+
+  /** @returns {string} */
+  getLabel() {
+    const { cursor, path } = stateOf(this);
+    return ask('fields.label', { table: cursor.table, path });
+  }
+
+  getED() {
+    return new (require('records/element-descriptor'))(this, stateOf(this).field);
+  }
+
+  /** A GlideDateTime, a GlideDate or a GlideDuration. */
+  getGlideObject() {
+    const { kind } = stateOf(this).field;
+    if (!(kind in DATE_CLASSES) && kind !== 'unknown') unemulated(`GlideElement.getGlideObject for the type ${kind}`);
+    const date = new (require(DATE_CLASSES[kind] ?? DATE_CLASSES.date_time))();
+    date.setValue(this.toString());
+    return date;
+  }
+
+  /** @returns {number} Milliseconds since 1970. */
+  dateNumericValue() {
+    return this.getGlideObject().getNumericValue();
+  }
+
+  /** @returns {string[]} The stored values. */
+  getChoices() {
+    const { cursor, path } = stateOf(this);
+    return require('runtime/java-list').listLike(ask('fields.choices', { table: cursor.table, path }));
+  }
+
+  /** The label of the current choice. */
+  getChoiceValue() {
+    return this.getDisplayValue();
+  }
+
+  /**
+   * @param {unknown} count 1 for the newest entry; -1 for all.
+   * @returns {string}
+   */
+  getJournalEntry(count) {
+    const { cursor, path } = stateOf(this);
+    const entries = ask('fields.journal', { place: cursor.place(path) });
+    return entries.slice(0, Number(count) < 0 ? undefined : Number(count) || 1).join('\n\n');
+  }
+
+  changes() {
+    const { cursor, path } = stateOf(this);
+    return path in cursor.changes && !isSame(stateOf(this), cursor.changes[path], cursor.stored[path]);
+  }
+
+  /** @param {unknown} value */
+  changesFrom(value) {
+    const { cursor, path } = stateOf(this);
+    return this.changes() && isSame(stateOf(this), cursor.stored[path], value);
+  }
+
+  /** @param {unknown} value */
+  changesTo(value) {
+    return this.changes() && isSame(stateOf(this), this, value);
+  }
+
+  /** @param {unknown} value */
+  setValue(value) {
+    const { cursor, path } = stateOf(this);
+    cursor.set(path, value);
+  }
+
+  /** @param {unknown} shown */
+  setDisplayValue(shown) {
+    const { cursor, path } = stateOf(this);
+    this.setValue(ask('fields.stored', { table: cursor.table, path, shown: String(shown ?? '') }));
+  }
+
+  /** @returns {boolean} */
+  canRead() {
+    return ask('system.is_allowed');
+  }
+
+  canWrite() {
+    return this.canRead();
+  }
+
+  canCreate() {
+    return this.canRead();
+  }
+}
+
+/**
+ * @param {string} table
+ * @param {number | null} handle
+ */
+function recordAt(table, handle) {
+  const record = new (require('records/glide-record'))(table);
+  cursorOf(record).moveTo(handle);
+  return record;
+}
+
+scoped('GlideElement', GlideElement.prototype);
+coverArrayMethods();
+
+module.exports = GlideElement;

@@ -1,0 +1,59 @@
+/** `GlideFilter`: tests one record in memory. Unlike a query, it minds case. */
+'use strict';
+
+const { ask } = require('runtime/bridge');
+const { callable, complete } = require('runtime/members');
+const { cursorOf } = require('records/queryable');
+
+class GlideFilter {
+  #query;
+  #title;
+  #isCaseSensitive = true;
+
+  /**
+   * @param {unknown} query
+   * @param {unknown} [title]
+   */
+  constructor(query, title) {
+    this.#query = String(query ?? '');
+    this.#title = String(title ?? '');
+  }
+
+  /**
+   * @param {object} record
+   * @param {unknown} query
+   * @param {unknown} [matchAll]
+   */
+  static checkRecord(record, query, matchAll) {
+    return new GlideFilter(query).match(record, matchAll);
+  }
+
+  /**
+   * @param {object} record
+   * @param {unknown} [matchAll] With false, any one condition is enough.
+   * @returns {boolean}
+   */
+  match(record, matchAll = true) {
+    const { table, stored, changes } = cursorOf(record);
+    const values = { ...stored, ...changes };
+    return ask('records.check', { table, values, text: this.#query, every: !!matchAll, exact: this.#isCaseSensitive });
+  }
+
+  /** @param {unknown} isOn */
+  setCaseSensitive(isOn) {
+    this.#isCaseSensitive = !!isOn;
+  }
+
+  getFilter() {
+    return this.#query;
+  }
+
+  getTitle() {
+    return this.#title;
+  }
+
+  setEnforceSecurity() {}
+}
+complete('GlideFilter', GlideFilter.prototype);
+
+module.exports = callable(GlideFilter);

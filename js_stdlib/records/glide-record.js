@@ -1,0 +1,329 @@
+/** `GlideRecord`: a query on one table, and a cursor over its rows. Writes last for one evaluation. */
+'use strict';
+
+const { ask, warn } = require('runtime/bridge');
+const { pieceOf, textOf } = require('records/conditions');
+const { callable, scoped } = require('runtime/members');
+const { Queryable, cursorOf, elementOf, fieldNames, withFields } = require('records/queryable');
+
+/** @typedef {import('records/cursor')} Cursor */
+
+/**
+ * The handles of the rows that match.
+ * @param {Cursor} cursor
+ * @returns {number[]}
+ */
+function search({ table }, /** @type {object[]} */ pieces, /** @type {number[] | null} */ window) {
+  return ask('records.query', { table, pieces, window });
+}
+
+/**
+ * Stands on a row of the result, and tells whether there is one. Past the end, the last row's values stay.
+ * @param {Cursor} cursor
+ * @param {number} position
+ */
+function seek(cursor, position) {
+  cursor.position = Math.min(Math.max(position, -1), cursor.results.length);
+  cursor.isOnRow = position in cursor.results;
+  if (cursor.isOnRow) cursor.moveTo(cursor.results[position]);
+  return cursor.isOnRow;
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {string} path
+ * @param {string} consequence For the warning, where there is no such field.
+ */
+function has(cursor, path, consequence) {
+  if (!cursor.field(path)) cursor.lacks(path, consequence);
+  return !!cursor.field(path);
+}
+
+/** @returns {boolean} */
+const isAllowed = () => ask('system.is_allowed');
+
+class GlideRecord extends Queryable {
+  /** @param {unknown} table */
+  constructor(table) {
+    super(table);
+    const cursor = cursorOf(this);
+    return withFields(this, 'GlideRecord', (name) =>
+      has(cursor, name, 'it is undefined') ? elementOf(cursor, name) : null,
+    );
+  }
+
+  addInactiveQuery() {
+    return this.addQuery('active', false);
+  }
+
+  /** @param {unknown[]} values Optionally, a field and the value that it must have. */
+  query(...values) {
+    const cursor = cursorOf(this);
+    if (values.length > 1) cursor.groups.push([pieceOf(values)]);
+    if (cursor.ranBy === 'get') {
+      warn('unverified', "query() left out an earlier get()'s condition. The platform may keep it: call initialize().");
+    }
+    cursor.start(search(cursor, cursor.pieces, cursor.window), 'query');
+  }
+
+  /** @param {unknown[]} values */
+  _query(...values) {
+    this.query(...values);
+  }
+
+  /** @param {unknown[]} values */
+  queryNoDomain(...values) {
+    this.query(...values);
+  }
+
+  next() {
+    const cursor = cursorOf(this);
+    cursor.expectResults('next');
+    return seek(cursor, cursor.position + 1);
+  }
+
+  _next() {
+    return this.next();
+  }
+
+  /** @param {unknown[]} values `(field, value)`, or one value: a sys_id or, failing that, a display value. */
+  get(...values) {
+    const cursor = cursorOf(this);
+    const { pieces, table } = cursor;
+    if (pieces.some((piece) => !piece.sort)) {
+      warn(
+        'unverified',
+        "get() kept the conditions that were added before it. Whether the platform does isn't documented.",
+      );
+    }
+    const find = (/** @type {unknown[]} */ ...term) => search(cursor, [...pieces, pieceOf(term)], cursor.window);
+    let found = values.length > 1 ? find(values[0], values[1]) : find('sys_id', textOf(values[0]));
+    if (!found.length && values.length === 1 && textOf(values[0])) {
+      const shown = ask('records.display_field', { table });
+      if (shown) found = find(shown, textOf(values[0]));
+      if (!found.length) ask('records.doubt_ids', { table });
+    }
+    cursor.start(found, 'get');
+    return seek(cursor, 0);
+  }
+
+  /**
+   * Moves to the first row of the result whose field has this value.
+   * @param {unknown} field
+   * @param {unknown} value
+   */
+  find(field, value) {
+    const cursor = cursorOf(this);
+    const matching = new Set(search(cursor, [pieceOf([field, value])], null));
+    const position = cursor.results.findIndex((handle) => matching.has(handle));
+    return position >= 0 && seek(cursor, position);
+  }
+
+  getLocation() {
+    return cursorOf(this).position;
+  }
+
+  /** @param {unknown} position */
+  setLocation(position) {
+    seek(cursorOf(this), Math.trunc(Number(position)) || 0);
+  }
+
+  saveLocation() {
+    cursorOf(this).savedPosition = this.getLocation();
+  }
+
+  restoreLocation() {
+    this.setLocation(cursorOf(this).savedPosition);
+  }
+
+  isValidRecord() {
+    return cursorOf(this).isOnRow;
+  }
+
+  /**
+   * @param {unknown} field
+   * @returns {string | null} Null for an empty field. A boolean is `'1'` or `'0'`.
+   */
+  getValue(field) {
+    const cursor = cursorOf(this);
+    const name = textOf(field);
+    if (!has(cursor, name, 'getValue gave null')) return null;
+    if (name.includes('.')) {
+      warn(
+        'unverified',
+        `getValue doesn't follow the dotted path ${name}, so it gave null. Use getElement(path) instead.`,
+      );
+      return null;
+    }
+    const text = cursor.text(name);
+    return text && cursor.field(name)?.kind === 'boolean' ? String(Number(text === 'true')) : text || null;
+  }
+
+  /**
+   * @param {unknown} [field] Without one, the record's own display value.
+   * @returns {string | null}
+   */
+  getDisplayValue(field) {
+    const cursor = cursorOf(this);
+    const path = textOf(field);
+    return !path || has(cursor, path, 'its display value is null') ? cursor.display(path) : null;
+  }
+
+  /** @param {unknown} field A name or a dotted path. */
+  getElement(field) {
+    const cursor = cursorOf(this);
+    return has(cursor, textOf(field), 'getElement gave null') ? elementOf(cursor, textOf(field)) : null;
+  }
+
+  getElements() {
+    const cursor = cursorOf(this);
+    return fieldNames(cursor).map((name) => elementOf(cursor, name));
+  }
+
+  getFields() {
+    return require('runtime/java-list').javaList(this.getElements());
+  }
+
+  getUniqueValue() {
+    return cursorOf(this).text('sys_id') || null;
+  }
+
+  getRecordClassName() {
+    return cursorOf(this).text('sys_class_name') || this.getTableName();
+  }
+
+  /** @returns {string} */
+  getClassDisplayValue() {
+    return ask('fields.label', { table: this.getRecordClassName(), path: '' });
+  }
+
+  /** @returns {string} */
+  getLabel() {
+    return ask('fields.label', { table: this.getTableName(), path: '' });
+  }
+
+  /** @param {unknown} table */
+  instanceOf(table) {
+    return [this.getRecordClassName(), this.getTableName()].some((own) =>
+      ask('fields.lineage', { table: own }).includes(textOf(table)),
+    );
+  }
+
+  hasAttachments() {
+    const pieces = [pieceOf(['table_sys_id', this.getUniqueValue()])];
+    return ask('records.query', { table: 'sys_attachment', pieces }).length > 0;
+  }
+
+  /** @param {unknown} [noStack] */
+  getLink(noStack) {
+    const table = this.getTableName();
+    const stack = noStack ? '' : `&sysparm_stack=${table}_list.do?sysparm_query=${this.getEncodedQuery()}`;
+    return `${table}.do?sys_id=${this.getUniqueValue() ?? -1}${stack}`;
+  }
+
+  canRead() {
+    return isAllowed();
+  }
+
+  canWrite() {
+    return isAllowed();
+  }
+
+  canCreate() {
+    return isAllowed();
+  }
+
+  canDelete() {
+    return isAllowed();
+  }
+
+  initialize() {
+    const cursor = cursorOf(this);
+    cursor.start([], null);
+    cursor.groups = [];
+    cursor.isNew = true;
+  }
+
+  newRecord() {
+    this.initialize();
+    const cursor = cursorOf(this);
+    Object.assign(cursor.changes, ask('records.defaults', { table: cursor.table }), { sys_id: require('system/guid')() });
+  }
+
+  isNewRecord() {
+    return cursorOf(this).isNew;
+  }
+
+  /**
+   * @param {unknown} field
+   * @param {unknown} value The text `'NULL'` clears the field.
+   */
+  setValue(field, value) {
+    cursorOf(this).set(textOf(field), value);
+  }
+
+  /**
+   * @param {unknown} field
+   * @param {unknown} shown
+   */
+  setDisplayValue(field, shown) {
+    this.setValue(
+      field,
+      ask('fields.stored', { table: this.getTableName(), path: textOf(field), shown: textOf(shown) }),
+    );
+  }
+
+  /** @param {unknown} sysId */
+  setNewGuidValue(sysId) {
+    this.setValue('sys_id', sysId);
+  }
+
+  /** @param {unknown} isOn Whether a write sets `sys_updated_on` and its kin. */
+  autoSysFields(isOn) {
+    cursorOf(this).isStamped = !!isOn;
+  }
+
+  /** @returns {string | null} The new sys_id. A row that was read is stored again as a copy. */
+  insert() {
+    const cursor = cursorOf(this);
+    const changes = { ...cursor.stored, ...cursor.changes, sys_id: cursor.changes.sys_id || require('system/guid')() };
+    const handle = ask('records.insert', { table: cursor.table, changes, stamped: cursor.isStamped });
+    if (handle) cursor.moveTo(handle);
+    return handle && changes.sys_id;
+  }
+
+  /** @returns {string | null} The sys_id. */
+  update() {
+    const cursor = cursorOf(this);
+    if (!cursor.handle) return this.insert();
+    const { table, changes, isStamped } = cursor;
+    const [handle] = ask('records.update', { table, handles: [cursor.handle], changes, stamped: isStamped });
+    if (!handle) return null;
+    if (cursor.results[cursor.position] === cursor.handle) cursor.results[cursor.position] = handle;
+    cursor.moveTo(handle);
+    return this.getUniqueValue();
+  }
+
+  updateMultiple() {
+    const cursor = cursorOf(this);
+    const { table, changes, isStamped } = cursor;
+    ask('records.update', { table, handles: search(cursor, cursor.pieces, null), changes, stamped: isStamped });
+  }
+
+  deleteRecord() {
+    const { table, handle, isOnRow } = cursorOf(this);
+    return isOnRow && ask('records.delete', { table, handles: [handle] }) > 0;
+  }
+
+  deleteMultiple() {
+    const cursor = cursorOf(this);
+    ask('records.delete', { table: cursor.table, handles: search(cursor, cursor.pieces, null) });
+  }
+
+  toString() {
+    return '[object GlideRecord]';
+  }
+}
+scoped('GlideRecord', GlideRecord.prototype);
+
+module.exports = callable(GlideRecord);

@@ -1,0 +1,79 @@
+/** How the library asks the instance for data, and how it tells the user what it can't do. */
+'use strict';
+
+const { call, here } = require('runtime/host');
+
+/**
+ * Adds a warning at the user's current line.
+ * @param {string} code
+ * @param {string} message
+ */
+function warn(code, message) {
+  call('notice', { code, message, stack: here() });
+}
+
+/**
+ * Fails the evaluation, whatever the script catches.
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message, kind = 'exception') {
+  return /** @type {never} */ (call('fail', { kind, message, stack: here() }));
+}
+
+/**
+ * Fails the evaluation for a part of the platform that has no stand-in here.
+ * @param {string} api
+ * @returns {never}
+ */
+function unemulated(api) {
+  return fail(
+    `metricrig doesn't emulate ${api}, and won't make up its answer. To stub it, assign your own version in a file ` +
+      'such as platform.stub.js, and pass that with --include.',
+  );
+}
+
+/**
+ * Calls `service.function` in `runner/instance/`. The reply holds `warnings`, and one of:
+ *
+ * - `value`: the answer.
+ * - `thrown`: the message of an error that the platform would throw.
+ * - `failure`: why the platform's answer can't be given.
+ * - `script`: a `javascript:` value in a query. The call is made again, with its result among the `scripts`.
+ *
+ * @param {string} operation
+ * @param {object} [data]
+ * @returns {any}
+ */
+function ask(operation, data) {
+  /** @type {Record<string, string>} */
+  const scripts = Object.create(null);
+  for (;;) {
+    const reply = call(operation, { ...data, scripts });
+    for (const [code, message] of reply.warnings) warn(code, message);
+    if (reply.failure) fail(reply.failure.message, reply.failure.kind);
+    if (reply.thrown !== undefined) throw new Error(reply.thrown);
+    if (reply.script === undefined) return reply.value;
+    scripts[reply.script] = evaluate(reply.script);
+  }
+}
+
+let openFilters = 0;
+
+/** Whether the running code is a `javascript:` value of a query. */
+const isInFilter = () => openFilters > 0;
+
+/** @param {string} script */
+function evaluate(script) {
+  require('dates/date');
+  openFilters++;
+  try {
+    return String((0, eval)(script) ?? '');
+  } catch (error) {
+    return fail(`The query's value javascript:${script.slice(0, 200)} threw ${error}`);
+  } finally {
+    openFilters--;
+  }
+}
+
+module.exports = { ask, fail, isInFilter, unemulated, warn };

@@ -1,0 +1,58 @@
+/** How a module reaches the sandbox. */
+'use strict';
+
+const { EngineError, defineProperty, door, evaluate, hooks, now, parse, scope, seed, stringify } = require('runtime/core');
+
+/**
+ * Asks the host. Data crosses as JSON. The sandbox answers these operations, and passes any other to the instance:
+ *
+ * - `notice {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
+ * - `fail {kind, message, stack}`: fails the evaluation, whatever the script catches, and throws.
+ * - `include {name}`: answers a unit for `run`.
+ * - `caller {stack}`: answers the file of the user's innermost frame, or null if it has none.
+ * @param {string} operation
+ * @param {object} data
+ * @returns {any}
+ */
+function call(operation, data) {
+  const reply = parse(door(operation, stringify({ __proto__: null, ...data })));
+  if (reply.stop) throw new EngineError(reply.stop);
+  return reply.value;
+}
+
+/**
+ * Keeps a log line.
+ * @param {'info' | 'warn' | 'error' | 'debug'} level
+ * @param {string} message
+ */
+function log(level, message) {
+  door(level, stringify(message.slice(0, 2 ** 20 + 1)));
+}
+
+/** The current stack trace. */
+const here = () => new EngineError().stack ?? '';
+
+/**
+ * Defines a property whose value is loaded when it is first read. Assigning to it replaces it.
+ * @param {any} target
+ * @param {string} name
+ * @param {() => unknown} load
+ */
+function lazy(target, name, load) {
+  /** @param {object} parts They inherit nothing, as the script may have added a `get` to every object. */
+  const define = (parts) => defineProperty(target, name, Object.setPrototypeOf({ configurable: true, ...parts }, null));
+  /** @param {unknown} value */
+  const set = (value) => define({ value, writable: true })[name];
+  define({ get: () => set(load()), set });
+}
+
+/**
+ * Runs a script include as global code, and returns the class or function of its name.
+ * @param {{code: string, modules: string[]}} unit
+ */
+function run(unit) {
+  for (let i = 0; i < unit.modules.length; i++) require(unit.modules[i]);
+  return evaluate(unit.code);
+}
+
+module.exports = { call, here, hooks, lazy, log, now, run, scope, seed, stringify };

@@ -1,0 +1,181 @@
+/** Script includes, the user's and the platform's own, and the scopes through which they are reached. */
+'use strict';
+
+const { call, lazy, run, scope: scriptScope } = require('runtime/host');
+const { ask, fail, unemulated } = require('runtime/bridge');
+const { fullName, otherScopes, scopeHere } = require('runtime/scope');
+
+/** @type {Record<string, string | undefined>} The module of each that comes with the platform. */
+const BUILT_IN = Object.setPrototypeOf(
+  {
+    'global.AbstractAjaxProcessor': 'system/abstract-ajax-processor',
+    'global.ArrayUtil': 'system/array-util',
+    'global.GlideQuery': 'records/glide-query',
+    'global.JSON': 'runtime/json',
+    'global.JSUtil': 'system/js-util',
+    'global.Optional': 'records/optional',
+    'global.Stream': 'records/stream',
+    'sn_one_extend.OneExtendUtil': 'integrations/one-extend-util',
+    'sn_ws.RESTMessageV2': 'integrations/rest-message',
+  },
+  null,
+);
+
+/**
+ * The user's includes. A key is `scope.Name`, or `Name` for a file that doesn't tell its scope.
+ * @type {{files: Record<string, string>, hidden: string[], stubs: string[]}}
+ */
+const { files, hidden, stubs } = ask('system.includes');
+/** @type {Map<string, () => unknown>} */
+const loaded = new Map();
+/** @type {Set<string>} The globals that stand for an include in the caller's scope. */
+const provided = new Set();
+/** @type {any} */
+const root = globalThis;
+
+/** @param {string} name */
+const isScope = (name) => /^(global$|sn_|x_)/.test(name);
+
+/**
+ * The key of the include that a scope has under a name.
+ * @param {string} scope
+ * @param {string} name
+ */
+function keyOf(scope, name) {
+  const key = `${scope}.${name}`;
+  if (Object.hasOwn(files, key)) return key;
+  return Object.hasOwn(files, name) ? name : BUILT_IN[key] && key;
+}
+
+/** @param {string} key */
+function execute(key) {
+  return run(call('include', { name: key }));
+}
+
+/**
+ * Runs an include once. What it declares under its own name stays out of the globals, as two scopes can share a name.
+ * @param {string} key
+ * @param {string} scope
+ * @param {string} name
+ */
+function load(key, scope, name) {
+  if (!Object.hasOwn(files, key)) return require(/** @type {string} */ (BUILT_IN[key]));
+  if (!loaded.has(key)) {
+    const earlier = Object.getOwnPropertyDescriptor(root, name);
+    if (scope !== scriptScope) otherScopes.set(files[key], scope);
+    Reflect.defineProperty(root, name, { value: undefined, writable: true, configurable: true });
+    loaded.set(key, () => root[name]);
+    try {
+      const value = execute(key);
+      loaded.set(key, () => value);
+      if (value === undefined)
+        fail(`The script include ${files[key]} doesn't define ${name}. Name it after its class.`);
+    } catch (error) {
+      loaded.delete(key);
+      throw error;
+    } finally {
+      if (earlier) Reflect.defineProperty(root, name, earlier);
+    }
+  }
+  return loaded.get(key)?.();
+}
+
+/**
+ * The include that `scope.name` stands for.
+ * @param {string} scope
+ * @param {string} name
+ */
+function qualified(scope, name) {
+  const key = keyOf(scope, name);
+  if (!key) {
+    return fail(
+      `metricrig doesn't emulate ${scope}.${name}, and won't make up its answer. Pass its script with --include, or ` +
+        `stub it there with a file ${name}.js of your own.`,
+    );
+  }
+  const caller = hidden.includes(key) ? scopeHere() : scope;
+  if (caller !== scope) {
+    const owner = fullName(scope);
+    throw new Error(
+      `Illegal access to private script include ${name} in scope ${owner} being called from scope ${caller}`,
+    );
+  }
+  return load(key, scope, name);
+}
+
+/**
+ * The include that a name stands for without a prefix: one in the caller's own scope.
+ * @param {string} name
+ */
+function unqualified(name) {
+  const scope = scopeHere();
+  const key = keyOf(scope, name);
+  if (key) return load(key, scope, name);
+  if (keyOf('global', name)) throw new Error(`${name} undefined, maybe missing global qualifier`);
+  if (Object.keys(files).some((other) => other.endsWith(`.${name}`)))
+    throw new ReferenceError(`${name} is not defined`);
+  if (name === 'Packages' && scope !== 'global') throw new Error('Packages is not allowed in scoped applications');
+  return unemulated(name);
+}
+
+/**
+ * The object that a scope's name stands for. A stub can assign to it.
+ * @param {string} scope
+ */
+function namespace(scope) {
+  return new Proxy(
+    {},
+    {
+      has: (own, name) => name in own || (typeof name === 'string' && !!keyOf(scope, name)),
+      get(own, name) {
+        if (name in own || typeof name === 'symbol') return Reflect.get(own, name);
+        if (keyOf(scope, name)) return qualified(scope, name);
+        if (scope === 'global' && name in root && !provided.has(name)) return root[name];
+        return /^[A-Z]/.test(name) ? qualified(scope, name) : undefined;
+      },
+    },
+  );
+}
+
+/**
+ * Defines the global for a scope or for an include.
+ * @param {string} name
+ */
+function provide(name) {
+  if (isScope(name) && !Object.hasOwn(files, name)) lazy(root, name, () => namespace(name));
+  else {
+    provided.add(name);
+    const set = (/** @type {unknown} */ value) => Object.defineProperty(root, name, { value, writable: true });
+    Object.defineProperty(root, name, { get: () => unqualified(name), set, configurable: true });
+  }
+}
+
+/** Defines the user's includes and their scopes. */
+function install() {
+  for (const name of new Set(['global', ...Object.keys(files).flatMap((key) => key.split('.'))])) {
+    if (Object.hasOwn(files, name) || name.startsWith('Glide') || !Object.hasOwn(root, name)) provide(name);
+  }
+  for (const key of Object.keys(files).filter((one) => one.includes('.'))) {
+    const [scope] = key.split('.');
+    if (!isScope(scope)) lazy(root, scope, () => namespace(scope));
+  }
+}
+
+/** Runs the `.stub.js` files. */
+function runStubs() {
+  stubs.forEach(execute);
+}
+
+/**
+ * Loads an include for `gs.include`, and tells whether there is one.
+ * @param {string} path
+ */
+function include(path) {
+  const name = path.slice(path.lastIndexOf('.') + 1);
+  const scopes = name === path ? [scopeHere(), 'global'] : [path.slice(0, -name.length - 1)];
+  const scope = scopes.find((one) => keyOf(one, name));
+  if (scope) qualified(scope, name);
+  return !!scope;
+}
+
+module.exports = { include, install, provide, runStubs };

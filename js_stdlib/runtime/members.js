@@ -1,0 +1,83 @@
+/** What every platform class shares: the members that it lacks here, and those that a scope may not call. */
+'use strict';
+
+const { scope } = require('runtime/host');
+const { ask, unemulated, warn } = require('runtime/bridge');
+
+/** What the engine, the sandbox and common libraries ask of any object. */
+const PROBES = ['toJSON', 'then', 'length', 'response', 'score', 'nodeType', 'inspect'];
+
+/**
+ * A function that fails the evaluation, if the platform has a method of this name.
+ * @param {string} owner
+ * @param {string} name
+ * @returns {(() => never) | undefined}
+ */
+function standIn(owner, name) {
+  return ask('system.is_unemulated', { owner, name }) ? () => unemulated(`${owner}.${name}`) : undefined;
+}
+
+/**
+ * What a script gets for a member that the library doesn't define.
+ * @param {string} owner
+ * @param {string | symbol} name
+ */
+function missing(owner, name) {
+  if (typeof name === 'symbol' || PROBES.includes(name)) return undefined;
+  const method = standIn(owner, name);
+  if (!method)
+    warn('unknown-name', `${owner} has no documented member '${name.slice(0, 100)}', so it is undefined here.`);
+  return method;
+}
+
+/**
+ * Applies the rules of a scoped application to the methods of an object.
+ * @template {object} T
+ * @param {string} owner
+ * @param {T} methods
+ * @returns {T}
+ */
+function scoped(owner, methods) {
+  if (scope !== 'global' || ask('system.has_includes')) require('runtime/scope-rules')(owner, methods);
+  return methods;
+}
+
+/**
+ * Finishes an object of methods, or a class's prototype: the scope's rules, and an answer for any other member.
+ * @template {object} T
+ * @param {string} owner
+ * @param {T} methods
+ * @returns {T}
+ */
+function complete(owner, methods) {
+  const fallback = new Proxy(
+    {},
+    {
+      get: (plain, name, receiver) => (name in plain ? Reflect.get(plain, name, receiver) : missing(owner, name)),
+    },
+  );
+  return Object.setPrototypeOf(scoped(owner, methods), fallback);
+}
+
+/**
+ * Adds methods that `for...in` doesn't see, as with a class's own.
+ * @param {object} target
+ * @param {Record<string, unknown>} methods
+ */
+function addMethods(target, methods) {
+  for (const [name, value] of Object.entries(methods)) {
+    Object.defineProperty(target, name, { value, writable: true, configurable: true });
+  }
+}
+
+/**
+ * A class that can be called without `new`, as the platform's Java classes can.
+ * @template {new (...values: any[]) => object} T
+ * @param {T} Class
+ * @returns {T}
+ */
+function callable(Class) {
+  return new Proxy(Class, { apply: (_, __, values) => new Class(...values) });
+}
+
+module.exports = { PROBES, addMethods, callable, complete, missing, scoped, standIn };

@@ -1,4 +1,0 @@
-/** Runs the user's `.stub.js` files, last of all before the script. */
-'use strict';
-
-require('./includes').runStubs();

@@ -1,0 +1,12 @@
+/** New sys_ids. They follow from the seed, so a run can be repeated, and they leave `Math.random` alone. */
+'use strict';
+
+const { seed } = require('runtime/host');
+const { ask } = require('runtime/bridge');
+
+let count = 0;
+
+/** @returns {string} */
+module.exports = function guid() {
+  return ask('text.digest', { text: `${seed} ${count++}`, algorithm: 'MD5', form: 'Hex' }).toLowerCase();
+};

@@ -1,0 +1,108 @@
+/** Everything in `gs` but the four logging methods, which are in `gs.js`, and the dates, in `system-dates.js`. */
+'use strict';
+
+const { log, scope } = require('runtime/host');
+const { ask, warn } = require('runtime/bridge');
+const { missing, scoped } = require('runtime/members');
+
+/** @type {string[]} */
+const errorMessages = [];
+
+/** @param {unknown} value */
+const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
+
+/** @param {'info' | 'warn' | 'error'} level */
+const logger = (level) => (/** @type {unknown} */ message) => {
+  log(level, text(message));
+};
+
+/** @param {string} operation */
+const coder = (operation) => (/** @type {unknown} */ value) => ask(`text.${operation}`, { text: String(value ?? '') });
+
+const user = () => require('system/glide-user').user;
+const session = () => require('system/glide-user').session;
+const scopeHere = () => require('runtime/scope').scopeHere();
+
+/**
+ * @param {unknown} key
+ * @param {unknown[]} values
+ * @returns {string}
+ */
+function getMessage(key, ...values) {
+  return require('system/placeholders')(ask('system.message', { key: String(key) }), values);
+}
+
+/** @type {Record<string, (...values: any[]) => unknown>} */
+const methods = scoped('gs', {
+  log: logger('info'),
+  print: logger('info'),
+  logWarning: logger('warn'),
+  logError: logger('error'),
+  isDebugging: () => false,
+  addInfoMessage() {},
+  addErrorMessage: (message) => void errorMessages.push(String(message)),
+  getErrorMessages: () => require('runtime/java-list').listLike(errorMessages.slice()),
+  eventQueue() {},
+  sleep() {},
+
+  nil: (value) => (require('runtime/truthiness').fields.has(value) ? value.nil() : (value ?? '') === ''),
+
+  getProperty(name, fallback) {
+    const value = ask('system.get_property', { name: String(name), has_fallback: fallback !== undefined });
+    return value ?? (fallback === undefined || fallback === null ? null : String(fallback));
+  },
+
+  setProperty(name, value) {
+    const caller = scopeHere();
+    if (caller !== 'global' && !String(name).startsWith(`${caller}.`)) {
+      throw new Error(`The scope ${caller} may not set the property ${name}, which isn't its own`);
+    }
+    ask('system.set_property', { name: String(name), value: String(value ?? '') });
+  },
+
+  getMessage,
+  getEscapedMessage: (key, ...values) => require('system/html').escape(getMessage(key, ...values), '&<>'),
+  generateGUID: () => require('system/guid')(),
+  base64Encode: coder('base64_encode'),
+  base64Decode: coder('base64_decode'),
+  urlEncode: coder('url_encode'),
+  urlDecode: coder('url_decode'),
+  xmlToJSON: coder('xml_to_json'),
+  tableExists: (table) => ask('records.exists', { table: String(table) }),
+  getCurrentScopeName: () => require('runtime/scope').fullName(scopeHere()),
+  getCallerScopeName: () => (scopeHere() === scope ? null : require('runtime/scope').fullName(scope)),
+
+  include(name) {
+    require('runtime/globals');
+    const isKnown = String(name) === 'PrototypeServer' || require('runtime/includes').include(String(name));
+    if (!isKnown)
+      warn('unknown-name', `gs.include gave false for '${String(name).slice(0, 100)}'. Pass its file with --include.`);
+    return isKnown;
+  },
+
+  getUser: user,
+  getUserID: () => user().getID(),
+  userID: () => user().getID(),
+  getUserName: () => user().getName(),
+  getUserDisplayName: () => user().getDisplayName(),
+  hasRole: (role) => user().hasRole(role),
+  getPreference: (name, fallback) => user().getPreference(name) ?? fallback ?? null,
+  getSession: session,
+  isInteractive: () => session().isInteractive(),
+  isLoggedIn: () => true,
+  isMobile: () => false,
+});
+
+/**
+ * The member of `gs` that has this name, or a stand-in for one that isn't emulated.
+ * @param {string | symbol} name
+ */
+function member(name) {
+  if (typeof name === 'symbol') return undefined;
+  return methods[name] ?? require('dates/system-dates')[name] ?? missing('gs', name);
+}
+
+/** @param {string | symbol} name */
+const has = (name) => name in methods || name in require('dates/system-dates');
+
+module.exports = { has, member };
