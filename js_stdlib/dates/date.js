@@ -24,7 +24,7 @@ function read(value) {
     const message =
       "Date was given text that Rhino, on which the platform's engine is built, reads as NaN: a space before the " +
       'time, more than three decimals, or a day that the month lacks. Use new GlideDateTime(text).getNumericValue().';
-    call('notice', { code: 'engine-differs', message, stack: here() });
+    call('warning', { code: 'engine-differs', message, stack: here() });
   }
   return time;
 }

@@ -1,4 +1,4 @@
-/** `GlideDateTime`: one mutable instant. The calendar work is done in `runner/instance/dates.py`. */
+/** `GlideDateTime`: one mutable instant. The calendar work is done in `runner/instance/dates/instants.py`. */
 'use strict';
 
 const { now } = require('runtime/host');

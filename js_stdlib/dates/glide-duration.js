@@ -31,7 +31,7 @@ class GlideDuration extends GlideDateTime {
 
   /** @returns {string} Such as `2 Days 1 Hour`. */
   getDisplayValue() {
-    return ask('dates.in_words', { time: timeOf(this) });
+    return ask('dates.instants.in_words', { time: timeOf(this) });
   }
 
   /** `d HH:mm:ss`, without the days when they are zero. */

@@ -3,15 +3,11 @@
 
 const { now } = require('runtime/host');
 const GlideDateTime = require('dates/glide-date-time');
-const { callable } = require('runtime/members');
+const { addMethods, callable } = require('runtime/members');
 const { formats, momentOf, timeOfDay } = require('dates/moment');
 
-/**
- * @param {object} time
- * @param {string} letter Of a date pattern.
- * @param {boolean} local
- */
-const partOf = (time, letter, local) => Number(momentOf(time).format(letter, local));
+/** @type {Record<string, string>} The letter of a date pattern that reads each part. */
+const PARTS = { HourOfDay: 'H', Hour: 'K', Minutes: 'm' };
 
 class GlideTime extends GlideDateTime {
   /** @param {unknown} [milliseconds] After midnight in UTC. By default, the present. */
@@ -56,32 +52,19 @@ class GlideTime extends GlideDateTime {
     return this.getInternalFormattedLocalTime();
   }
 
-  getHourOfDayUTC() {
-    return partOf(this, 'H', false);
-  }
-
-  getHourOfDayLocalTime() {
-    return partOf(this, 'H', true);
-  }
-
-  getHourUTC() {
-    return partOf(this, 'K', false);
-  }
-
-  getHourLocalTime() {
-    return partOf(this, 'K', true);
-  }
-
-  getMinutesUTC() {
-    return partOf(this, 'm', false);
-  }
-
-  getMinutesLocalTime() {
-    return partOf(this, 'm', true);
-  }
-
   getSeconds() {
-    return partOf(this, 's', false);
+    return Number(this.getByFormat('s'));
+  }
+}
+
+// getHourOfDayUTC, getMinutesLocalTime and so on.
+for (const [part, letter] of Object.entries(PARTS)) {
+  for (const suffix of ['UTC', 'LocalTime']) {
+    addMethods(GlideTime.prototype, {
+      [`get${part}${suffix}`]() {
+        return Number(momentOf(this).format(letter, suffix === 'LocalTime'));
+      },
+    });
   }
 }
 

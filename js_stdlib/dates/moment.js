@@ -36,13 +36,13 @@ class Moment {
   }
 
   /**
-   * Asks `runner/instance/dates.py` about this instant.
+   * Asks `runner/instance/dates/instants.py` about this instant.
    * @param {string} name
    * @param {boolean} local Whether in the user's zone.
    * @param {object} [data]
    */
   ask(name, local, data) {
-    return ask(`dates.${name}`, { time: this.time, local: local && this.hasZone, ...data });
+    return ask(`dates.instants.${name}`, { time: this.time, local: local && this.hasZone, ...data });
   }
 
   /**
@@ -61,7 +61,7 @@ class Moment {
    */
   read(value, { local = false, ...how } = {}) {
     const text = String(value ?? '');
-    const time = ask('dates.read', { text, local: local && this.hasZone, ...how });
+    const time = ask('dates.instants.read', { text, local: local && this.hasZone, ...how });
     this.error = time === null && text ? `Could not parse DateTime: ${text}` : null;
     if (this.error === null) this.value = time;
   }
@@ -94,7 +94,7 @@ function patternOf(style, language) {
 }
 
 /** @returns {{date: string, time: string}} The user's patterns. */
-const formats = () => ask('dates.formats');
+const formats = () => ask('dates.instants.formats');
 
 /**
  * The remainder that is never negative.

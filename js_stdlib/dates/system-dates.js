@@ -46,7 +46,7 @@ function displayed(text) {
  * @param {unknown} count
  * @returns {string}
  */
-const ago = (unit, count) => ask('dates.moved', { unit, count: -wholeNumber(count) });
+const ago = (unit, count) => ask('dates.instants.moved', { unit, count: -wholeNumber(count) });
 
 /**
  * @param {string} unit
@@ -54,7 +54,7 @@ const ago = (unit, count) => ask('dates.moved', { unit, count: -wholeNumber(coun
  * @param {boolean} end
  * @returns {string}
  */
-const boundary = (unit, count, end) => ask('dates.boundary', { unit, count, end });
+const boundary = (unit, count, end) => ask('dates.instants.boundary', { unit, count, end });
 
 /**
  * @param {any} date A date object, a field or text.

@@ -20,7 +20,7 @@ function execute(request) {
     );
     return String(value);
   });
-  return ask('skills.execute', { text: text ?? '' });
+  return ask('judges.skills.execute', { text: text ?? '' });
 }
 
 module.exports = complete('OneExtendUtil', { execute, executeSecure: execute });

@@ -27,7 +27,7 @@ class RESTMessageV2 {
    */
   constructor(message, method) {
     if (message === undefined) return;
-    const stored = ask('rest.definition', { message: String(message), method: String(method) });
+    const stored = ask('judges.rest.definition', { message: String(message), method: String(method) });
     this.#method = stored.method.toUpperCase();
     this.#endpoint = stored.url;
     this.#headers = stored.headers;
@@ -126,7 +126,7 @@ class RESTMessageV2 {
       ? `${endpoint}${endpoint.includes('?') ? '&' : '?'}${this.#query.join('&')}`
       : endpoint;
     const request = { method: this.#method, url, headers: this.getRequestHeaders(), body: this.getRequestBody() };
-    return new RESTResponseV2(ask('rest.execute', request));
+    return new RESTResponseV2(ask('judges.rest.execute', request));
   }
 
   executeAsync() {

@@ -6,7 +6,7 @@ const { complete } = require('runtime/members');
 
 /**
  * One step of a query: a comparison, encoded text, a join, a bracketed query or a sort key. Unless `or` is set, a
- * step is ANDed with those before it. `assemble`, in `runner/instance/encoded_query.py`, reads these.
+ * step is ANDed with those before it. `assemble`, in `runner/instance/tables/encoded_query.py`, reads these.
  * @typedef {object} Piece
  * @property {boolean} [or]
  * @property {string} [field]

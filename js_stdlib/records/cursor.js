@@ -5,7 +5,7 @@ const { ask, unemulated, warn } = require('runtime/bridge');
 
 /**
  * @typedef {import('records/conditions').Piece} Piece
- * @typedef {{kind: string, isDeclared: boolean, table: string, name: string, doubt: string | null}} Field
+ * @typedef {{kind: string, isDeclared: boolean, table: string, name: string, warning: string | null}} Field
  */
 
 module.exports = class Cursor {
@@ -47,7 +47,7 @@ module.exports = class Cursor {
   /** @returns {Record<string, string>} The row's values as they were read. */
   get stored() {
     return (this.#stored ??= Object.setPrototypeOf(
-      this.handle ? ask('records.values', { handle: this.handle }) : {},
+      this.handle ? ask('tables.records.values', { handle: this.handle }) : {},
       null,
     ));
   }
@@ -97,7 +97,7 @@ module.exports = class Cursor {
    * @param {string} path
    */
   field(path) {
-    if (!this.#fields.has(path)) this.#fields.set(path, ask('fields.describe', { table: this.table, path }));
+    if (!this.#fields.has(path)) this.#fields.set(path, ask('tables.fields.describe', { table: this.table, path }));
     return this.#fields.get(path);
   }
 
@@ -108,13 +108,13 @@ module.exports = class Cursor {
    */
   text(path) {
     const field = this.field(path);
-    if (field?.doubt) {
-      warn('inferred-type', field.doubt);
-      field.doubt = null;
+    if (field?.warning) {
+      warn('inferred-type', field.warning);
+      field.warning = null;
     }
     this.expectRow(path);
     const own = this.changes[path] ?? this.stored[path];
-    const text = own ?? (path.includes('.') ? ask('fields.text', { place: this.place(path) }) : '');
+    const text = own ?? (path.includes('.') ? ask('tables.fields.text', { place: this.place(path) }) : '');
     return text && field?.kind === 'boolean' ? String(text === '1' || text.toLowerCase() === 'true') : text;
   }
 
@@ -125,7 +125,7 @@ module.exports = class Cursor {
    */
   display(path) {
     this.expectRow(path || 'The display value');
-    return ask('fields.display', { place: this.place(path) });
+    return ask('tables.fields.display', { place: this.place(path) });
   }
 
   /**
@@ -137,12 +137,13 @@ module.exports = class Cursor {
   }
 
   /**
-   * Warns that the script used a field that the fixture lacks.
+   * Whether the table has a field, with a warning if the fixture lacks it.
    * @param {string} path
-   * @param {string} consequence
+   * @param {string} consequence What the script gets instead.
    */
-  lacks(path, consequence) {
-    ask('fields.missing', { table: this.table, path, consequence });
+  has(path, consequence) {
+    if (!this.field(path)) ask('tables.fields.missing', { table: this.table, path, consequence });
+    return !!this.field(path);
   }
 
   /**
@@ -152,7 +153,6 @@ module.exports = class Cursor {
   set(name, value) {
     if (name.includes('.')) unemulated('setting a field through a reference');
     const text = String(value ?? '');
-    if (this.field(name)) this.changes[name] = text === 'NULL' ? '' : text;
-    else this.lacks(name, 'the value that was set is lost');
+    if (this.has(name, 'the value that was set is lost')) this.changes[name] = text === 'NULL' ? '' : text;
   }
 };

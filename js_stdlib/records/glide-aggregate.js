@@ -1,13 +1,13 @@
 /** `GlideAggregate`: a query whose rows are groups. */
 'use strict';
 
-const { ask, warn } = require('runtime/bridge');
+const { ask, unemulated, warn } = require('runtime/bridge');
 const { encode, pieceOf, textOf } = require('records/conditions');
-const { callable, scoped } = require('runtime/members');
+const { addMethods, callable, scoped } = require('runtime/members');
 const { Queryable, cursorOf, elementOf, withFields } = require('records/queryable');
 
 /**
- * What to work out, as `summarize` in `runner/instance/aggregates.py` takes it.
+ * What to work out, as `summarize` in `runner/instance/tables/aggregates.py` takes it.
  * @typedef {object} Plan
  * @property {string[][]} measures
  * @property {string[]} group_by
@@ -62,7 +62,7 @@ function placeOf(aggregate, kind, field) {
  */
 function isKey(aggregate, name) {
   const cursor = cursorOf(aggregate);
-  if (name !== 'timeref' && !cursor.field(name)) cursor.lacks(name, 'the group has no value for it');
+  if (name !== 'timeref') cursor.has(name, 'the group has no value for it');
   cursor.expectRow(name);
   return Object.hasOwn(groupOf(aggregate)?.values ?? {}, name);
 }
@@ -119,12 +119,8 @@ class GlideAggregate extends Queryable {
 
   query() {
     const cursor = cursorOf(this);
-    const groups = ask('aggregates.summarize', { table: cursor.table, pieces: cursor.pieces, ...planOf(this) });
+    const groups = ask('tables.aggregates.summarize', { table: cursor.table, pieces: cursor.pieces, ...planOf(this) });
     cursor.start(groups.slice(...(cursor.window ?? [])), 'query');
-  }
-
-  _query() {
-    this.query();
   }
 
   next() {
@@ -133,10 +129,6 @@ class GlideAggregate extends Queryable {
     cursor.position = Math.min(cursor.position + 1, cursor.results.length);
     cursor.moveTo(groupOf(this)?.handle ?? null);
     return cursor.position < cursor.results.length;
-  }
-
-  _next() {
-    return this.next();
   }
 
   /**
@@ -186,7 +178,7 @@ class GlideAggregate extends Queryable {
   /** The query that finds the rows of the current group. */
   getAggregateEncodedQuery() {
     const keys = Object.entries(groupOf(this)?.values ?? {});
-    if (planOf(this).trend) require('runtime/bridge').unemulated("the encoded query of a trend's group");
+    if (planOf(this).trend) unemulated("the encoded query of a trend's group");
     const own = keys.map(([name, text]) => pieceOf([name, text ? '=' : 'ISEMPTY', text]));
     return encode([...cursorOf(this).pieces.filter((piece) => !piece.sort), ...own]);
   }
@@ -199,6 +191,7 @@ class GlideAggregate extends Queryable {
     return '[object GlideAggregate]';
   }
 }
+addMethods(GlideAggregate.prototype, { _query: GlideAggregate.prototype.query, _next: GlideAggregate.prototype.next });
 scoped('GlideAggregate', GlideAggregate.prototype);
 
 module.exports = callable(GlideAggregate);

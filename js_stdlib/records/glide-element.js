@@ -3,7 +3,7 @@
 
 const { ask, unemulated, warn } = require('runtime/bridge');
 const { PROBES, scoped, standIn } = require('runtime/members');
-const { cursorOf, elementOf } = require('records/queryable');
+const { addAccessChecks, cursorOf, elementOf } = require('records/queryable');
 const { coverArrayMethods, fields } = require('runtime/truthiness');
 
 /**
@@ -55,9 +55,7 @@ function memberOf(state, name) {
   }
   const method = standIn('GlideElement', name);
   if (method || PROBES.includes(name)) return method;
-  if (isReference && cursor.field(walked)) return elementOf(cursor, walked);
-  cursor.lacks(walked, 'it is undefined');
-  return undefined;
+  return cursor.has(walked, 'it is undefined') && isReference ? elementOf(cursor, walked) : undefined;
 }
 
 /**
@@ -100,8 +98,8 @@ class GlideElement {
     const { field } = stateOf(this);
     const value = primitiveOf(stateOf(this));
     if (hint === 'default' && field.kind === 'decimal' && value && typeof value === 'string') {
-      const doubt = `${field.table}.${field.name} holds a value such as 1.0, which could be a number or text.`;
-      warn('inferred-type', `${doubt} It counts as text here. Give the column's 'type'.`);
+      const fact = `${field.table}.${field.name} holds a value such as 1.0, which could be a number or text.`;
+      warn('inferred-type', `${fact} It counts as text here. Give the column's 'type'.`);
     }
     return value;
   }
@@ -139,8 +137,10 @@ class GlideElement {
   /** The referenced record. For an empty reference it is a record that isn't valid. */
   getRefRecord() {
     const { cursor, path } = stateOf(this);
-    const { table, handle } = ask('fields.referenced', { place: cursor.place(path), follow: true });
-    return recordAt(table, handle);
+    const { table, handle } = ask('tables.fields.referenced', { place: cursor.place(path), follow: true });
+    const record = new (require('records/glide-record'))(table);
+    cursorOf(record).moveTo(handle);
+    return record;
   }
 
   /** The record that has this field. */
@@ -153,7 +153,7 @@ class GlideElement {
   /** @returns {string} */
   getReferenceTable() {
     const { cursor, path } = stateOf(this);
-    return ask('fields.referenced', { place: cursor.place(path), follow: false }).table;
+    return ask('tables.fields.referenced', { place: cursor.place(path), follow: false }).table;
   }
 
   getTableName() {
@@ -167,7 +167,7 @@ class GlideElement {
   /** @returns {string} */
   getLabel() {
     const { cursor, path } = stateOf(this);
-    return ask('fields.label', { table: cursor.table, path });
+    return ask('tables.fields.label', { table: cursor.table, path });
   }
 
   getED() {
@@ -191,7 +191,7 @@ class GlideElement {
   /** @returns {string[]} The stored values. */
   getChoices() {
     const { cursor, path } = stateOf(this);
-    return require('runtime/java-list').listLike(ask('fields.choices', { table: cursor.table, path }));
+    return require('runtime/java-list').listLike(ask('tables.fields.choices', { table: cursor.table, path }));
   }
 
   /** The label of the current choice. */
@@ -205,7 +205,7 @@ class GlideElement {
    */
   getJournalEntry(count) {
     const { cursor, path } = stateOf(this);
-    const entries = ask('fields.journal', { place: cursor.place(path) });
+    const entries = ask('tables.fields.journal', { place: cursor.place(path) });
     return entries.slice(0, Number(count) < 0 ? undefined : Number(count) || 1).join('\n\n');
   }
 
@@ -234,33 +234,11 @@ class GlideElement {
   /** @param {unknown} shown */
   setDisplayValue(shown) {
     const { cursor, path } = stateOf(this);
-    this.setValue(ask('fields.stored', { table: cursor.table, path, shown: String(shown ?? '') }));
-  }
-
-  /** @returns {boolean} */
-  canRead() {
-    return ask('system.is_allowed');
-  }
-
-  canWrite() {
-    return this.canRead();
-  }
-
-  canCreate() {
-    return this.canRead();
+    this.setValue(ask('tables.fields.stored', { table: cursor.table, path, shown: String(shown ?? '') }));
   }
 }
 
-/**
- * @param {string} table
- * @param {number | null} handle
- */
-function recordAt(table, handle) {
-  const record = new (require('records/glide-record'))(table);
-  cursorOf(record).moveTo(handle);
-  return record;
-}
-
+addAccessChecks(GlideElement.prototype, ['canRead', 'canWrite', 'canCreate']);
 scoped('GlideElement', GlideElement.prototype);
 coverArrayMethods();
 

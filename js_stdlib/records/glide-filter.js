@@ -36,7 +36,8 @@ class GlideFilter {
   match(record, matchAll = true) {
     const { table, stored, changes } = cursorOf(record);
     const values = { ...stored, ...changes };
-    return ask('records.check', { table, values, text: this.#query, every: !!matchAll, exact: this.#isCaseSensitive });
+    const filter = { text: this.#query, every: !!matchAll, exact: this.#isCaseSensitive };
+    return ask('tables.records.check', { table, values, ...filter });
   }
 
   /** @param {unknown} isOn */

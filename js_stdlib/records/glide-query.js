@@ -1,7 +1,7 @@
 /** `global.GlideQuery`: an immutable query that checks its names and types, and gives plain objects. */
 'use strict';
 
-const { ask } = require('runtime/bridge');
+const { ask, unemulated } = require('runtime/bridge');
 const { pieceOf } = require('records/conditions');
 const { complete } = require('runtime/members');
 const Optional = require('records/optional');
@@ -64,7 +64,7 @@ class GlideQuery {
    */
   static parse(table, encodedQuery) {
     const text = String(encodedQuery ?? '');
-    const { names, order } = ask('glide_query.parse', { text });
+    const { names, order } = ask('tables.glide_query.parse', { text });
     return new GlideQuery(table).#with({ pieces: [{ pieces: [{ text }] }, ...order], names, hasWhere: true });
   }
 
@@ -141,7 +141,7 @@ class GlideQuery {
    * @param {unknown[]} values
    */
   #order(descending, values) {
-    if (values.length > 1) require('runtime/bridge').unemulated('ordering a GlideQuery by an aggregate');
+    if (values.length > 1) unemulated('ordering a GlideQuery by an aggregate');
     return this.#with({ pieces: [{ sort: String(values[0]), descending }], names: [String(values[0])] });
   }
 
@@ -183,7 +183,7 @@ class GlideQuery {
   /** @param {string[]} fields */
   #check(fields) {
     const { table, names, comparisons } = this.#plan;
-    ask('glide_query.check', { table, names: [...names, ...fields], comparisons });
+    ask('tables.glide_query.check', { table, names: [...names, ...fields], comparisons });
   }
 
   /**
@@ -194,20 +194,18 @@ class GlideQuery {
     const { table, pieces, limit } = this.#plan;
     this.#check(names);
     const search = () =>
-      Stream.fromArray(ask('records.query', { table, pieces, window: limit === null ? null : [0, limit] }));
+      Stream.fromArray(ask('tables.records.query', { table, pieces, window: limit === null ? null : [0, limit] }));
     return Stream.fromArray([0])
       .flatMap(search)
-      .map((handle) => ask('glide_query.row', { table, handle, names }));
+      .map((handle) => ask('tables.glide_query.row', { table, handle, names }));
   }
 
   /** @returns {any[]} Each group as `{group: {field: key}, sum: {field: total}}`. */
   #groups() {
     const { table, pieces, measures, groups, having, limit } = this.#plan;
     this.#check([]);
-    return ask('glide_query.groups', { table, pieces, measures, group_by: groups, having }).slice(
-      0,
-      limit ?? undefined,
-    );
+    const found = ask('tables.glide_query.groups', { table, pieces, measures, group_by: groups, having });
+    return found.slice(0, limit ?? undefined);
   }
 
   /** @param {unknown[]} fields */

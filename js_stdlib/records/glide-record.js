@@ -3,10 +3,12 @@
 
 const { ask, warn } = require('runtime/bridge');
 const { pieceOf, textOf } = require('records/conditions');
-const { callable, scoped } = require('runtime/members');
-const { Queryable, cursorOf, elementOf, fieldNames, withFields } = require('records/queryable');
+const { addMethods, callable, scoped } = require('runtime/members');
+const { Queryable, addAccessChecks, cursorOf, elementOf, fieldNames, withFields } = require('records/queryable');
 
 /** @typedef {import('records/cursor')} Cursor */
+
+const guid = () => require('system/guid')();
 
 /**
  * The handles of the rows that match.
@@ -14,7 +16,7 @@ const { Queryable, cursorOf, elementOf, fieldNames, withFields } = require('reco
  * @returns {number[]}
  */
 function search({ table }, /** @type {object[]} */ pieces, /** @type {number[] | null} */ window) {
-  return ask('records.query', { table, pieces, window });
+  return ask('tables.records.query', { table, pieces, window });
 }
 
 /**
@@ -29,18 +31,9 @@ function seek(cursor, position) {
   return cursor.isOnRow;
 }
 
-/**
- * @param {Cursor} cursor
- * @param {string} path
- * @param {string} consequence For the warning, where there is no such field.
- */
-function has(cursor, path, consequence) {
-  if (!cursor.field(path)) cursor.lacks(path, consequence);
-  return !!cursor.field(path);
-}
-
-/** @returns {boolean} */
-const isAllowed = () => ask('system.is_allowed');
+/** @type {(cursor: Cursor, handles: number[]) => number[]} Changes these rows, and gives their new handles. */
+const save = ({ table, changes, isStamped }, handles) =>
+  ask('tables.records.update', { table, handles, changes, stamped: isStamped });
 
 class GlideRecord extends Queryable {
   /** @param {unknown} table */
@@ -48,7 +41,7 @@ class GlideRecord extends Queryable {
     super(table);
     const cursor = cursorOf(this);
     return withFields(this, 'GlideRecord', (name) =>
-      has(cursor, name, 'it is undefined') ? elementOf(cursor, name) : null,
+      cursor.has(name, 'it is undefined') ? elementOf(cursor, name) : null,
     );
   }
 
@@ -67,11 +60,6 @@ class GlideRecord extends Queryable {
   }
 
   /** @param {unknown[]} values */
-  _query(...values) {
-    this.query(...values);
-  }
-
-  /** @param {unknown[]} values */
   queryNoDomain(...values) {
     this.query(...values);
   }
@@ -80,10 +68,6 @@ class GlideRecord extends Queryable {
     const cursor = cursorOf(this);
     cursor.expectResults('next');
     return seek(cursor, cursor.position + 1);
-  }
-
-  _next() {
-    return this.next();
   }
 
   /** @param {unknown[]} values `(field, value)`, or one value: a sys_id or, failing that, a display value. */
@@ -99,9 +83,9 @@ class GlideRecord extends Queryable {
     const find = (/** @type {unknown[]} */ ...term) => search(cursor, [...pieces, pieceOf(term)], cursor.window);
     let found = values.length > 1 ? find(values[0], values[1]) : find('sys_id', textOf(values[0]));
     if (!found.length && values.length === 1 && textOf(values[0])) {
-      const shown = ask('records.display_field', { table });
+      const shown = ask('tables.records.display_field', { table });
       if (shown) found = find(shown, textOf(values[0]));
-      if (!found.length) ask('records.doubt_ids', { table });
+      if (!found.length) ask('tables.records.warn_of_no_ids', { table });
     }
     cursor.start(found, 'get');
     return seek(cursor, 0);
@@ -147,7 +131,7 @@ class GlideRecord extends Queryable {
   getValue(field) {
     const cursor = cursorOf(this);
     const name = textOf(field);
-    if (!has(cursor, name, 'getValue gave null')) return null;
+    if (!cursor.has(name, 'getValue gave null')) return null;
     if (name.includes('.')) {
       warn(
         'unverified',
@@ -166,13 +150,13 @@ class GlideRecord extends Queryable {
   getDisplayValue(field) {
     const cursor = cursorOf(this);
     const path = textOf(field);
-    return !path || has(cursor, path, 'its display value is null') ? cursor.display(path) : null;
+    return !path || cursor.has(path, 'its display value is null') ? cursor.display(path) : null;
   }
 
   /** @param {unknown} field A name or a dotted path. */
   getElement(field) {
     const cursor = cursorOf(this);
-    return has(cursor, textOf(field), 'getElement gave null') ? elementOf(cursor, textOf(field)) : null;
+    return cursor.has(textOf(field), 'getElement gave null') ? elementOf(cursor, textOf(field)) : null;
   }
 
   getElements() {
@@ -194,24 +178,24 @@ class GlideRecord extends Queryable {
 
   /** @returns {string} */
   getClassDisplayValue() {
-    return ask('fields.label', { table: this.getRecordClassName(), path: '' });
+    return ask('tables.fields.label', { table: this.getRecordClassName(), path: '' });
   }
 
   /** @returns {string} */
   getLabel() {
-    return ask('fields.label', { table: this.getTableName(), path: '' });
+    return ask('tables.fields.label', { table: this.getTableName(), path: '' });
   }
 
   /** @param {unknown} table */
   instanceOf(table) {
     return [this.getRecordClassName(), this.getTableName()].some((own) =>
-      ask('fields.lineage', { table: own }).includes(textOf(table)),
+      ask('tables.fields.lineage', { table: own }).includes(textOf(table)),
     );
   }
 
   hasAttachments() {
     const pieces = [pieceOf(['table_sys_id', this.getUniqueValue()])];
-    return ask('records.query', { table: 'sys_attachment', pieces }).length > 0;
+    return ask('tables.records.query', { table: 'sys_attachment', pieces }).length > 0;
   }
 
   /** @param {unknown} [noStack] */
@@ -219,22 +203,6 @@ class GlideRecord extends Queryable {
     const table = this.getTableName();
     const stack = noStack ? '' : `&sysparm_stack=${table}_list.do?sysparm_query=${this.getEncodedQuery()}`;
     return `${table}.do?sys_id=${this.getUniqueValue() ?? -1}${stack}`;
-  }
-
-  canRead() {
-    return isAllowed();
-  }
-
-  canWrite() {
-    return isAllowed();
-  }
-
-  canCreate() {
-    return isAllowed();
-  }
-
-  canDelete() {
-    return isAllowed();
   }
 
   initialize() {
@@ -247,7 +215,7 @@ class GlideRecord extends Queryable {
   newRecord() {
     this.initialize();
     const cursor = cursorOf(this);
-    Object.assign(cursor.changes, ask('records.defaults', { table: cursor.table }), { sys_id: require('system/guid')() });
+    Object.assign(cursor.changes, ask('tables.records.defaults', { table: cursor.table }), { sys_id: guid() });
   }
 
   isNewRecord() {
@@ -267,10 +235,8 @@ class GlideRecord extends Queryable {
    * @param {unknown} shown
    */
   setDisplayValue(field, shown) {
-    this.setValue(
-      field,
-      ask('fields.stored', { table: this.getTableName(), path: textOf(field), shown: textOf(shown) }),
-    );
+    const text = ask('tables.fields.stored', { table: this.getTableName(), path: textOf(field), shown: textOf(shown) });
+    this.setValue(field, text);
   }
 
   /** @param {unknown} sysId */
@@ -286,8 +252,8 @@ class GlideRecord extends Queryable {
   /** @returns {string | null} The new sys_id. A row that was read is stored again as a copy. */
   insert() {
     const cursor = cursorOf(this);
-    const changes = { ...cursor.stored, ...cursor.changes, sys_id: cursor.changes.sys_id || require('system/guid')() };
-    const handle = ask('records.insert', { table: cursor.table, changes, stamped: cursor.isStamped });
+    const changes = { ...cursor.stored, ...cursor.changes, sys_id: cursor.changes.sys_id || guid() };
+    const handle = ask('tables.records.insert', { table: cursor.table, changes, stamped: cursor.isStamped });
     if (handle) cursor.moveTo(handle);
     return handle && changes.sys_id;
   }
@@ -296,8 +262,7 @@ class GlideRecord extends Queryable {
   update() {
     const cursor = cursorOf(this);
     if (!cursor.handle) return this.insert();
-    const { table, changes, isStamped } = cursor;
-    const [handle] = ask('records.update', { table, handles: [cursor.handle], changes, stamped: isStamped });
+    const [handle] = save(cursor, [cursor.handle]);
     if (!handle) return null;
     if (cursor.results[cursor.position] === cursor.handle) cursor.results[cursor.position] = handle;
     cursor.moveTo(handle);
@@ -306,24 +271,25 @@ class GlideRecord extends Queryable {
 
   updateMultiple() {
     const cursor = cursorOf(this);
-    const { table, changes, isStamped } = cursor;
-    ask('records.update', { table, handles: search(cursor, cursor.pieces, null), changes, stamped: isStamped });
+    save(cursor, search(cursor, cursor.pieces, null));
   }
 
   deleteRecord() {
     const { table, handle, isOnRow } = cursorOf(this);
-    return isOnRow && ask('records.delete', { table, handles: [handle] }) > 0;
+    return isOnRow && ask('tables.records.delete', { table, handles: [handle] }) > 0;
   }
 
   deleteMultiple() {
     const cursor = cursorOf(this);
-    ask('records.delete', { table: cursor.table, handles: search(cursor, cursor.pieces, null) });
+    ask('tables.records.delete', { table: cursor.table, handles: search(cursor, cursor.pieces, null) });
   }
 
   toString() {
     return '[object GlideRecord]';
   }
 }
+addAccessChecks(GlideRecord.prototype, ['canRead', 'canWrite', 'canCreate', 'canDelete']);
+addMethods(GlideRecord.prototype, { _query: GlideRecord.prototype.query, _next: GlideRecord.prototype.next });
 scoped('GlideRecord', GlideRecord.prototype);
 
 module.exports = callable(GlideRecord);

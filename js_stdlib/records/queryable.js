@@ -30,7 +30,7 @@ function elementOf(cursor, path) {
  * @param {Cursor} cursor
  * @returns {string[]}
  */
-const fieldNames = (cursor) => ask('records.columns', { table: cursor.table });
+const fieldNames = (cursor) => ask('tables.records.columns', { table: cursor.table });
 
 /**
  * Makes a record's fields readable, writable and enumerable as its properties.
@@ -74,6 +74,10 @@ function add(record, piece) {
   cursorOf(record).groups.push(pieces);
   return new GlideQueryCondition(piece.pieces ?? pieces);
 }
+
+/** @type {(target: object, names: string[]) => void} Adds methods such as `canRead`, which all ask the same. */
+const addAccessChecks = (target, names) =>
+  addMethods(target, Object.fromEntries(names.map((name) => [name, () => ask('system.is_allowed')])));
 
 class Queryable {
   /** @param {unknown} table */
@@ -166,14 +170,12 @@ class Queryable {
 
   /** @returns {boolean} Whether the table exists. */
   isValid() {
-    return ask('records.exists', { table: cursorOf(this).table });
+    return ask('tables.records.exists', { table: cursorOf(this).table });
   }
 
   /** @param {unknown} name */
   isValidField(name) {
-    const cursor = cursorOf(this);
-    if (!cursor.field(textOf(name))) cursor.lacks(textOf(name), 'isValidField gave false');
-    return !!cursor.field(textOf(name));
+    return cursorOf(this).has(textOf(name), 'isValidField gave false');
   }
 
   /**
@@ -181,7 +183,7 @@ class Queryable {
    * @returns {boolean}
    */
   isValidEncodedQuery(text) {
-    return ask('records.is_valid_query', { table: cursorOf(this).table, text: textOf(text) });
+    return ask('tables.records.is_valid_query', { table: cursorOf(this).table, text: textOf(text) });
   }
 
   // No business rule runs here, and no database needs a hint.
@@ -201,4 +203,4 @@ for (const whose of ['addUser', 'addSystem']) {
   });
 }
 
-module.exports = { Queryable, cursorOf, elementOf, fieldNames, withFields };
+module.exports = { Queryable, addAccessChecks, cursorOf, elementOf, fieldNames, withFields };

@@ -9,7 +9,7 @@ const { call, here } = require('runtime/host');
  * @param {string} message
  */
 function warn(code, message) {
-  call('notice', { code, message, stack: here() });
+  call('warning', { code, message, stack: here() });
 }
 
 /**
@@ -34,7 +34,7 @@ function unemulated(api) {
 }
 
 /**
- * Calls `service.function` in `runner/instance/`. The reply holds `warnings`, and one of:
+ * Calls a function in `runner/instance/` by its dotted path. The reply holds `warnings`, and one of:
  *
  * - `value`: the answer.
  * - `thrown`: the message of an error that the platform would throw.

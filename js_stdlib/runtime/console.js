@@ -23,7 +23,7 @@ function show(value) {
 const logger = (level) => (...values) => {
   if (!hasWarned) {
     const message = 'Server scripts on the platform may have no console. Use gs.info() before you paste this back.';
-    call('notice', { code: 'console', message, stack: here() });
+    call('warning', { code: 'console', message, stack: here() });
     hasWarned = true;
   }
   log(level, values.map(show).join(' '));

@@ -1,8 +1,8 @@
 /** What the sandbox gives modules, as `require('runtime/core')`. The script itself can't reach it. See also `host.js`. */
 
 /** The one way out of the sandbox. With a log level and JSON text, it answers whether there is room for more. */
-export function door(operation: 'info' | 'warn' | 'error' | 'debug', text: string): boolean;
-export function door(operation: string, json: string): string;
+export function hostCall(operation: 'info' | 'warn' | 'error' | 'debug', text: string): boolean;
+export function hostCall(operation: string, json: string): string;
 
 /** What rewritten scripts call, as `__metricrig`. */
 export const hooks: Record<string, any>;

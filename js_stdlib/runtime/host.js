@@ -1,12 +1,13 @@
 /** How a module reaches the sandbox. */
 'use strict';
 
-const { EngineError, defineProperty, door, evaluate, hooks, now, parse, scope, seed, stringify } = require('runtime/core');
+const core = require('runtime/core');
+const { EngineError, defineProperty, evaluate, hooks, hostCall, now, parse, scope, seed, stringify } = core;
 
 /**
  * Asks the host. Data crosses as JSON. The sandbox answers these operations, and passes any other to the instance:
  *
- * - `notice {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
+ * - `warning {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
  * - `fail {kind, message, stack}`: fails the evaluation, whatever the script catches, and throws.
  * - `include {name}`: answers a unit for `run`.
  * - `caller {stack}`: answers the file of the user's innermost frame, or null if it has none.
@@ -15,7 +16,7 @@ const { EngineError, defineProperty, door, evaluate, hooks, now, parse, scope, s
  * @returns {any}
  */
 function call(operation, data) {
-  const reply = parse(door(operation, stringify({ __proto__: null, ...data })));
+  const reply = parse(hostCall(operation, stringify({ __proto__: null, ...data })));
   if (reply.stop) throw new EngineError(reply.stop);
   return reply.value;
 }
@@ -26,7 +27,7 @@ function call(operation, data) {
  * @param {string} message
  */
 function log(level, message) {
-  door(level, stringify(message.slice(0, 2 ** 20 + 1)));
+  hostCall(level, stringify(message.slice(0, 2 ** 20 + 1)));
 }
 
 /** The current stack trace. */

@@ -12,8 +12,8 @@ let hasRoom = true;
  */
 function log(level, message, ...values) {
   if (!hasRoom) return;
-  const line = typeof message === 'string' && !values.length ? message : require('system/log-line')(message, values);
-  hasRoom = core.door(level, core.stringify(line.slice(0, 2 ** 20 + 1)));
+  const line = typeof message === 'string' && !values.length ? message : require('system/message')(message, values);
+  hasRoom = core.hostCall(level, core.stringify(line.slice(0, 2 ** 20 + 1)));
 }
 
 module.exports = {

@@ -1,20 +1,16 @@
-/** Everything in `gs` but the four logging methods, which are in `gs.js`, and the dates, in `system-dates.js`. */
+/** Everything in `gs` but the four logging methods, which are in `gs.js`, and the dates, in `dates/`. */
 'use strict';
 
 const { log, scope } = require('runtime/host');
 const { ask, warn } = require('runtime/bridge');
 const { missing, scoped } = require('runtime/members');
+const fill = require('system/message');
 
 /** @type {string[]} */
 const errorMessages = [];
 
-/** @param {unknown} value */
-const text = (value) => (Array.isArray(value) ? value.join(', ') : String(value));
-
 /** @param {'info' | 'warn' | 'error'} level */
-const logger = (level) => (/** @type {unknown} */ message) => {
-  log(level, text(message));
-};
+const logger = (level) => (/** @type {unknown} */ message) => log(level, fill(message, []));
 
 /** @param {string} operation */
 const coder = (operation) => (/** @type {unknown} */ value) => ask(`text.${operation}`, { text: String(value ?? '') });
@@ -23,14 +19,8 @@ const user = () => require('system/glide-user').user;
 const session = () => require('system/glide-user').session;
 const scopeHere = () => require('runtime/scope').scopeHere();
 
-/**
- * @param {unknown} key
- * @param {unknown[]} values
- * @returns {string}
- */
-function getMessage(key, ...values) {
-  return require('system/placeholders')(ask('system.message', { key: String(key) }), values);
-}
+/** @type {(key: unknown, ...values: unknown[]) => string} */
+const getMessage = (key, ...values) => fill(ask('system.message', { key: String(key) }), values);
 
 /** @type {Record<string, (...values: any[]) => unknown>} */
 const methods = scoped('gs', {
@@ -68,7 +58,7 @@ const methods = scoped('gs', {
   urlEncode: coder('url_encode'),
   urlDecode: coder('url_decode'),
   xmlToJSON: coder('xml_to_json'),
-  tableExists: (table) => ask('records.exists', { table: String(table) }),
+  tableExists: (table) => ask('tables.records.exists', { table: String(table) }),
   getCurrentScopeName: () => require('runtime/scope').fullName(scopeHere()),
   getCallerScopeName: () => (scopeHere() === scope ? null : require('runtime/scope').fullName(scope)),
 

@@ -1,14 +1,12 @@
 """From settings to an instance. A metric with no fixtures imports none of the code that reads them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from ..settings.fixtures import Fixtures
+from ..settings.fixtures import path_in as path_in
+from ..settings.model import listed
 from .instance import Instance
-
-_Item = TypeVar("_Item")
 
 
 def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Instance:
@@ -19,12 +17,12 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
     if fixtures.tables:
         from .tables.files import tables_over
 
-        tables, files = tables_over(instance.tables, _listed(fixtures.tables), folder)
+        tables, files = tables_over(instance.tables, listed(fixtures.tables), folder)
         instance = replace(instance, tables=tables, files=(*instance.files, *files))
     if fixtures.includes:
         from .include_files import includes_over
 
-        instance = includes_over(instance, [path_in(folder, written) for written in _listed(fixtures.includes)])
+        instance = includes_over(instance, [path_in(folder, written) for written in listed(fixtures.includes)])
     if not (fixtures.properties or fixtures.user or fixtures.skills or fixtures.rest or fixtures.rest_messages):
         return instance
     from .tables.values import as_text
@@ -34,7 +32,7 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
         instance,
         properties={**instance.properties, **properties},
         user=fixtures.user or instance.user,
-        skills={**instance.skills, **{skill: _listed(answers) for skill, answers in fixtures.skills.items()}},
+        skills={**instance.skills, **{skill: listed(answers) for skill, answers in fixtures.skills.items()}},
         rest=(*fixtures.rest, *instance.rest),
         rest_messages={**instance.rest_messages, **fixtures.rest_messages},
     )
@@ -48,12 +46,3 @@ def with_recordings(instance: Instance, path: Path) -> Instance:
 
     recordings = answers_in(read_entries(path))
     return replace(instance, recordings=recordings, recordings_file=path, files=(*instance.files, path))
-
-
-def path_in(folder: Path, written: str) -> Path:
-    """A path as it is written in a settings file, on any system."""
-    return folder / written.replace("\\", "/")
-
-
-def _listed(value: _Item | list[_Item]) -> Sequence[_Item]:
-    return value if isinstance(value, list) else [value]

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote_plus, unquote_plus
 from xml.etree.ElementTree import Element, ParseError
 
-from .instance import Session
+from .host import Host
 from .signals import Thrown
 
 __all__ = ["base64_decode", "base64_encode", "digest", "url_decode", "url_encode", "xml_to_json"]
@@ -15,37 +15,37 @@ __all__ = ["base64_decode", "base64_encode", "digest", "url_decode", "url_encode
 _MAX_XML_DEPTH = 200
 
 
-def base64_encode(session: Session, text: str) -> str:
+def base64_encode(host: Host, text: str) -> str:
     """The text in base 64."""
     return base64.b64encode(_bytes(text)).decode()
 
 
-def base64_decode(session: Session, text: str) -> str:
+def base64_decode(host: Host, text: str) -> str:
     """The text that base 64 stands for, in either alphabet, with or without padding. Other characters are skipped."""
     digits = re.sub(r"[^\w+/-]", "", text, flags=re.ASCII)
     whole = digits[:-1] if len(digits) % 4 == 1 else digits
     return base64.urlsafe_b64decode(whole + "=" * (-len(whole) % 4)).decode("utf-8", "replace")
 
 
-def url_encode(session: Session, text: str) -> str:
+def url_encode(host: Host, text: str) -> str:
     """Form encoding, as Java's URLEncoder does it."""
     return quote_plus(_bytes(text), safe="*").replace("~", "%7E")
 
 
-def url_decode(session: Session, text: str) -> str:
+def url_decode(host: Host, text: str) -> str:
     """The reverse of form encoding."""
     if re.search("%(?![0-9a-fA-F]{2})", text):
         raise Thrown("URLDecoder: Illegal hex characters in escape (%) pattern")
     return unquote_plus(text)
 
 
-def digest(session: Session, text: str, algorithm: str, form: str) -> str:
+def digest(host: Host, text: str, algorithm: str, form: str) -> str:
     """An MD5, SHA1 or SHA256 digest, as Hex or Base64."""
     data = hashlib.new(algorithm.lower(), _bytes(text), usedforsecurity=False).digest()
     return data.hex().upper() if form == "Hex" else base64.b64encode(data).decode()
 
 
-def xml_to_json(session: Session, text: str) -> dict[str, Any] | None:
+def xml_to_json(host: Host, text: str) -> dict[str, Any] | None:
     """An XML document as plain data; None if it isn't well formed."""
     from defusedxml.ElementTree import fromstring
 

@@ -32,7 +32,6 @@
   core.EngineError = Error;
   core.InternalError = root.InternalError;
   core.hostCall = root.hostCall;
-  core.door = root.hostCall; // OLD NAME
   delete root.hostCall;
 
   core.hooks = hooks;

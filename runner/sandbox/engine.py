@@ -13,6 +13,7 @@ import quickjs
 from metricrig.parser.common.files import MEGABYTE
 
 from .. import js_stdlib
+from ..instance.host import Host
 from ..results.contract import BadResult, ReturnValue, read_response, read_return_value, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Result
 from ..results.warning import ScriptWarning
@@ -49,7 +50,7 @@ class Engine:
         self._stack_bytes = stack_bytes
         self._unit = prepare_script(job.program.script, job.program.probes, job.instance.include_names)
         self._layout = Layout()
-        self._session = job.instance.session(rows=job.delivery.rows, scope=job.program.scope, now=job.program.now)
+        self._host = Host(job.instance, rows=job.delivery.rows, now=job.program.now)
         self._failure = self._unit.invalid
         self._logs: list[LogLine] = []
         self._log_room = MAX_LOG_BYTES
@@ -137,7 +138,7 @@ class Engine:
             if operation in _LOG_LEVELS:
                 return self._log(operation, arguments)
             handler = _OPERATIONS.get(operation)
-            value = handler(self, **arguments) if handler else self._session.handle(operation, arguments)
+            value = handler(self, **arguments) if handler else self._host.answer(operation, arguments)
             return json.dumps({"value": value, "stop": None})
         except _Unwind:
             pass
@@ -215,14 +216,13 @@ class Engine:
             warnings=[*self._warnings, *returned.warnings],
             logs=list(self._logs),
             duration_ms=round(self._seconds() * 1000, 2),
-            tools=list(self._session.tools),
+            tools=list(self._host.tools),
         )
-        return Reply(result, self._hits, self._observations, self._includes, self._session.unanswered)
+        return Reply(result, self._hits, self._observations, self._includes, self._host.unanswered)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "warning": Engine._warn,
-    "notice": Engine._warn,  # OLD NAME
     "fail": Engine._stop,
     "include": Engine._include,
     "caller": Engine._calling_file,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
+from pathlib import Path
 from typing import Any, Literal
 
 Scalar = str | bool | int | float
@@ -47,6 +48,11 @@ class TableSettings:
 
 
 InlineTables = dict[str, list[dict[str, Any]] | TableSettings]
+
+
+def path_in(folder: Path, written: str) -> Path:
+    """A path as it is written in a settings file, on any system."""
+    return folder / written.replace("\\", "/")
 
 
 def zone_named(name: str) -> tzinfo:

@@ -1,17 +1,13 @@
-"""Calendar arithmetic, and the session's time zone and formats."""
-
-from __future__ import annotations
+"""Calendar arithmetic, and the user's time zone and formats."""
 
 from calendar import monthrange
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
-from ...settings.date_patterns import format_date
-from ...settings.fixtures import zone_named
-
-if TYPE_CHECKING:
-    from ..instance import Session
+from ...settings.date_patterns import format_date, week_of_year
+from ...settings.fixtures import User, zone_named
+from ..signals import Stop
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
@@ -20,32 +16,39 @@ _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "week": 7}
 UNITS = (*_SECONDS, *_DAYS, *_MONTHS)
+PARTS: dict[str, Callable[[datetime], int]] = {
+    "hour": lambda moment: moment.hour,
+    "dayofweek": datetime.isoweekday,
+    "week": week_of_year,
+    "month": lambda moment: moment.month,
+    "quarter": lambda moment: (moment.month + 2) // 3,
+    "year": lambda moment: moment.year,
+}
+"""How to read each part of a date that a query or a trend can name."""
 
 
-@dataclass(frozen=True, slots=True)
 class Clock:
-    """The present, and how the user sees times."""
+    """The present in the user's zone, and how the user sees times."""
 
-    now: datetime
-    """In the user's zone."""
-    zone: tzinfo
-    date_format: str
-    time_format: str
-
-    @staticmethod
-    def of(session: Session) -> Clock:
-        """The clock of a session's user."""
-        zone = zone_named(session.user.time_zone)
-        return Clock(instant(session.now).astimezone(zone), zone, session.user.date_format, session.user.time_format)
-
-    @property
-    def date_time_format(self) -> str:
-        """The pattern of displayed date-times."""
-        return f"{self.date_format} {self.time_format}"
+    def __init__(self, now: int, user: User) -> None:
+        self.zone = zone_named(user.time_zone)
+        self.now = instant(now).astimezone(self.zone)
+        self.date_format = user.date_format
+        self.time_format = user.time_format
+        self.date_time_format = f"{user.date_format} {user.time_format}"
 
     def display(self, moment: datetime) -> str:
         """The moment in the user's zone and format."""
         return format_date(moment.astimezone(self.zone), self.date_time_format)
+
+
+@contextmanager
+def within_the_calendar() -> Iterator[None]:
+    """Stops the evaluation where a date leaves the years that can be handled."""
+    try:
+        yield
+    except (OverflowError, ValueError):
+        raise Stop("A date falls outside the years 1 to 9999, which metricrig doesn't emulate.") from None
 
 
 def instant(milliseconds: float) -> datetime:

@@ -9,7 +9,7 @@ from metricrig.parser.common.files import MEGABYTE
 from ...results.contract import well_formed
 from ...results.result import ToolCall
 from ...settings.fixtures import Conditions, Contains
-from ..instance import Session
+from ..host import Host
 from ..signals import Stop
 from ..tables.values import as_text
 
@@ -18,6 +18,7 @@ MAX_CALL_BYTES = 8 * MEGABYTE
 MAX_DEPTH = 100
 
 ABSENT = object()
+"""What `at_path` gives where there is no value. None would be JSON's null."""
 
 
 def read_json(text: str) -> Any:
@@ -56,16 +57,16 @@ def matches(conditions: Conditions, data: Any) -> bool:
     return True
 
 
-def list_call(session: Session, name: str, request: Any, response: Any) -> None:
+def list_call(host: Host, name: str, request: Any, response: Any) -> None:
     """Adds a call to those that Run Predicate shows."""
-    session.tool_bytes += len(name) + len(as_text(request)) + len(as_text(response))
-    if len(session.tools) >= MAX_CALLS or session.tool_bytes > MAX_CALL_BYTES:
+    host.tool_bytes += len(name) + len(as_text(request)) + len(as_text(response))
+    if len(host.tools) >= MAX_CALLS or host.tool_bytes > MAX_CALL_BYTES:
         raise Stop(
             f"The script made more than {MAX_CALLS} calls to skills and endpoints, or they carried more than 8 MB. "
             "That is the limit for one evaluation.",
             "memory",
         )
-    session.tools.append(ToolCall(name=well_formed(name), request=well_formed(request), response=well_formed(response)))
+    host.tools.append(ToolCall(name=well_formed(name), request=well_formed(request), response=well_formed(response)))
 
 
 def in_yaml(text: str) -> str:

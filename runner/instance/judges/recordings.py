@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from metricrig.parser.common.errors import FileError
-from metricrig.parser.common.files import read_bytes, write_text
+from metricrig.parser.common.stored import StoredFormat
 
-FORMAT = 1
+_RECORDINGS = StoredFormat("a file of recordings", 1, "Restore it from version control, or delete it and record again.")
 
 Entries = dict[str, dict[str, Any]]
 
@@ -32,22 +31,7 @@ class Question:
 
 def read_entries(path: Path) -> Entries:
     """The recorded calls by key; none if the file doesn't exist."""
-    if not path.exists():
-        return {}
-    advice = "Restore it from version control, or delete it and record again."
-    try:
-        content = json.loads(read_bytes(path))
-    except (ValueError, RecursionError) as error:
-        raise FileError(path, f"isn't JSON. {advice}", getattr(error, "lineno", None)) from None
-    version = content.get("format") if isinstance(content, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise FileError(
-            path, f"was recorded in format {version}, and this metricrig knows {FORMAT}. Upgrade metricrig."
-        )
-    entries = content.get("calls") if version == FORMAT else None
-    if not isinstance(entries, dict) or not all(map(_is_entry, entries.values())):
-        raise FileError(path, f"isn't a file of recordings. {advice}")
-    return entries
+    return _RECORDINGS.read(path, _entries_in) if path.exists() else {}
 
 
 def add_entry(path: Path, question: Question, model: str, answer: str) -> Entries:
@@ -55,8 +39,7 @@ def add_entry(path: Path, question: Question, model: str, answer: str) -> Entrie
     entries = read_entries(path)
     entry = {"model": model, "request": question.request, "prompt": question.prompt.split("\n"), "answer": answer}
     entries.setdefault(question.key, entry)
-    content = {"format": FORMAT, "calls": dict(sorted(entries.items()))}
-    write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+    _RECORDINGS.write(path, {"calls": dict(sorted(entries.items()))})
     return entries
 
 
@@ -65,5 +48,7 @@ def answers_in(entries: Entries) -> dict[str, str]:
     return {key: entry["answer"] for key, entry in entries.items()}
 
 
-def _is_entry(entry: object) -> bool:
-    return isinstance(entry, dict) and isinstance(entry.get("answer"), str)
+def _entries_in(content: dict[str, Any]) -> Entries:
+    if not all(isinstance(answer, str) for answer in answers_in(content["calls"]).values()):
+        raise TypeError("an answer isn't text")
+    return dict(content["calls"])

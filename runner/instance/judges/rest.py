@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ...settings.fixtures import RestAnswer
-from ..instance import Session
+from ..host import Host
 from ..signals import Stop, Thrown, quoted
 from ..tables.values import as_text
 from .calls import in_yaml, list_call, matches, read_json
@@ -26,9 +26,9 @@ _FAILURES = {
 _HTTP_ERROR = 3
 
 
-def definition(session: Session, message: str, method: str) -> dict[str, Any]:
+def definition(host: Host, message: str, method: str) -> dict[str, Any]:
     """A stored REST message."""
-    methods = session.instance.rest_messages.get(message, {})
+    methods = host.instance.rest_messages.get(message, {})
     for name, stored in methods.items():
         if name.lower() == method.lower():
             return asdict(stored)
@@ -40,12 +40,12 @@ def definition(session: Session, message: str, method: str) -> dict[str, Any]:
     )
 
 
-def execute(session: Session, method: str, url: str, headers: dict[str, str], body: str | None) -> dict[str, Any]:
+def execute(host: Host, method: str, url: str, headers: dict[str, str], body: str | None) -> dict[str, Any]:
     """The response of the first answer that matches."""
     address, _, query = url.partition("?")
     parts = {"query": dict(parse_qsl(query, keep_blank_values=True)), "body": body or ""}
     parts["headers"] = {name.lower(): value for name, value in headers.items()}
-    answer = next((one for one in session.instance.rest if _fits(one, method, url, parts)), None)
+    answer = next((one for one in host.instance.rest if _fits(one, method, url, parts)), None)
     response = _response(answer, method) if answer else None
     shown = {
         "method": method,
@@ -53,7 +53,7 @@ def execute(session: Session, method: str, url: str, headers: dict[str, str], bo
         "headers": {name: _HIDDEN if _SECRET.search(name) else value for name, value in headers.items()},
         "body": body,
     }
-    list_call(session, _TOOL, shown, response)
+    list_call(host, _TOOL, shown, response)
     if answer is None or response is None:
         raise Stop(
             f"The script sent {method} {quoted(address)}, which has no answer. Add one to the metric's settings file "

@@ -7,7 +7,7 @@ from typing import Any
 from metricrig.parser.common.errors import did_you_mean
 
 from ...settings.fixtures import SkillAnswer
-from ..instance import Session
+from ..host import Host
 from ..signals import Stop, Thrown, quoted
 from ..tables.paths import resolve
 from ..tables.values import as_text
@@ -28,17 +28,17 @@ _MESSAGES = {
 }
 
 
-def execute(session: Session, text: str) -> dict[str, Any]:
+def execute(host: Host, text: str) -> dict[str, Any]:
     """The result of a request, given as JSON text."""
     request = _read_request(text)
     result = None
     try:
-        result = _result(session, request)
+        result = _result(host, request)
     except Thrown as error:
         result = {"thrown": str(error)}
         raise
     finally:
-        list_call(session, _TOOL, request, result)
+        list_call(host, _TOOL, request, result)
     return result
 
 
@@ -57,12 +57,12 @@ def _read_request(text: str) -> dict[str, Any]:
     )
 
 
-def _result(session: Session, request: dict[str, Any]) -> dict[str, Any]:
+def _result(host: Host, request: dict[str, Any]) -> dict[str, Any]:
     if str(request.get("mode")).lower() == "async":
         return {"status": "success"}
     capabilities = {}
     for item in request["executionRequests"]:
-        answer = _answer_for(session, item)
+        answer = _answer_for(host, item)
         message = answer.message or _MESSAGES.get(answer.fail or "")
         code = as_text(answer.error_code)
         if answer.fail == "throw":
@@ -72,14 +72,14 @@ def _result(session: Session, request: dict[str, Any]) -> dict[str, Any]:
         if answer.fail:
             entry = {"status": "error", "response": None, "error": message, "errorCode": code}
         else:
-            response = _response(session, {**request, "executionRequests": [item]}, answer)
+            response = _response(host, {**request, "executionRequests": [item]}, answer)
             entry = {"status": "success", "response": response, "error": "", "errorCode": ""}
         capabilities[item["capabilityId"]] = entry
     return {"status": "success", "capabilities": capabilities}
 
 
-def _answer_for(session: Session, item: dict[str, Any]) -> SkillAnswer:
-    capability, skills = item["capabilityId"], session.instance.skills
+def _answer_for(host: Host, item: dict[str, Any]) -> SkillAnswer:
+    capability, skills = item["capabilityId"], host.instance.skills
     for answer in skills.get(capability, ()):
         if matches(answer.when, item.get("payload")):
             return answer
@@ -100,24 +100,24 @@ def _answer_for(session: Session, item: dict[str, Any]) -> SkillAnswer:
     )
 
 
-def _response(session: Session, request: dict[str, Any], answer: SkillAnswer) -> str:
+def _response(host: Host, request: dict[str, Any], answer: SkillAnswer) -> str:
     if answer.response is not None:
         return as_text(answer.response)
-    output = as_text(answer.model_output) if answer.prompt is None else _recorded(session, request, answer.prompt)
+    output = as_text(answer.model_output) if answer.prompt is None else _recorded(host, request, answer.prompt)
     if request["executionRequests"][0]["capabilityId"] == GENERIC_PROMPT:
         return output
     return json.dumps({"model_output": output}, ensure_ascii=False, separators=(",", ":"))
 
 
-def _recorded(session: Session, request: dict[str, Any], template: str) -> str:
+def _recorded(host: Host, request: dict[str, Any], template: str) -> str:
     item = request["executionRequests"][0]
-    prompt = _PLACEHOLDER.sub(lambda name: _input(session, item.get("payload"), name[1].strip()), template)
+    prompt = _PLACEHOLDER.sub(lambda name: _input(host, item.get("payload"), name[1].strip()), template)
     if len(prompt) > MAX_CALL_BYTES:
         raise Stop("The skill's prompt, with its inputs filled in, is larger than the limit of 8 MB.", "memory")
     question = Question.of(request, prompt)
-    if question.key in session.instance.recordings:
-        return session.instance.recordings[question.key]
-    session.unanswered = session.unanswered or question
+    if question.key in host.instance.recordings:
+        return host.instance.recordings[question.key]
+    host.unanswered = host.unanswered or question
     raise Stop(
         f"No answer is recorded for this request to the skill {quoted(item['capabilityId'])}: the request or the "
         "prompt is new, or has changed. Run with --record to ask a model, or fix the answer in the settings file:\n\n"
@@ -126,16 +126,16 @@ def _recorded(session: Session, request: dict[str, Any], template: str) -> str:
     )
 
 
-def _input(session: Session, payload: Any, path: str) -> str:
+def _input(host: Host, payload: Any, path: str) -> str:
     """What a placeholder stands for: an input, a part of one, or a field of a record input."""
     value = at_path(payload, path)
     if value is not ABSENT:
         return as_text(value)
     name, _, field_path = path.partition(".")
     source = at_path(payload, name)
-    if isinstance(source, dict) and (view := session.database.view(as_text(source.get("tableName")))):
-        record = session.database.find(view, as_text(source.get("sysId")))
-        if record and (field := resolve(session.database, view, field_path)):
+    if isinstance(source, dict) and (view := host.database.view(as_text(source.get("tableName")))):
+        record = host.database.find(view, as_text(source.get("sysId")))
+        if record and (field := resolve(host.database, view, field_path)):
             return field.display(record)
     known = payload if isinstance(payload, dict) else ()
     raise Stop(

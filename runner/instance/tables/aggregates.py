@@ -7,17 +7,15 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
-from ...settings.date_patterns import week_of_year
-from ..dates.clock import from_internal
-from ..dates.service import within_the_calendar
-from ..instance import Session
+from ..dates.clock import PARTS, from_internal, within_the_calendar
+from ..host import Host
 from ..signals import Stop, quoted
 from .database import View
 from .operators import COMPARISONS
 from .paths import Field, resolve, warn_unknown
 from .search import Pieces, Search, ascending
 from .table import Record
-from .values import KEYS, number, order_of
+from .values import KEYS, collation_of, number
 
 __all__ = ["summarize"]
 
@@ -26,15 +24,10 @@ Measure = Sequence[str]
 
 _KINDS = ("COUNT", "COUNT(DISTINCT", "SUM", "MIN", "MAX", "AVG", "STDDEV", "GROUP_CONCAT", "GROUP_CONCAT_DISTINCT")
 _TRENDS: dict[str, Callable[[datetime], int | str]] = {
+    **PARTS,
     "date": lambda moment: moment.date().isoformat(),
-    "dayofweek": datetime.isoweekday,
-    "hour": lambda moment: moment.hour,
     "minute": lambda moment: moment.minute,
-    "month": lambda moment: moment.month,
-    "quarter": lambda moment: (moment.month + 2) // 3,
     "value": lambda moment: moment.isoformat(" ")[:19],
-    "week": week_of_year,
-    "year": lambda moment: moment.year,
 }
 
 
@@ -54,9 +47,9 @@ class _Group:
     records: list[Record]
 
 
-@within_the_calendar
+@within_the_calendar()
 def summarize(
-    session: Session,
+    host: Host,
     table: str,
     pieces: Pieces,
     measures: list[Measure],
@@ -71,22 +64,22 @@ def summarize(
     With `by_measured_fields`, and nothing else to group by, the fields that the measures name form the groups.
     `having` holds `[kind, field, operator, value]`; `trend` is a field and an interval.
     """
-    view = session.database.needed(table) or View.empty(table)
-    search = Search(session.database, view, pieces)
+    view = host.database.needed(table) or View.empty(table)
+    search = Search(host.database, view, pieces)
     order, search.query.order = search.query.order, []
     names = [*group_by, *search.query.group_by]
     if by_measured_fields and not names and not trend:
         names = [name for _, name in measures if name]
     names = [*dict.fromkeys([*names, *(sort.field for sort in order)])]
-    keys = [_by_value(field, name) for name in names if (field := _field(session, view, name))]
-    if trend and (dated := _field(session, view, trend[0])):
-        keys.append(_by_trend(session, dated, trend[1].lower()))
+    keys = [_by_value(field, name) for name in names if (field := _field(host, view, name))]
+    if trend and (dated := _field(host, view, trend[0])):
+        keys.append(_by_trend(host, dated, trend[1].lower()))
     groups = _grouped(search.records(), keys)
 
     def measure(group: _Group, kind: str, name: str) -> str:
         if not name and kind != "COUNT":  # As in addHaving('SUM', '>', 5): the field is the one that was added.
             name = next((added for its_kind, added in measures if its_kind == kind), "")
-        field = _field(session, view, name) if name else None
+        field = _field(host, view, name) if name else None
         return _aggregate(kind, field, group.records, is_key=name in group.values or not name)
 
     for kind, name, operator, value in having:
@@ -99,29 +92,29 @@ def summarize(
         {
             "values": group.values,
             "results": [measure(group, *one) for one in measures],
-            "handle": session.database.handle(group.records[0]) if group.records else None,
+            "handle": host.database.handle(group.records[0]) if group.records else None,
         }
         for group in groups
     ]
 
 
-def _field(session: Session, view: View, name: str) -> Field | None:
-    field = resolve(session.database, view, name)
+def _field(host: Host, view: View, name: str) -> Field | None:
+    field = resolve(host.database, view, name)
     if field is None:
-        warn_unknown(session.database, view, name, "the aggregate left it out")
+        warn_unknown(host.database, view, name, "the aggregate left it out")
     else:
         field.warn_if_displayed()
     return field
 
 
 def _by_value(field: Field, name: str) -> _Key:
-    key = KEYS[order_of(field.column.kind)]
+    key = KEYS[collation_of(field.column.kind)]
     return _Key(name, lambda record: (ascending(key(text := field.text(record))), text))
 
 
-def _by_trend(session: Session, field: Field, interval: str) -> _Key:
+def _by_trend(host: Host, field: Field, interval: str) -> _Key:
     if interval not in _TRENDS:
-        raise Stop(f"{quoted(interval)} is not an interval of addTrend. Use one of: {', '.join(_TRENDS)}.")
+        raise Stop(f"{quoted(interval)} is not an interval of addTrend. Use one of: {', '.join(sorted(_TRENDS))}.")
 
     def read(record: Record) -> tuple[tuple[Any, ...], str]:
         text = KEYS["instant"](field.text(record))
@@ -131,9 +124,9 @@ def _by_trend(session: Session, field: Field, interval: str) -> _Key:
         part = _TRENDS[interval](moment)
         return (moment.year, part), f"{part}/{moment.year}"
 
-    zone = session.clock.zone
+    zone = host.clock.zone
     if interval not in ("month", "quarter"):
-        session.warn("unverified", f"The text of 'timeref' isn't documented for a trend by {interval}.")
+        host.warn("unverified", f"The text of 'timeref' isn't documented for a trend by {interval}.")
     return _Key("timeref", read)
 
 
@@ -158,7 +151,7 @@ def _aggregate(kind: str, field: Field | None, records: list[Record], *, is_key:
         raise Stop(f"{quoted(kind)} is not an aggregate that metricrig knows. Use one of: {', '.join(_KINDS)}.")
     if kind == "COUNT" and is_key:
         return str(len(records))
-    key = KEYS[order_of(field.column.kind) if field else "text"]
+    key = KEYS[collation_of(field.column.kind) if field else "text"]
     texts = sorted(filter(None, map(field.text, records)), key=lambda text: ascending(key(text))) if field else []
     if "DISTINCT" in kind:
         texts = [*{key(text): text for text in texts}.values()]

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from metricrig.parser.common.errors import did_you_mean
 from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.rows import Row
 
+from ..environment import Environment
 from ..signals import Stop, quoted
 from .table import Column, Dictionary, Record, Table, build_table, infer_column
-from .values import Order
-
-if TYPE_CHECKING:
-    from ..instance import Session
+from .values import Collation
 
 MAX_WRITTEN_BYTES = 32 * MEGABYTE
 
@@ -40,7 +38,7 @@ class Lookup(NamedTuple):
     """A condition that an index can answer."""
 
     field: str
-    order: Order
+    collation: Collation
     keys: Sequence[Any]
 
 
@@ -64,9 +62,10 @@ class View:
 class Database:
     """Finds tables and records, and keeps the script's writes."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self._fixtures = session.instance.tables
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.warn = environment.warn
+        self._fixtures = environment.instance.tables
         self._views: dict[str, View] = {}
         self._written: dict[str, dict[str, Record | None]] = {}
         self._targets: dict[tuple[str, ...], str | None] = {}
@@ -83,7 +82,7 @@ class Database:
         """The table of this name, with a warning if it is missing."""
         view = self.view(name)
         if view is None:
-            self.session.warn(
+            self.warn(
                 "missing-table",
                 f"There is no fixture for the table {quoted(name)}, so it has no rows here."
                 f"{did_you_mean(name[:100], self.names)} {self._advice(name[:100])}",
@@ -116,7 +115,7 @@ class Database:
 
     def display_field(self, view: View) -> str | None:
         """The field that stands for a record."""
-        fallback = self.session.setting("glide.record.display_value_default")
+        fallback = self.environment.system_property("glide.record.display_value_default")
         wanted = (view.dictionary.display, *_DISPLAY_FIELDS, fallback, "sys_created_on")
         return next((name for name in wanted if name in view.columns), None)
 
@@ -197,7 +196,7 @@ class Database:
     def _own_rows(self) -> dict[str, list[Row]]:
         """The execution's rows, but for those that a fixture has too."""
         rows: dict[str, list[Row]] = {}
-        for row in self.session.rows:
+        for row in self.environment.rows:
             fixture = self._fixtures.get(row.table)
             if not (fixture and fixture.having("sys_id", "text", [row.values.get("sys_id", "").lower()])):
                 rows.setdefault(row.table, []).append(row)

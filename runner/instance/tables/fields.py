@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..dates.service import within_the_calendar
-from ..instance import Session
+from ..dates.clock import within_the_calendar
+from ..host import Host
 from ..signals import Stop, quoted
 from .database import Lookup
 from .paths import Field, display_field, resolve, warn_unknown
@@ -18,48 +18,48 @@ Place = Mapping[str, Any]
 _JOURNAL_HEADER = re.compile(r"^(?=\d[\d./-]++ [\d:.]++[^\n]{0,3} - [^\n]{1,200}\)$)", re.MULTILINE)
 
 
-def describe(session: Session, table: str, path: str) -> dict[str, Any] | None:
+def describe(host: Host, table: str, path: str) -> dict[str, Any] | None:
     """The type, table and name of the field at a path; None if there is none."""
-    field = _field(session, table, path)
+    field = _field(host, table, path)
     if field is None:
         return None
     if misfit := field.column.misfit:
-        session.warn(
+        host.warn(
             "inferred-type",
             f"{field} counts as text, because the fixture holds {quoted(misfit)} among its numbers or dates. "
             "Correct that value, or give the column's 'type'.",
         )
-    typed = {"kind": field.column.kind, "isDeclared": field.column.is_declared, "doubt": field.doubt}
-    return typed | {"table": field.table, "name": field.name}
+    typed = {"kind": field.column.kind, "isDeclared": field.column.is_declared}
+    return typed | {"table": field.table, "name": field.name, "warning": field.display_warning}
 
 
-def missing(session: Session, table: str, path: str, consequence: str) -> None:
+def missing(host: Host, table: str, path: str, consequence: str) -> None:
     """Warns that the script used a field that the fixture lacks."""
-    view = session.database.needed(table)
+    view = host.database.needed(table)
     if view and not view.is_open:
-        warn_unknown(session.database, view, path, consequence)
+        warn_unknown(host.database, view, path, consequence)
 
 
-def text(session: Session, place: Place) -> str:
+def text(host: Host, place: Place) -> str:
     """A field's stored value."""
-    field, record = _locate(session, place)
+    field, record = _locate(host, place)
     return field.text(record)
 
 
-@within_the_calendar
-def display(session: Session, place: Place) -> str:
+@within_the_calendar()
+def display(host: Host, place: Place) -> str:
     """A field's display value or, with no path, the record's."""
     if place["path"]:
-        field, record = _locate(session, place)
+        field, record = _locate(host, place)
         return field.display(record)
-    view = session.database.needed(place["table"])
-    shown = display_field(session.database, view) if view else None
-    return shown.display(_record(session, place)) if shown else ""
+    view = host.database.needed(place["table"])
+    shown = display_field(host.database, view) if view else None
+    return shown.display(_record(host, place)) if shown else ""
 
 
-def stored(session: Session, table: str, path: str, shown: str) -> str:
+def stored(host: Host, table: str, path: str, shown: str) -> str:
     """The stored value that a display value stands for."""
-    database, field = session.database, _field(session, table, path)
+    database, field = host.database, _field(host, table, path)
     if field is None:
         return shown
     if field.column.kind == "reference":
@@ -70,23 +70,23 @@ def stored(session: Session, table: str, path: str, shown: str) -> str:
     return next((value for value, name in (field.column.choices or {}).items() if name == shown), shown)
 
 
-def referenced(session: Session, place: Place, follow: bool) -> dict[str, Any]:
+def referenced(host: Host, place: Place, follow: bool) -> dict[str, Any]:
     """The table that a reference points to and, with `follow`, the handle of its record."""
-    field, record = _locate(session, place)
-    table = session.database.target(field.column)
+    field, record = _locate(host, place)
+    table = host.database.target(field.column)
     if not follow and table is None:
         raise Stop(f"The fixture doesn't say which table {field} refers to. Give the column's 'reference'.")
     target = field.follow(field.text(record)) if follow else None
-    return {"table": table or "", "handle": session.database.handle(target) if target else None}
+    return {"table": table or "", "handle": host.database.handle(target) if target else None}
 
 
-def label(session: Session, table: str, path: str) -> str:
+def label(host: Host, table: str, path: str) -> str:
     """A field's label or, with no path, the table's."""
-    view, field = session.database.view(table), _field(session, table, path) if path else None
+    view, field = host.database.view(table), _field(host, table, path) if path else None
     declared = field.column.label if field else view.dictionary.label if view else None
     if declared:
         return declared
-    session.warn(
+    host.warn(
         "missing-label",
         f"The fixture has no label for {field or table[:100]}, so one was made from its name. Give its 'label'.",
     )
@@ -94,24 +94,24 @@ def label(session: Session, table: str, path: str) -> str:
     return words.capitalize() if field else words.title()
 
 
-def choices(session: Session, table: str, path: str) -> list[str]:
+def choices(host: Host, table: str, path: str) -> list[str]:
     """The stored values of a choice field."""
-    field = _field(session, table, path)
+    field = _field(host, table, path)
     if field is None or field.column.choices is None:
         raise Stop(f"The fixture doesn't list the choices of {field or path}. Give the column's 'choices'.")
     return list(field.column.choices)
 
 
-def lineage(session: Session, table: str) -> list[str]:
+def lineage(host: Host, table: str) -> list[str]:
     """A table and those that it extends."""
-    return session.database.lineage(table)
+    return host.database.lineage(table)
 
 
-@within_the_calendar
-def journal(session: Session, place: Place) -> list[str]:
+@within_the_calendar()
+def journal(host: Host, place: Place) -> list[str]:
     """A journal's entries, newest first: from `sys_journal_field` if there is a fixture, else from the field."""
-    field, record = _locate(session, place)
-    holder, database = field.holder(record), session.database
+    field, record = _locate(host, place)
+    holder, database = field.holder(record), host.database
     view = database.view("sys_journal_field")
     if holder is None or view is None:
         return [entry.strip() for entry in _JOURNAL_HEADER.split(field.display(record)) if entry.strip()]
@@ -122,7 +122,7 @@ def journal(session: Session, place: Place) -> list[str]:
         if (entry.values.get("element_id"), entry.values.get("element")) == (sys_id, field.name)
     ]
     entries.sort(key=lambda entry: entry.values.get("sys_created_on", ""), reverse=True)
-    created, title = resolve(database, view, "sys_created_on"), label(session, place["table"], place["path"])
+    created, title = resolve(database, view, "sys_created_on"), label(host, place["table"], place["path"])
     return [
         f"{created.display(entry) if created else ''} - {entry.values.get('sys_created_by', '')} ({title})\n"
         f"{entry.values.get('value', '')}"
@@ -130,20 +130,20 @@ def journal(session: Session, place: Place) -> list[str]:
     ]
 
 
-def _field(session: Session, table: str, path: str) -> Field | None:
-    view = session.database.view(table)
-    return resolve(session.database, view, path) if view else None
+def _field(host: Host, table: str, path: str) -> Field | None:
+    view = host.database.view(table)
+    return resolve(host.database, view, path) if view else None
 
 
-def _locate(session: Session, place: Place) -> tuple[Field, Record]:
-    field = _field(session, place["table"], place["path"])
+def _locate(host: Host, place: Place) -> tuple[Field, Record]:
+    field = _field(host, place["table"], place["path"])
     if field is None:  # A write has changed the inferred type of a column on the way.
         raise Stop(f"{place['table']}.{place['path']} no longer leads through references. Give the columns' types.")
-    return field, _record(session, place)
+    return field, _record(host, place)
 
 
-def _record(session: Session, place: Place) -> Record:
+def _record(host: Host, place: Place) -> Record:
     """The stored record, with the values that the script holds in its place."""
-    record = session.database.record(place["handle"]) if place["handle"] else Record(place["table"], {}, {})
+    record = host.database.record(place["handle"]) if place["handle"] else Record(place["table"], {}, {})
     shown = {name: one for name, one in record.display.items() if name not in place["values"]}
     return Record(record.table, {**record.values, **place["values"]}, shown)

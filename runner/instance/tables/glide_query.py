@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..dates.service import within_the_calendar
-from ..instance import Session
+from ..dates.clock import within_the_calendar
+from ..host import Host
 from ..signals import Stop, Thrown, quoted
 from .aggregates import Measure, summarize
 from .database import View
 from .encoded_query import Malformed, Term
 from .encoded_query import parse as parse_encoded
 from .paths import Field, resolve, warn_unknown
-from .values import KEYS, Kind, as_text, number
+from .values import KEYS, ColumnKind, as_text, number
 
 __all__ = ["check", "groups", "parse", "row"]
 
@@ -22,23 +22,23 @@ _OPERATORS = frozenset(
     | {"BETWEEN", "DYNAMIC", "EMPTYSTRING", "ANYTHING", "LIKE", "NOT LIKE", "ON"}
 )
 _TAKE_THE_FIELDS_TYPE = ("=", "!=", ">", ">=", "<", "<=", "IN", "NOT IN")
-_TYPES: dict[Kind, tuple[type, ...]] = {"boolean": (bool,), "integer": (int, float), "decimal": (int, float)}
+_TYPES: dict[ColumnKind, tuple[type, ...]] = {"boolean": (bool,), "integer": (int, float), "decimal": (int, float)}
 
 
-def check(session: Session, table: str, names: list[str], comparisons: list[Mapping[str, Any]]) -> None:
+def check(host: Host, table: str, names: list[str], comparisons: list[Mapping[str, Any]]) -> None:
     """Throws for an unknown field, operator or choice, or a value of the wrong type."""
     for name in names:
-        _field(session, table, name)
+        _field(host, table, name)
     for comparison in comparisons:
-        field, operator = _field(session, table, comparison["field"]), comparison["operator"]
+        field, operator = _field(host, table, comparison["field"]), comparison["operator"]
         if operator not in _OPERATORS:
             raise Thrown(f"Operator {quoted(operator)} is not supported by GlideQuery.")
         if operator in _TAKE_THE_FIELDS_TYPE:
             for value in comparison["values"]:
-                _check_value(session, table, field, value)
+                _check_value(host, table, field, value)
 
 
-def parse(session: Session, text: str) -> dict[str, Any]:
+def parse(host: Host, text: str) -> dict[str, Any]:
     """The fields and the sort keys of an encoded query. Throws for one that GlideQuery.parse doesn't take."""
     query = parse_encoded(text)
     names = [sort.field for sort in query.order]
@@ -52,13 +52,13 @@ def parse(session: Session, text: str) -> dict[str, Any]:
     return {"names": names, "order": [{"sort": sort.field, "descending": sort.descending} for sort in query.order]}
 
 
-@within_the_calendar
-def row(session: Session, table: str, handle: int, names: list[str]) -> dict[str, Any]:
+@within_the_calendar()
+def row(host: Host, table: str, handle: int, names: list[str]) -> dict[str, Any]:
     """A record as plain data. A dotted name makes nested objects."""
-    record = session.database.record(handle)
+    record = host.database.record(handle)
     plain: dict[str, Any] = {}
     for name in [*names, "sys_id"]:
-        field = _field(session, table, name)
+        field = _field(host, table, name)
         *steps, last = name.split(".")
         holder = plain
         for step in steps:
@@ -70,42 +70,42 @@ def row(session: Session, table: str, handle: int, names: list[str]) -> dict[str
     return plain
 
 
-def groups(session: Session, table: str, measures: list[Measure], **plan: Any) -> list[dict[str, Any]]:
+def groups(host: Host, table: str, measures: list[Measure], **plan: Any) -> list[dict[str, Any]]:
     """Each group as `{group: {field: key}, sum: {field: total}}`. A count of rows has no field."""
     found = []
-    for group in summarize(session, table, measures=measures, **plan):
-        keys = {name: _typed(_field(session, table, name), text) for name, text in group["values"].items()}
+    for group in summarize(host, table, measures=measures, **plan):
+        keys = {name: _typed(_field(host, table, name), text) for name, text in group["values"].items()}
         plain: dict[str, Any] = {"group": keys} if keys else {}
         for (kind, name), text in zip(measures, group["results"], strict=True):
             is_arithmetic = kind in ("COUNT", "SUM", "AVG", "STDDEV")
-            value = (float(text) if text else None) if is_arithmetic else _typed(_field(session, table, name), text)
+            value = (float(text) if text else None) if is_arithmetic else _typed(_field(host, table, name), text)
             plain[kind.lower()] = {**plain.get(kind.lower(), {}), name: value} if name and kind != "COUNT" else value
         found.append(plain)
     return found
 
 
-def _view(session: Session, table: str) -> View:
-    return session.database.needed(table) or View.empty(table)
+def _view(host: Host, table: str) -> View:
+    return host.database.needed(table) or View.empty(table)
 
 
-def _field(session: Session, table: str, name: str) -> Field:
-    view, path = _view(session, table), name.removesuffix(_DISPLAY)
+def _field(host: Host, table: str, name: str) -> Field:
+    view, path = _view(host, table), name.removesuffix(_DISPLAY)
     if "$" in path:
         raise Stop(f"Of GlideQuery's field flags, metricrig emulates only {_DISPLAY}: {quoted(name)} has another.")
-    field = resolve(session.database, view, path)
+    field = resolve(host.database, view, path)
     if field is None:
-        warn_unknown(session.database, view, path, "GlideQuery threw")
+        warn_unknown(host.database, view, path, "GlideQuery threw")
         raise Thrown(f"Unable to find field '{path[:200]}' in table '{table}'. Known fields: {', '.join(view.columns)}")
     return field
 
 
-def _check_value(session: Session, table: str, field: Field, value: object) -> None:
+def _check_value(host: Host, table: str, field: Field, value: object) -> None:
     column, text = field.column, as_text(value)
     if value is None or column.kind == "unknown" or text.startswith("javascript:"):
         return
     if type(value) not in _TYPES.get(column.kind, (str,)):
         if not column.is_declared:
-            session.warn(
+            host.warn(
                 "inferred-type",
                 f"GlideQuery threw because a value isn't of the type {column.kind}, which was inferred for {field} "
                 "from the fixture. If the instance has another type, give the column's 'type'.",

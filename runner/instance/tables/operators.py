@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ...settings.date_patterns import MONTHS, WEEKDAYS, number_named, parse_known, week_of_year
-from ..dates.clock import UNITS, from_internal, internal, shifted, start_of
+from ...settings.date_patterns import MONTHS, WEEKDAYS, number_named, parse_known
+from ..dates.clock import PARTS, UNITS, from_internal, internal, shifted, start_of
 from ..signals import Stop, quoted
 from .database import Lookup
 from .encoded_query import Term, split_parts
 from .paths import USUALLY_CHOICES, Field
 from .table import Record
-from .values import KEYS, Order, number, order_of
+from .values import KEYS, Collation, collation_of, number
 
 Predicate = Callable[[Record], bool]
 Comparison = Callable[[Any, Any], bool]
@@ -36,15 +36,7 @@ _OF_TEXT: dict[str, Callable[[str, str], bool]] = {
     "STARTSWITH": str.startswith,
     "ENDSWITH": str.endswith,
 }
-_DATE_PARTS: dict[str, Callable[[datetime], int]] = {
-    "hour": lambda moment: moment.hour,
-    "dayofweek": datetime.isoweekday,
-    "week": week_of_year,
-    "month": lambda moment: moment.month,
-    "quarter": lambda moment: (moment.month + 2) // 3,
-    "year": lambda moment: moment.year,
-}
-_REPEATING: dict[str, Callable[[datetime], int]] = {**_DATE_PARTS, "day": lambda moment: moment.day}
+_REPEATING: dict[str, Callable[[datetime], int]] = {**PARTS, "day": lambda moment: moment.day}
 _DATE_PART = re.compile(r"gs\.datePart\(\W*+(\w++)\W++(\w++)\W++(EE|LT|LE|GT|GE)\W*+$")
 _NULL = ("", "NULL")
 _NULL_TESTS = {"=": "ISEMPTY", "!=": "ISNOTEMPTY"}
@@ -70,9 +62,9 @@ class Comparer:
         self._other = other or field
         self._rules = rules
         self._evaluate = evaluate
-        self._text_order: Order = "exact" if rules.case_sensitive else "text"
+        self._text_collation: Collation = "exact" if rules.case_sensitive else "text"
         self._value = term.value if isinstance(term.value, str) else ",".join(term.value)
-        self._session = field.database.session
+        self._environment = field.database.environment
         self.lookup: Lookup | None = None
         """Set by `test` where an index could narrow the search."""
 
@@ -92,7 +84,7 @@ class Comparer:
         ]
         build = next((build for names, build in families if name in names), self._relative)
         if build in (self._relative, self._gap, self._date_part):
-            self._doubt_text("dates")
+            self._warn_if_text("dates")
         try:
             return build(name)
         except (ValueError, KeyError, OverflowError):
@@ -109,25 +101,25 @@ class Comparer:
         value = self._evaluate(self._value)
         if value in _NULL:
             return (lambda record: False) if name in _ORDERED else self._emptiness(_NULL_TESTS[name])
-        order, (wanted,) = self._keys([value])
+        collation, (wanted,) = self._keys([value])
         compare = COMPARISONS[name]
         if name == "=":
-            self._offer_lookup(order, [wanted])
+            self._offer_lookup(collation, [wanted])
         is_not_true = name == "!=" and wanted is True
-        is_early = name in ("<", "<=") and order == "instant" and self._rules.empty_dates_are_early
-        return self._by_key(order, lambda key: compare(key, wanted), if_empty=is_not_true or is_early)
+        is_early = name in ("<", "<=") and collation == "instant" and self._rules.empty_dates_are_early
+        return self._by_key(collation, lambda key: compare(key, wanted), if_empty=is_not_true or is_early)
 
     def _membership(self, name: str) -> Predicate:
         value = self._term.value
         items = value if isinstance(value, list) else [item.strip() for item in self._evaluate(value).split(",")]
-        order = self._order(self._field)
-        wanted = {key for item in items if (key := self._key(order, item)) is not None}
+        collation = self._collation(self._field)
+        wanted = {key for item in items if (key := self._key(collation, item)) is not None}
         if name == "IN":
-            self._offer_lookup(order, list(wanted))
-        return self._by_key(order, lambda key: (key in wanted) == (name == "IN"))
+            self._offer_lookup(collation, list(wanted))
+        return self._by_key(collation, lambda key: (key in wanted) == (name == "IN"))
 
     def _substring(self, name: str) -> Predicate:
-        key, holds = KEYS[self._text_order], _OF_TEXT[name]
+        key, holds = KEYS[self._text_collation], _OF_TEXT[name]
         part = key(self._evaluate(self._value)) or ""
         read = self._field.display if self._field.column.kind == "reference" else self._field.text
         return lambda record: (text := key(read(record))) is not None and holds(text, part)
@@ -139,17 +131,18 @@ class Comparer:
         first, last = map(self._evaluate, parts if name == "BETWEEN" else parts[1:])
         if not first or not last:
             return lambda record: False
-        order, (low, high) = self._keys([first, last], are_boundaries=name != "BETWEEN")
-        return self._by_key(order, lambda key: (low <= key <= high) != (name == "NOTON"))
+        collation, (low, high) = self._keys([first, last], are_boundaries=name != "BETWEEN")
+        return self._by_key(collation, lambda key: (low <= key <= high) != (name == "NOTON"))
 
     def _against_field(self, name: str) -> Predicate:
         unit = self._value.partition("@")[2]
-        order = self._order(self._field) if self._order(self._field) == self._order(self._other) else self._text_order
-        unit = _unit(unit) if unit and order == "instant" else ""
+        mine, theirs = self._collation(self._field), self._collation(self._other)
+        collation = mine if mine == theirs else self._text_collation
+        unit = _unit(unit) if unit and collation == "instant" else ""
 
         def key(field: Field, record: Record) -> Any:
             if not unit:
-                return KEYS[order](field.text(record))
+                return KEYS[collation](field.text(record))
             moment = self._moment(field, record)
             return start_of(moment, unit).replace(tzinfo=None) if moment else None
 
@@ -158,7 +151,7 @@ class Comparer:
             if mine is None or theirs is None:
                 return False
             if unit in _REPEATING and mine != theirs and _REPEATING[unit](mine) == _REPEATING[unit](theirs):
-                self._session.warn(
+                self._environment.warn(
                     "unverified",
                     f"{name} took two dates as different, though their {unit} has the same number. The platform's "
                     "documentation gives both answers.",
@@ -183,14 +176,14 @@ class Comparer:
     def _relative(self, name: str) -> Predicate:
         _, unit, side, amount = self._value.split("@")
         count = int(self._evaluate(amount)) * {"ago": -1, "ahead": 1}[side]
-        limit, compare = internal(shifted(self._session.clock.now, _unit(unit), count)), _BY_LETTERS[name[-2:]]
+        limit, compare = internal(shifted(self._environment.clock.now, _unit(unit), count)), _BY_LETTERS[name[-2:]]
         return self._by_key("instant", lambda key: compare(key, limit))
 
     def _date_part(self, name: str) -> Predicate:
         call = _DATE_PART.search(self._value)
         if call is None:
             raise ValueError(self._value)
-        part, compare = _DATE_PARTS[call[1]], _BY_LETTERS[call[3]]
+        part, compare = PARTS[call[1]], _BY_LETTERS[call[3]]
         wanted = (
             int(call[2]) if call[2].isdigit() else number_named(call[2], MONTHS if call[1] == "month" else WEEKDAYS)
         )
@@ -201,47 +194,47 @@ class Comparer:
         lineage = field.database.lineage
         return lambda record: bool(text := field.text(record)) and wanted in (*lineage(text), *lineage(field.table))
 
-    def _by_key(self, order: Order, holds: Callable[[Any], bool], *, if_empty: bool = False) -> Predicate:
-        key_of, text = KEYS[order], self._field.text
+    def _by_key(self, collation: Collation, holds: Callable[[Any], bool], *, if_empty: bool = False) -> Predicate:
+        key_of, text = KEYS[collation], self._field.text
         return lambda record: if_empty if (key := key_of(text(record))) is None else holds(key)
 
-    def _order(self, field: Field) -> Order:
-        order = order_of(field.column.kind)
-        return self._text_order if order == "text" else order
+    def _collation(self, field: Field) -> Collation:
+        collation = collation_of(field.column.kind)
+        return self._text_collation if collation == "text" else collation
 
-    def _keys(self, values: list[str], *, are_boundaries: bool = False) -> tuple[Order, list[Any]]:
+    def _keys(self, values: list[str], *, are_boundaries: bool = False) -> tuple[Collation, list[Any]]:
         """The values' keys by the field's type or, where one isn't of that type, as text."""
-        order = self._order(self._field)
-        keys = [self._key(order, value) for value in values]
+        collation = self._collation(self._field)
+        keys = [self._key(collation, value) for value in values]
         is_ordered = self._term.operator not in ("=", "!=")
         if is_ordered and all(map(KEYS["instant"], values)):
-            self._doubt_text("dates")
+            self._warn_if_text("dates")
         elif (is_ordered or self._field.name in USUALLY_CHOICES) and None not in map(number, values):
-            self._doubt_text("numbers")
+            self._warn_if_text("numbers")
         if None in keys:
-            if order == "instant" or is_ordered:
-                self._session.warn(
+            if collation == "instant" or is_ordered:
+                self._environment.warn(
                     "unverified",
                     f"{self._field} has the type {self._field.column.kind}, but a query compares it with a value that "
                     "doesn't. They were compared as text, which the platform may not do.",
                 )
-            return self._text_order, [KEYS[self._text_order](value) for value in values]
+            return self._text_collation, [KEYS[self._text_collation](value) for value in values]
         if are_boundaries and self._field.column.kind == "date":  # A date has no zone: it is on the user's day.
-            keys = [from_internal(key).astimezone(self._session.clock.zone).isoformat(" ")[:19] for key in keys]
-        return order, keys
+            keys = [from_internal(key).astimezone(self._environment.clock.zone).isoformat(" ")[:19] for key in keys]
+        return collation, keys
 
-    def _doubt_text(self, expected: str) -> None:
+    def _warn_if_text(self, expected: str) -> None:
         """Warns where a query takes a column for dates or numbers, and the fixture's values made it text."""
         if self._field.column.kind == "string" and not self._field.column.is_declared:
-            self._session.warn(
+            self._environment.warn(
                 "inferred-type",
                 f"The query treats {self._field} as {expected}, but the fixture has other values in it, so it counts "
                 "as text. Export stored values, not display values, or give the column's 'type'.",
             )
 
-    def _key(self, order: Order, value: str) -> Any:
-        key = KEYS[order](value)
-        if key is None and order == "instant" and (moment := parse_known(value)):
+    def _key(self, collation: Collation, value: str) -> Any:
+        key = KEYS[collation](value)
+        if key is None and collation == "instant" and (moment := parse_known(value)):
             return internal(moment)
         return key
 
@@ -249,13 +242,13 @@ class Comparer:
         key = KEYS["instant"](field.text(record))
         if key is None:
             return None
-        zone = self._session.clock.zone
+        zone = self._environment.clock.zone
         moment = from_internal(key)
         return moment.replace(tzinfo=zone) if field.column.kind == "date" else moment.astimezone(zone)
 
-    def _offer_lookup(self, order: Order, keys: list[Any]) -> None:
-        if self._field.owner is None and self._field.name != "sys_class_name" and order != "exact":
-            self.lookup = Lookup(self._field.name, order, keys)
+    def _offer_lookup(self, collation: Collation, keys: list[Any]) -> None:
+        if self._field.owner is None and self._field.name != "sys_class_name" and collation != "exact":
+            self.lookup = Lookup(self._field.name, collation, keys)
 
 
 def _unit(name: str) -> str:

@@ -12,7 +12,7 @@ from ..dates.clock import duration_in_words, from_internal, milliseconds_of
 from ..signals import quoted
 from .database import Database, View
 from .table import NUMBERED_CHOICES, Column, Record
-from .values import KEYS, order_of
+from .values import KEYS, collation_of
 
 _MAX_STEPS = 30
 USUALLY_CHOICES = frozenset(
@@ -52,14 +52,14 @@ class Field:
             return exported or ""
         if column.choices and text in column.choices:
             return column.choices[text]
-        if order_of(column.kind) == "instant" and KEYS["instant"](text):
+        if collation_of(column.kind) == "instant" and KEYS["instant"](text):
             return self._display_time(text)
         if exported:
             return exported
         if column.kind in ("reference", "list") and depth < _MAX_STEPS:
             return ", ".join(self._display_reference(sys_id, depth) for sys_id in text.split(","))
         if self.name in USUALLY_CHOICES and not column.is_declared and not column.choices:
-            self.database.session.warn(
+            self.database.warn(
                 "missing-label",
                 f"{self} is usually a choice, but the fixture has no labels for it, so its display value is the stored "
                 "one. Export the table with display values, or give the column's 'choices' or its 'type'.",
@@ -74,7 +74,7 @@ class Field:
         view = self.database.needed(name) if name else None
         record = self.database.find(view, sys_id) if view else None
         if record is None and (view or not name):
-            self.database.session.warn(
+            self.database.warn(
                 "missing-record",
                 f"{self} points to a record that is in no fixture, so that record's fields are empty here. "
                 f"Add it to {f'the table {name}' if name else 'the table that the field refers to'}.",
@@ -82,7 +82,7 @@ class Field:
         return record
 
     @property
-    def doubt(self) -> str | None:
+    def display_warning(self) -> str | None:
         """What to tell a script that uses the stored value, if the fixture seems to hold display values instead."""
         is_choice = self.name in NUMBERED_CHOICES
         if self.column.shown is None or (is_choice and "task" not in self.database.lineage(self.table)):
@@ -94,15 +94,15 @@ class Field:
         )
 
     def warn_if_displayed(self) -> None:
-        """Gives the doubt, if there is one, as a warning."""
-        if doubt := self.doubt:
-            self.database.session.warn("inferred-type", doubt)
+        """Warns if the fixture seems to hold display values in this field."""
+        if message := self.display_warning:
+            self.database.warn("inferred-type", message)
 
     def __str__(self) -> str:
         return f"{self.table}.{self.name}".lstrip(".")
 
     def _display_time(self, text: str) -> str:
-        clock, moment = self.database.session.clock, from_internal(text)
+        clock, moment = self.database.environment.clock, from_internal(text)
         if self.column.kind == "duration":
             return duration_in_words(milliseconds_of(moment))
         return format_date(moment, clock.date_format) if self.column.kind == "date" else clock.display(moment)
@@ -118,7 +118,7 @@ def display_field(database: Database, view: View) -> Field | None:
     """The field that stands for a table's records, with a warning if the fixture has none."""
     name = database.display_field(view)
     if name is None:
-        database.session.warn(
+        database.warn(
             "missing-label",
             f"The fixture of {view.name} has no name or number column, so its records have no display value. "
             "Add that column, or name another as the table's 'display'.",
@@ -154,7 +154,7 @@ def resolve(database: Database, view: View, path: str) -> Field | None:
 def warn_if_no_ids(database: Database, view: View) -> None:
     """For a sys_id that wasn't found: warns if the fixture has none to find."""
     if any(part.lacks_ids for part in view.parts):
-        database.session.warn(
+        database.warn(
             "unknown-field",
             f"The fixture of {view.name} has no sys_id column, so no record was found by its sys_id. "
             "Export the table with that column.",
@@ -169,6 +169,6 @@ def warn_unknown(database: Database, view: View, path: str, consequence: str) ->
     else:
         fix = "If the instance has the field, add it to the fixture."
     suggestion = "" if dot else did_you_mean(path[:100], view.columns)
-    database.session.warn(
+    database.warn(
         "unknown-field", f"The fixture of {view.name} has no field {quoted(path)}, so {consequence}.{suggestion} {fix}"
     )

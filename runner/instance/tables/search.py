@@ -9,7 +9,7 @@ from .encoded_query import SCRIPT, Condition, Malformed, Query, Related, Sort, T
 from .operators import NAMES_A_FIELD, Comparer, Predicate, Rules
 from .paths import Field, resolve, warn_if_no_ids, warn_unknown
 from .table import Record
-from .values import KEYS, infer_kind, order_of
+from .values import KEYS, collation_of, infer_kind
 
 Pieces = Sequence[Mapping[str, Any]]
 """A query as `js_stdlib/records/conditions.js` sends it."""
@@ -31,9 +31,10 @@ class Search:
 
     def records(self) -> list[Record]:
         """The matching records, in the query's order."""
-        if self._is_invalid and self._database.session.setting("glide.invalid_query.returns_no_rows") == "true":
+        is_strict = self._database.environment.system_property("glide.invalid_query.returns_no_rows") == "true"
+        if self._is_invalid and is_strict:
             return []
-        lookup = min(self._lookups, key=lambda one: (one.field != "sys_id", one.order == "boolean"), default=None)
+        lookup = min(self._lookups, key=lambda one: (one.field != "sys_id", one.collation == "boolean"), default=None)
         return self.in_order(filter(self.matches, self._database.records(self._view, lookup)), self.query.order)
 
     def matches(self, record: Record) -> bool:
@@ -60,9 +61,9 @@ class Search:
         if not value.startswith(SCRIPT):
             return value
         script = value.removeprefix(SCRIPT)
-        if script not in self._database.session.scripts:
+        if script not in self._database.environment.scripts:
             raise NeedsScript(script)
-        return self._database.session.scripts[script]
+        return self._database.environment.scripts[script]
 
     def _compile(self, query: Query, *, can_narrow: bool) -> list[list[Predicate]]:
         """A test for each group of each alternative, without the conditions that are dropped."""
@@ -84,7 +85,7 @@ class Search:
             return self._related(condition)
         if isinstance(condition, Malformed):
             self._is_invalid = True
-            self._database.session.warn(
+            self._database.warn(
                 "unknown-field",
                 f"The condition {quoted(condition.text)} was dropped: it isn't a field in lower case followed, "
                 "with no space, by an operator. Write it as in active=true or numberSTARTSWITHINC.",
@@ -102,12 +103,12 @@ class Search:
         if term.operator not in ("ISEMPTY", "ISNOTEMPTY", "ANYTHING"):
             field.warn_if_displayed()
         if term.field == "sys_id" and comparer.lookup:
-            self._doubt_ids(comparer.lookup)
+            self._warn_of_no_ids(comparer.lookup)
         if can_narrow and comparer.lookup:
             self._lookups.append(comparer.lookup)
         return test
 
-    def _doubt_ids(self, lookup: Lookup) -> None:
+    def _warn_of_no_ids(self, lookup: Lookup) -> None:
         """`get` tries any text as a sys_id first, so only what has the shape of one counts."""
         if infer_kind(lookup.keys) == "reference" and not any(self._database.records(self._view, lookup)):
             warn_if_no_ids(self._database, self._view)
@@ -148,7 +149,7 @@ def ascending(key: Any) -> tuple[Any, ...]:
 
 
 def _sort_key(field: Field) -> Callable[[Record], tuple[Any, ...]]:
-    key = KEYS[order_of(field.column.kind)]
+    key = KEYS[collation_of(field.column.kind)]
     if field.column.kind == "reference":
         return lambda record: (field.display(record).lower(), field.text(record))
     return lambda record: ascending(key(field.text(record)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from metricrig.parser.rows import Row
 
-from .values import KEYS, Kind, Order, infer_kind
+from .values import KEYS, Collation, ColumnKind, infer_kind
 
 _SAMPLES = 20
 NUMBERED_CHOICES = frozenset({"impact", "incident_state", "priority", "risk", "severity", "state", "urgency"})
@@ -36,7 +36,7 @@ class Record(NamedTuple):
 class Column:
     """What is known of a column, from the settings or else from its values."""
 
-    kind: Kind = "unknown"
+    kind: ColumnKind = "unknown"
     is_declared: bool = False
     """Whether the type was given, not inferred."""
     label: str | None = None
@@ -99,16 +99,16 @@ class Table:
     dictionary: Dictionary = field(default_factory=Dictionary)
     lacks_ids: bool = False
     """Whether it has rows, and none came with a sys_id."""
-    _indexes: dict[tuple[str, Order], dict[Any, list[int]]] = field(default_factory=dict, init=False)
+    _indexes: dict[tuple[str, Collation], dict[Any, list[int]]] = field(default_factory=dict, init=False)
 
-    def having(self, name: str, order: Order, keys: Iterable[Any]) -> list[Record]:
+    def having(self, name: str, collation: Collation, keys: Iterable[Any]) -> list[Record]:
         """The records whose field has one of these keys, in the table's order."""
-        if (name, order) not in self._indexes:
+        if (name, collation) not in self._indexes:
             index: dict[Any, list[int]] = {}
             for position, record in enumerate(self.records):
-                index.setdefault(KEYS[order](record.values.get(name, "")), []).append(position)
-            self._indexes[name, order] = index
-        positions = {position for key in keys for position in self._indexes[name, order].get(key, ())}
+                index.setdefault(KEYS[collation](record.values.get(name, "")), []).append(position)
+            self._indexes[name, collation] = index
+        positions = {position for key in keys for position in self._indexes[name, collation].get(key, ())}
         return [self.records[position] for position in sorted(positions)]
 
 
@@ -148,11 +148,11 @@ def infer_column(name: str, texts: Sequence[str], reference: str | None = None) 
     return column
 
 
-def _wide_enough(one: Kind, other: Kind) -> Kind:
+def _wide_enough(one: ColumnKind, other: ColumnKind) -> ColumnKind:
     """A type that holds the values of two inferred ones."""
     if other in (one, "unknown"):
         return one
-    families: list[tuple[Kind, ...]] = [
+    families: list[tuple[ColumnKind, ...]] = [
         ("decimal", "integer"),
         ("date_time", "date", "duration"),
         ("list", "reference"),

@@ -7,22 +7,12 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-Kind = Literal[
-    "string",
-    "integer",
-    "decimal",
-    "boolean",
-    "date",
-    "date_time",
-    "duration",
-    "reference",
-    "list",
-    "journal",
-    "unknown",
-]
+from ...settings.fixtures import ColumnType
+
+ColumnKind = ColumnType | Literal["unknown"]
 """`unknown` is the type of a column that is empty in every row."""
 
-Order = Literal["text", "exact", "number", "boolean", "instant"]
+Collation = Literal["text", "exact", "number", "boolean", "instant"]
 """A way of comparing values. `text` ignores case, and `exact` doesn't."""
 
 _ID = "[0-9a-f]{32}"
@@ -30,7 +20,7 @@ _DATE = r"\d{4}-\d\d-\d\d"
 _TIME = r" \d\d:\d\d:\d\d"
 # Leading zeros, or more digits than a JavaScript number holds, mark a code rather than a number.
 _WHOLE = r"-?(?:0|[1-9]\d{0,14})"
-_SHAPES: dict[Kind, re.Pattern[str]] = {
+_SHAPES: dict[ColumnKind, re.Pattern[str]] = {
     "boolean": re.compile("true|false"),
     "integer": re.compile(_WHOLE, re.ASCII),
     "decimal": re.compile(rf"{_WHOLE}(?:\.\d+)?", re.ASCII),
@@ -55,17 +45,17 @@ def as_text(value: object) -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=as_text)
 
 
-def infer_kind(texts: Collection[str]) -> Kind:
+def infer_kind(texts: Collection[str]) -> ColumnKind:
     """The narrowest type that all these values fit. None of them is empty."""
     if not texts:
         return "unknown"
     for kind, shape in _SHAPES.items():
-        if all(map(shape.fullmatch, texts)) and (order_of(kind) != "instant" or all(map(_instant, texts))):
+        if all(map(shape.fullmatch, texts)) and (collation_of(kind) != "instant" or all(map(_instant, texts))):
             return kind
     return "string"
 
 
-def order_of(kind: Kind) -> Order:
+def collation_of(kind: ColumnKind) -> Collation:
     """How values of a type compare."""
     if kind in ("integer", "decimal"):
         return "number"
@@ -88,7 +78,7 @@ def _instant(text: str) -> str | None:
         return None
 
 
-KEYS: dict[Order, Callable[[str], Any]] = {
+KEYS: dict[Collation, Callable[[str], Any]] = {
     "text": lambda text: text.lower() or None,
     "exact": lambda text: text or None,
     "number": number,
@@ -96,3 +86,6 @@ KEYS: dict[Order, Callable[[str], Any]] = {
     "instant": _instant,
 }
 """What a stored value is compared by. None for one that is empty, or isn't of the type."""
+
+Kind = ColumnKind
+order_of = collation_of  # OLD NAMES, which stored_values.py still imports.

@@ -52,4 +52,4 @@ print(*sorted(name.rpartition('.')[2] for name in sys.modules if name.startswith
     write("m.js", script())
     write("run.json", record())
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["instance", "loading", "signals"]
+    assert done.stdout.split() == ["environment", "host", "instance", "loading", "signals"]

@@ -168,7 +168,11 @@ def test_a_placeholder_with_no_value_is_named(judge):
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [("<<<<<<< HEAD", "isn't JSON"), ({"format": 2}, "Upgrade"), ({"format": 1, "calls": {"k": {}}}, "recordings")],
+    [
+        ("<<<<<<< HEAD", "isn't valid JSON"),
+        ({"format": 2}, "Upgrade"),
+        ({"format": 1, "calls": {"k": {}}}, "recordings"),
+    ],
 )
 def test_a_damaged_file_of_recordings_is_reported(content, words):
     with pytest.raises(FileError, match=words):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from glide import NOW, TABLES, failure, value
 
+from metricrig.instance.host import Host
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures
 from metricrig.instance.tables.encoded_query import OPERATORS
@@ -100,8 +101,8 @@ def generated_query(chance):
     return text + "".join(f"^ORDERBY{way}{name}" for name, way in keys), sql, order
 
 
-def session_of(tables):
-    return with_fixtures(Instance(), Fixtures(tables=tables), Path()).session(rows=(), scope="global", now=instant(NOW))
+def host_of(tables):
+    return Host(with_fixtures(Instance(), Fixtures(tables=tables), Path()), rows=(), now=instant(NOW))
 
 
 def database_of(tables):
@@ -117,12 +118,12 @@ def database_of(tables):
 def test_generated_queries_agree_with_sqlite(seed):
     chance = random.Random(seed)
     tables = generated_tables(chance)
-    session, sizes = session_of(tables), set()
+    host, sizes = host_of(tables), set()
     with database_of(tables) as database:
         for _ in range(300):
             text, where, order = generated_query(chance)
-            reply = session.handle("records.query", {"table": "thing", "pieces": [{"text": text}]})
-            found = [session.database.record(handle).values["sys_id"] for handle in reply["value"]]
+            reply = host.answer("tables.records.query", {"table": "thing", "pieces": [{"text": text}]})
+            found = [host.database.record(handle).values["sys_id"] for handle in reply["value"]]
             rows = database.execute(f"select t.sys_id from {JOINED} where {where} order by {order}, t.sys_id")
             assert found == [sys_id for (sys_id,) in rows], text
             sizes.add(len(found))
@@ -133,7 +134,7 @@ def test_generated_queries_agree_with_sqlite(seed):
 def test_generated_aggregates_agree_with_sqlite(seed):
     chance = random.Random(seed)
     tables = generated_tables(chance)
-    session = session_of(tables)
+    host = host_of(tables)
     measures = [["COUNT", ""], ["COUNT", "cost"], ["SUM", "cost"], ["MIN", "count"], ["MAX", "count"], ["AVG", "count"]]
     selected = ", ".join(f"{kind}({f't.{name}' if name else '*'})" for kind, name in measures)
     with database_of(tables) as database:
@@ -141,7 +142,7 @@ def test_generated_aggregates_agree_with_sqlite(seed):
             text, where, _ = generated_query(chance)
             keys = chance.sample(["title", "active", "opened", "owner.name"], chance.randint(0, 2))
             plan = {"pieces": [{"text": text.partition("^ORDERBY")[0]}], "measures": measures, "group_by": keys}
-            groups = session.handle("aggregates.summarize", {"table": "thing", **plan})["value"]
+            groups = host.answer("tables.aggregates.summarize", {"table": "thing", **plan})["value"]
             by = ", ".join(COLUMNS[key] for key in keys)
             rows = database.execute(
                 f"select {selected} from {JOINED} where {where} {by and f'group by {by} order by {by}'}"
@@ -211,16 +212,16 @@ def test_a_condition_that_needs_an_instance_is_never_dropped(query):
     ],
 )
 def test_a_value_of_the_wrong_form_stops_the_evaluation(query):
-    reply = session_of(TABLES).handle("records.query", {"table": "incident", "pieces": [{"text": query}]})
+    reply = host_of(TABLES).answer("tables.records.query", {"table": "incident", "pieces": [{"text": query}]})
     assert "doesn't have the form" in reply["failure"]["message"]
 
 
 def test_any_text_gets_an_answer_or_a_reason():
-    chance, outcomes, session = random.Random(0), set(), session_of(TABLES)
+    chance, outcomes, host = random.Random(0), set(), host_of(TABLES)
     noise = ["^", "^^", "^OR", "^NQ", "ORDERBY", "@", ",", ".", "javascript:", "'", " ", "\0", "\ud83d", "²", "1e999"]
     noise += ["9" * 30, "day", "ago", "before", "0001-01-01", "9999-12-31 23:59:59", "2026-02-30", "closed_at"]
     for _ in range(3000):
         start = chance.choice(list(TABLES["incident"][0])) + chance.choice(OPERATORS)
         pieces = [{"text": start + "".join(chance.choices(noise, k=chance.randrange(7)))}]
-        outcomes |= session.handle("records.query", {"table": "incident", "pieces": pieces}).keys()
+        outcomes |= host.answer("tables.records.query", {"table": "incident", "pieces": pieces}).keys()
     assert outcomes == {"value", "failure", "script", "warnings"}

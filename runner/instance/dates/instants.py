@@ -2,53 +2,35 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from ...settings.date_patterns import format_date, parse_date, parse_known, week_of_year
-from ..instance import Session
-from ..signals import Stop, Thrown, quoted
+from ..host import Host
+from ..signals import Thrown, quoted
 from . import clock
-from .clock import MILLISECOND, instant, internal, milliseconds_of, shifted
+from .clock import MILLISECOND, instant, internal, milliseconds_of, shifted, within_the_calendar
 
 __all__ = ["add", "boundary", "formats", "in_words", "moved", "parts", "read", "replace", "write"]
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:T\d\d:\d\d|( \d\d:\d\d:\d\d)[.Z+-])")
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 
-def within_the_calendar(function: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Stops the evaluation where a date leaves the years that can be handled."""
-
-    @wraps(function)
-    def guarded(*arguments: _P.args, **keywords: _P.kwargs) -> _T:
-        try:
-            return function(*arguments, **keywords)
-        except (OverflowError, ValueError):
-            raise Stop("A date falls outside the years 1 to 9999, which metricrig doesn't emulate.") from None
-
-    return guarded
-
-
-def formats(session: Session) -> dict[str, str]:
+def formats(host: Host) -> dict[str, str]:
     """The user's patterns."""
-    return {"date": session.clock.date_format, "time": session.clock.time_format}
+    return {"date": host.clock.date_format, "time": host.clock.time_format}
 
 
-@within_the_calendar
-def read(session: Session, text: str, local: bool, pattern: str | None = None, display: bool = False) -> int | None:
+@within_the_calendar()
+def read(host: Host, text: str, local: bool, pattern: str | None = None, display: bool = False) -> int | None:
     """The instant that a text names. Text that doesn't fit a given pattern throws; without one, it gives None."""
-    zone = session.clock.zone if local else UTC
+    zone = host.clock.zone if local else UTC
     if pattern is not None:
-        return milliseconds_of(_read_by_pattern(session, text, pattern, local))
-    users = (session.clock.date_time_format, session.clock.date_format) if display else ()
+        return milliseconds_of(_read_by_pattern(host, text, pattern, local))
+    users = (host.clock.date_time_format, host.clock.date_format) if display else ()
     moment = next(filter(None, (parse_date(text, one, zone) for one in users)), None) or parse_known(text, zone)
     if moment is None and (iso := _ISO.match(text.strip())):
         moment = parse_known(iso[1] + (iso[2] or ""), zone)
-        session.warn(
+        host.warn(
             "iso-date",
             "GlideDateTime doesn't support ISO 8601 text with a 'T', decimals or a zone. What the platform makes of "
             "it isn't documented; here, the rest is lost from that character on. Give it 'yyyy-MM-dd HH:mm:ss' in UTC.",
@@ -56,20 +38,20 @@ def read(session: Session, text: str, local: bool, pattern: str | None = None, d
     return milliseconds_of(moment) if moment else None
 
 
-@within_the_calendar
-def write(session: Session, time: float, pattern: str, local: bool) -> str:
+@within_the_calendar()
+def write(host: Host, time: float, pattern: str, local: bool) -> str:
     """An instant as text."""
-    moment = _moment(session, time, local)
+    moment = _moment(host, time, local)
     try:
         return format_date(moment, pattern)
     except ValueError as error:
         raise Thrown(str(error)) from None
 
 
-@within_the_calendar
-def parts(session: Session, time: float, local: bool) -> dict[str, int]:
+@within_the_calendar()
+def parts(host: Host, time: float, local: bool) -> dict[str, int]:
     """An instant's calendar fields, named as in GlideDateTime's getters."""
-    moment = _moment(session, time, local)
+    moment = _moment(host, time, local)
     return {
         "Year": moment.year,
         "Month": moment.month,
@@ -82,16 +64,16 @@ def parts(session: Session, time: float, local: bool) -> dict[str, int]:
     }
 
 
-@within_the_calendar
-def add(session: Session, time: float, unit: str, count: int, local: bool) -> int:
+@within_the_calendar()
+def add(host: Host, time: float, unit: str, count: int, local: bool) -> int:
     """An instant, some calendar steps later."""
-    return milliseconds_of(shifted(_moment(session, time, local), unit, int(count)))
+    return milliseconds_of(shifted(_moment(host, time, local), unit, int(count)))
 
 
-@within_the_calendar
-def replace(session: Session, time: float, part: str, value: int, local: bool) -> int:
+@within_the_calendar()
+def replace(host: Host, time: float, part: str, value: int, local: bool) -> int:
     """An instant with another Year, Month or DayOfMonth. Too large a day becomes the month's last."""
-    moment = _moment(session, time, local)
+    moment = _moment(host, time, local)
     if part == "DayOfMonth":
         unit, count = "day", min(value, monthrange(moment.year, moment.month)[1]) - moment.day
     else:
@@ -99,38 +81,38 @@ def replace(session: Session, time: float, part: str, value: int, local: bool) -
     return milliseconds_of(shifted(moment, unit, int(count)))
 
 
-@within_the_calendar
-def moved(session: Session, unit: str, count: int) -> str:
+@within_the_calendar()
+def moved(host: Host, unit: str, count: int) -> str:
     """The present, moved by some units."""
-    return internal(shifted(session.clock.now, unit, int(count)))
+    return internal(shifted(host.clock.now, unit, int(count)))
 
 
-@within_the_calendar
-def boundary(session: Session, unit: str, count: int, end: bool) -> str:
+@within_the_calendar()
+def boundary(host: Host, unit: str, count: int, end: bool) -> str:
     """The first or last second of the unit that lies `count` ahead of the present one."""
-    moment = shifted(session.clock.now, unit, int(count))
+    moment = shifted(host.clock.now, unit, int(count))
     return internal(clock.end_of(moment, unit) if end else clock.start_of(moment, unit))
 
 
-def in_words(session: Session, time: float) -> str:
+def in_words(host: Host, time: float) -> str:
     """A duration's display value."""
     if time < 0:
-        session.warn("unverified", "How the platform displays a negative duration isn't documented.")
+        host.warn("unverified", "How the platform displays a negative duration isn't documented.")
     return clock.duration_in_words(int(time))
 
 
-def _moment(session: Session, time: float, local: bool) -> datetime:
-    return instant(time).astimezone(session.clock.zone) if local else instant(time)
+def _moment(host: Host, time: float, local: bool) -> datetime:
+    return instant(time).astimezone(host.clock.zone) if local else instant(time)
 
 
-def _read_by_pattern(session: Session, text: str, pattern: str, local: bool) -> datetime:
-    zone = session.clock.zone if local else UTC
+def _read_by_pattern(host: Host, text: str, pattern: str, local: bool) -> datetime:
+    zone = host.clock.zone if local else UTC
     try:
         moment = parse_date(text, pattern, zone)
     except ValueError as error:
         raise Thrown(str(error)) from None
     if moment is None and (moment := parse_date(text, pattern, zone, whole=False)):
-        session.warn(
+        host.warn(
             "unverified",
             f"A date has more text than its pattern {quoted(pattern)} reads. The rest was ignored, as Java ignores "
             "it, but the platform may throw. Make the pattern cover the whole text.",

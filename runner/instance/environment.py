@@ -1,0 +1,56 @@
+"""What one evaluation runs in. Every worker imports this module, so what few scripts need is imported on first use."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from metricrig.parser.rows import Row
+
+from .instance import Instance
+
+if TYPE_CHECKING:
+    from ..settings.fixtures import User
+    from .dates.clock import Clock
+
+_MAX_WARNINGS = 100
+_MAX_WARNING_LENGTH = 1000
+
+
+@dataclass(eq=False)
+class Environment:
+    """The user, clock and properties that one evaluation sees, and the warnings that it has raised."""
+
+    instance: Instance
+    rows: Sequence[Row]
+    """The log rows that the execution was built from."""
+    now: int
+    """Milliseconds since 1970."""
+    scripts: Mapping[str, str] = field(default_factory=dict)
+    """The result of each `javascript:` value in the query that is being answered."""
+    changed_properties: dict[str, str] = field(default_factory=dict)
+    warnings: list[tuple[str, str]] = field(default_factory=list)
+
+    def warn(self, code: str, message: str) -> None:
+        """Adds a warning, the first time that it arises."""
+        warning = (code, message[:_MAX_WARNING_LENGTH])
+        if len(self.warnings) < _MAX_WARNINGS and warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def system_property(self, name: str) -> str | None:
+        """A system property's value: as the script set it, else as the settings give it."""
+        return self.changed_properties.get(name, self.instance.properties.get(name))
+
+    @cached_property
+    def user(self) -> "User":
+        """The user whom the script runs as."""
+        from ..settings.fixtures import User
+
+        return self.instance.user or User()
+
+    @cached_property
+    def clock(self) -> "Clock":
+        """The time, in the user's zone and formats."""
+        from .dates.clock import Clock
+
+        return Clock(self.now, self.user)

@@ -1,0 +1,53 @@
+"""Answers the calls that one evaluation's script makes to the platform."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..results.result import ToolCall
+from .environment import Environment
+from .signals import NeedsScript, Stop, Thrown
+
+if TYPE_CHECKING:
+    from .judges.recordings import Question
+    from .tables.database import Database
+
+
+@dataclass(eq=False)
+class Host(Environment):
+    """The instance as one evaluation sees it. What the script changes is kept here, and goes when it ends."""
+
+    tools: list[ToolCall] = field(default_factory=list)
+    """The script's calls to skills and REST endpoints."""
+    tool_bytes: int = 0
+    unanswered: "Question | None" = None
+    """The first call to a skill that has no recorded answer."""
+
+    def answer(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Calls a function that a module here lists in `__all__`, such as `tables.records.query`.
+
+        The function is given this host, then the arguments. `js_stdlib/runtime/bridge.js` describes the reply.
+        """
+        path, _, name = operation.rpartition(".")
+        service = import_module(f"{__package__}.{path}")
+        if name not in service.__all__:
+            raise KeyError(operation)
+        self.scripts = arguments.pop("scripts", {})
+        warned = len(self.warnings)
+        try:
+            reply = {"value": getattr(service, name)(self, **arguments)}
+        except NeedsScript as need:
+            reply = {"script": str(need)}
+        except Thrown as error:
+            reply = {"thrown": str(error)}
+        except Stop as stop:
+            reply = {"failure": {"kind": stop.kind, "message": str(stop)}}
+        return reply | {"warnings": self.warnings[warned:]}
+
+    @cached_property
+    def database(self) -> "Database":
+        """The tables, with the execution's rows and the script's writes."""
+        from .tables.database import Database
+
+        return Database(self)
