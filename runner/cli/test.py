@@ -1,6 +1,7 @@
 """`metricrig test`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,13 +10,12 @@ from metricrig.parser.common.files import write_text
 
 from ..reports import github, suite_files
 from ..reports.results import as_json
-from ..reports.suites import session_lines, suite_lines
+from ..reports.suites import suite_lines, summary_lines
 from ..reports.terminal import note, on_github, show
-from ..settings.file import settings_path
 from ..suites.discovery import find_suites
-from ..suites.running import SuiteRun
-from ..suites.suite import Suite, load_suites
-from ..suites.test_run import Plan, run_session
+from ..suites.run import TestRequest, run_tests
+from ..suites.suite import load_suites, require_cases
+from ..suites.suite_run import SuiteRun
 from .options import JOBS, PATH, PERCENT, Shared, shared_options
 from .watch import once_or_watching
 
@@ -37,19 +37,14 @@ from .watch import once_or_watching
 @shared_options
 def command(
     paths: tuple[Path, ...],
-    keyword: str,
-    case: str | None,
-    update: bool,
     junit: Path | None,
-    coverage: bool,
-    min_coverage: float | None,
     lcov: Path | None,
-    mutate: bool,
-    min_mutation: float | None,
+    coverage: bool,
     watch: bool,
     jobs: int | None,
     json_output: bool,
     shared: Shared,
+    **choices: Any,
 ) -> None:
     """Run the cases of every *.metric.yaml.
 
@@ -63,16 +58,7 @@ def command(
       metricrig test --strict --min-coverage 100 --junit junit.xml
       metricrig test --mutate
     """
-    plan = Plan(
-        keyword=keyword,
-        case=case,
-        strict=shared.strict,
-        update=update,
-        coverage=coverage or min_coverage is not None or lcov is not None,
-        min_coverage=min_coverage,
-        mutate=mutate or min_mutation is not None,
-        min_mutation=min_mutation,
-    )
+    request = TestRequest(strict=shared.strict, coverage=coverage or lcov is not None, **choices)
 
     def on_suite(run: SuiteRun) -> None:
         if not json_output:
@@ -89,21 +75,21 @@ def command(
             suites = load_suites(files, shared.options(), note)
             watched += [path for suite in suites for path in suite.paths]
             _refuse_to_replace([junit, lcov], watched)
-            _tell_of_empty(suites, paths)
-            session = run_session(scorer, suites, plan, on_suite)
+            require_cases(suites, paths, note)
+            test_run = run_tests(scorer, suites, request, on_suite)
             if json_output:
-                click.echo(as_json(suite_files.session_data(session)))
+                click.echo(as_json(suite_files.json_data(test_run)))
             else:
-                show(session_lines(session, shared.flags))
+                show(summary_lines(test_run, shared.flags))
             if on_github():
-                for line in suite_files.annotations(session):
+                for line in suite_files.annotations(test_run):
                     click.echo(line, err=json_output)
-                github.append_summary(suite_files.job_summary(session))
+                github.append_summary(suite_files.job_summary(test_run))
             if junit:
-                write_text(junit, suite_files.junit_xml(session))
+                write_text(junit, suite_files.junit_xml(test_run))
             if lcov:
-                write_text(lcov, suite_files.lcov(session.coverage or ()))
-            return 1 if session.failed or any(session.missed_gates()) else 0
+                write_text(lcov, suite_files.lcov(test_run.coverage or ()))
+            return 0 if test_run.passed else 1
 
         once_or_watching(work, watching=watch, outputs=[path for path in (junit, lcov) if path])
 
@@ -113,13 +99,3 @@ def _refuse_to_replace(outputs: list[Path | None], inputs: list[Path]) -> None:
     for path in filter(None, outputs):
         if path.is_dir() or path.suffix in (".js", ".yaml") or path.resolve() in map(Path.resolve, inputs):
             raise FileError(path, "can't take the report. --junit and --lcov need a file of their own to write.")
-
-
-def _tell_of_empty(suites: list[Suite], named: tuple[Path, ...]) -> None:
-    """Settings needn't have cases, but a metric that was asked for by name must not pass untested."""
-    empty = [suite for suite in suites if not suite.tests]
-    for suite in empty:
-        if suite.metric.file.path in map(settings_path, named):
-            raise FileError(suite.file, "has no `cases` to run.")
-    if 0 < len(empty) < len(suites):
-        note(f"Not tested, as they have no `cases`: {', '.join(suite.file for suite in empty)}")

@@ -14,8 +14,8 @@ from ..reports.results import place
 from ..reports.suite_files import plain_failure
 from ..reports.terminal import safe
 from ..suites.discovery import find_suites
-from ..suites.running import leftovers, run_suite
 from ..suites.suite import Suite, Test, load_suites
+from ..suites.suite_run import run_suite, unused_notes
 
 
 class SuiteFile(pytest.File):
@@ -26,7 +26,7 @@ class SuiteFile(pytest.File):
             (suite,) = load_suites(find_suites([self.path]), {}, lambda _: None)
         except MetricrigError as error:
             raise self.CollectError(safe(error)) from None
-        for text in leftovers(suite):
+        for text in unused_notes(suite):
             self.warn(UserWarning(safe(text)))
         for test in suite.tests:
             yield SuiteItem.from_parent(self, name=safe(test.name), suite=suite, test=test)
@@ -42,11 +42,11 @@ class SuiteItem(pytest.Item):
 
     def runtest(self) -> None:
         strict = self.config.getoption("--metricrig-strict")
-        (verdict,) = run_suite(shared_scorer(), self._suite, [self._test], strict=strict).verdicts
-        for one in verdict.warnings:
+        (tested,) = run_suite(shared_scorer(), self._suite, [self._test], strict=strict).test_results
+        for one in tested.warnings:
             warnings.warn(safe(f"{place(one.file, one.line) or self.path}: {one.code}: {one.message}"), stacklevel=1)
-        if not verdict.passed:
-            pytest.fail(plain_failure(verdict), pytrace=False)
+        if not tested.passed:
+            pytest.fail(plain_failure(tested), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._test.line - 1, self.name

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from ..suites.coverage import FileCoverage, percent_covered
-from ..suites.mutation import mutation_score
-from ..suites.running import TestResult
-from ..suites.test_run import TestRun, percentage
+from ..suites.mutation import Survivor
+from ..suites.run import TestRun, percentage
+from ..suites.suite_run import TestResult
 from .github import annotation, markdown_text
 from .suites import failure_lines, survivor_text, totals, warnings_of
 from .terminal import safe, shorten
@@ -18,37 +18,36 @@ from .terminal import safe, shorten
 MAX_SUMMARY_ROWS = 100
 
 
-def session_data(session: TestRun) -> dict[str, Any]:
+def json_data(test_run: TestRun) -> dict[str, Any]:
     """What `test --json` prints."""
     cases = [
         {
             "suite": run.suite.file,
-            "line": verdict.test.line,
-            "name": verdict.test.name,
-            "passed": verdict.passed,
-            "mismatches": [asdict(mismatch) for mismatch in verdict.mismatches],
-            "result": verdict.result.to_dict(brief=True),
+            "line": tested.test.line,
+            "name": tested.test.name,
+            "passed": tested.passed,
+            "mismatches": [asdict(mismatch) for mismatch in tested.mismatches],
+            "result": tested.result.to_dict(brief=True),
         }
-        for run in session.runs
-        for verdict in run.verdicts
+        for run in test_run.suite_runs
+        for tested in run.test_results
     ]
-    data: dict[str, Any] = {"passed": len(cases) - session.failed, "failed": session.failed, "cases": cases}
-    data |= {"coverage": None, "mutation": None, "problems": list(session.missed_gates())}
-    if session.coverage is not None:
-        data["coverage"] = {
-            "percent": percent_covered(session.coverage),
-            "files": list(map(_file_data, session.coverage)),
-        }
-    if session.mutation is not None:
-        survivors = [
-            {"file": one.mutant.script.file, "line": one.mutant.line, "column": one.mutant.column}
-            | {"before": one.mutant.before, "after": one.mutant.after, "was_run": one.was_run}
-            for run in session.mutation
-            for one in run.survivors
-        ]
-        total = sum(run.total for run in session.mutation)
-        data["mutation"] = {"percent": mutation_score(session.mutation), "total": total, "survivors": survivors}
+    failed = len(test_run.failures)
+    data: dict[str, Any] = {"passed": len(cases) - failed, "failed": failed, "cases": cases}
+    data |= {"coverage": None, "mutation": None, "problems": list(test_run.missed_gates())}
+    if test_run.coverage is not None:
+        files = list(map(_file_data, test_run.coverage))
+        data["coverage"] = {"percent": percent_covered(test_run.coverage), "files": files}
+    if mutation := test_run.mutation:
+        survivors = list(map(_survivor_data, mutation.survivors))
+        data["mutation"] = {"percent": mutation.percent, "total": mutation.total, "survivors": survivors}
     return data
+
+
+def _survivor_data(survivor: Survivor) -> dict[str, Any]:
+    mutant = survivor.mutant
+    place = {"file": mutant.script.file, "line": mutant.line, "column": mutant.column}
+    return place | {"before": mutant.before, "after": mutant.after, "was_run": survivor.was_run}
 
 
 def _file_data(file: FileCoverage) -> dict[str, Any]:
@@ -61,33 +60,32 @@ def _file_data(file: FileCoverage) -> dict[str, Any]:
     }
 
 
-def junit_xml(session: TestRun) -> str:
+def junit_xml(test_run: TestRun) -> str:
     """A `testsuite` for each suite and a `testcase` for each test."""
-    root = ET.Element("testsuites", name="metricrig", attrib=_counts(session.verdicts))
-    for run in session.runs:
-        suite = ET.SubElement(root, "testsuite", name=_xml(run.suite.file), attrib=_counts(run.verdicts))
-        for verdict in run.verdicts:
+    root = ET.Element("testsuites", name="metricrig", attrib=_counts(test_run.test_results))
+    for run in test_run.suite_runs:
+        suite = ET.SubElement(root, "testsuite", name=_xml(run.suite.file), attrib=_counts(run.test_results))
+        for tested in run.test_results:
             case = ET.SubElement(
                 suite,
                 "testcase",
                 classname=_xml(run.suite.metric.name),
-                name=_xml(verdict.test.name),
+                name=_xml(tested.test.name),
                 file=_xml(run.suite.file),
-                line=str(verdict.test.line),
-                time=f"{verdict.milliseconds / 1000:.4f}",
+                line=str(tested.test.line),
+                time=f"{tested.milliseconds / 1000:.4f}",
             )
-            if not verdict.passed:
-                ET.SubElement(case, "failure", message=_xml(_first_mismatch(verdict))).text = _xml(
-                    plain_failure(verdict)
-                )
+            if not tested.passed:
+                failure = ET.SubElement(case, "failure", message=_xml(_first_mismatch(tested)))
+                failure.text = _xml(plain_failure(tested))
     ET.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
-def _counts(verdicts: Sequence[TestResult]) -> dict[str, str]:
-    seconds = sum(verdict.milliseconds for verdict in verdicts) / 1000
-    failures = sum(not verdict.passed for verdict in verdicts)
-    return {"tests": str(len(verdicts)), "failures": str(failures), "errors": "0", "time": f"{seconds:.4f}"}
+def _counts(test_results: Sequence[TestResult]) -> dict[str, str]:
+    seconds = sum(tested.milliseconds for tested in test_results) / 1000
+    failures = sum(not tested.passed for tested in test_results)
+    return {"tests": str(len(test_results)), "failures": str(failures), "errors": "0", "time": f"{seconds:.4f}"}
 
 
 def _xml(text: str) -> str:
@@ -95,13 +93,13 @@ def _xml(text: str) -> str:
     return safe(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
-def plain_failure(verdict: TestResult) -> str:
+def plain_failure(tested: TestResult) -> str:
     """Why a test failed, without colour."""
-    return click.unstyle("\n".join(failure_lines(verdict)))
+    return click.unstyle("\n".join(failure_lines(tested)))
 
 
-def _first_mismatch(verdict: TestResult) -> str:
-    first = verdict.mismatches[0]
+def _first_mismatch(tested: TestResult) -> str:
+    first = tested.mismatches[0]
     return f"{first.subject}: expected {shorten(first.expected, 120)}, got {shorten(first.actual, 120)}"
 
 
@@ -117,34 +115,34 @@ def lcov(files: Sequence[FileCoverage]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def annotations(session: TestRun) -> Iterator[str]:
+def annotations(test_run: TestRun) -> Iterator[str]:
     """GitHub's workflow commands for the failures, warnings, surviving mutants and missed gates."""
-    for run in session.runs:
-        for verdict in (one for one in run.verdicts if not one.passed):
-            test = verdict.test
-            yield annotation("error", plain_failure(verdict), file=run.suite.file, line=test.line, title=test.name)
-    for warning in warnings_of(session):
+    for run in test_run.suite_runs:
+        for tested in (one for one in run.test_results if not one.passed):
+            test = tested.test
+            yield annotation("error", plain_failure(tested), file=run.suite.file, line=test.line, title=test.name)
+    for warning in warnings_of(test_run):
         yield annotation("warning", warning.message, file=warning.file, line=warning.line, title=warning.code)
-    for survivor in (one for mutation in session.mutation or () for one in mutation.survivors):
+    for survivor in test_run.mutation.survivors if test_run.mutation else ():
         file, line = survivor.mutant.script.file, survivor.mutant.line
         yield annotation("warning", survivor_text(survivor), file=file, line=line, title="No case noticed this change")
-    yield from (annotation("error", sentence) for sentence in session.missed_gates())
+    yield from (annotation("error", sentence) for sentence in test_run.missed_gates())
 
 
-def job_summary(session: TestRun) -> str:
+def job_summary(test_run: TestRun) -> str:
     """GitHub's job summary, in Markdown."""
-    lines = [f"### metricrig: {totals(session)}", "", "| Suite | Passed | Failed |", "|---|--:|--:|"]
-    for run in session.runs:
-        passed = sum(verdict.passed for verdict in run.verdicts)
-        lines.append(f"| {markdown_text(run.suite.file)} | {passed} | {len(run.verdicts) - passed} |")
-    if session.failed:
+    lines = [f"### metricrig: {totals(test_run)}", "", "| Suite | Passed | Failed |", "|---|--:|--:|"]
+    for run in test_run.suite_runs:
+        passed = sum(tested.passed for tested in run.test_results)
+        lines.append(f"| {markdown_text(run.suite.file)} | {passed} | {len(run.test_results) - passed} |")
+    if test_run.failures:
         lines += ["", "| Metric | Failed case | Why |", "|---|---|---|"]
-    for verdict in [one for one in session.verdicts if not one.passed][:MAX_SUMMARY_ROWS]:
-        cells = (verdict.test.metric.name, verdict.test.name, _first_mismatch(verdict))
+    for tested in test_run.failures[:MAX_SUMMARY_ROWS]:
+        cells = (tested.test.metric.name, tested.test.name, _first_mismatch(tested))
         lines.append(f"| {' | '.join(map(markdown_text, cells))} |")
-    if session.coverage is not None:
-        lines += ["", f"Coverage: {percentage(percent_covered(session.coverage))}"]
-    if session.mutation is not None:
-        lines += ["", f"Mutation score: {percentage(mutation_score(session.mutation))}"]
-    lines += (f"\n**{sentence}**" for sentence in session.missed_gates())
+    if test_run.coverage is not None:
+        lines += ["", f"Coverage: {percentage(percent_covered(test_run.coverage))}"]
+    if test_run.mutation is not None:
+        lines += ["", f"Mutation score: {percentage(test_run.mutation.percent)}"]
+    lines += (f"\n**{sentence}**" for sentence in test_run.missed_gates())
     return "\n".join(lines) + "\n"

@@ -1,16 +1,16 @@
 """`metricrig test` in the terminal."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
-from operator import eq
+from itertools import groupby
+from os.path import commonprefix
 
 from ..results.warning import ScriptWarning
 from ..suites.checks import Mismatch
 from ..suites.coverage import FileCoverage, percent_covered
-from ..suites.mutation import MutationRun, Survivor, mutation_score
-from ..suites.running import SuiteRun, TestResult
+from ..suites.mutation import Mutation, Survivor
+from ..suites.run import TestRun, percentage
 from ..suites.suite import Suite, Test
-from ..suites.test_run import TestRun, percentage
+from ..suites.suite_run import SuiteRun, TestResult
 from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
 from .terminal import command_line, count, paint, safe, shorten, table_lines, width, wrap
 
@@ -20,70 +20,70 @@ MAX_VALUE = 300
 
 def suite_lines(run: SuiteRun) -> Iterator[str]:
     """A line for the suite, and one for each case. A case's passing executions share a line."""
-    word = paint("PASS", "good") if all(one.passed for one in run.verdicts) else paint("FAIL", "bad")
+    word = paint("PASS", "good") if all(one.passed for one in run.test_results) else paint("FAIL", "bad")
     yield f"{word} {paint(run.suite.file, 'strong')}"
-    for name, group in groupby(run.verdicts, key=lambda verdict: verdict.test.case.name):
-        verdicts = list(group)
-        passed = [verdict for verdict in verdicts if verdict.passed]
+    for name, group in groupby(run.test_results, key=lambda tested: tested.test.case.name):
+        test_results = list(group)
+        passed = [tested for tested in test_results if tested.passed]
         if passed:
             shown = passed[0].test.name if len(passed) == 1 else f"{name} ({len(passed):,} executions)"
             yield f"  {paint('✓', 'good')} {safe(shown)}"
-        yield from (f"  {paint('✗', 'bad')} {safe(one.test.name)}" for one in verdicts if not one.passed)
+        yield from (f"  {paint('✗', 'bad')} {safe(one.test.name)}" for one in test_results if not one.passed)
 
 
-def session_lines(session: TestRun, flags: Sequence[str]) -> Iterator[str]:
+def summary_lines(test_run: TestRun, flags: Sequence[str]) -> Iterator[str]:
     """The failures, the warnings, the coverage, the surviving mutants and the totals."""
-    failures = [(run.suite, verdict) for run in session.runs for verdict in run.verdicts if not verdict.passed]
-    for suite, verdict in failures[:MAX_FAILURES_SHOWN]:
-        yield "\n" + paint(f"FAIL {suite.file}:{verdict.test.line}: {verdict.test.name}", "bad")
-        yield from failure_lines(verdict)
-        yield f"  Rerun: {safe(rerun_command(suite, verdict.test, flags))}"
+    failures = [(run.suite, tested) for run in test_run.suite_runs for tested in run.test_results if not tested.passed]
+    for suite, tested in failures[:MAX_FAILURES_SHOWN]:
+        yield "\n" + paint(f"FAIL {suite.file}:{tested.test.line}: {tested.test.name}", "bad")
+        yield from failure_lines(tested)
+        yield f"  Rerun: {safe(rerun_command(suite, tested.test, flags))}"
     if len(failures) > MAX_FAILURES_SHOWN:
         yield f"\n{len(failures) - MAX_FAILURES_SHOWN:,} more failed. Choose some with -k, or see all with --json."
-    told = {warning for _, verdict in failures[:MAX_FAILURES_SHOWN] for warning in _warnings_at_fault(verdict)}
-    if warnings := {warning: tests for warning, tests in warnings_of(session).items() if warning not in told}:
+    told = {warning for _, tested in failures[:MAX_FAILURES_SHOWN] for warning in _warnings_at_fault(tested)}
+    if warnings := {warning: tests for warning, tests in warnings_of(test_run).items() if warning not in told}:
         yield heading("Warnings")
     for warning, tests in warnings.items():
         others = f" and {len(tests) - 1} more" if len(tests) > 1 else ""
         yield from warning_lines(warning, "  ", f" (in '{shorten(tests[0].name, 60)}'{others})")
-    if session.coverage is not None:
-        yield from _coverage_lines(session.coverage)
-    if session.mutation is not None:
-        yield from _mutation_lines(session.mutation)
-    elif session.plan.mutate:
+    if test_run.coverage is not None:
+        yield from _coverage_lines(test_run.coverage)
+    if test_run.mutation is not None:
+        yield from _mutation_lines(test_run.mutation)
+    elif test_run.request.mutates:
         yield "\nMutation needs passing tests, so it was skipped."
     yield ""
-    yield from (paint(sentence, "bad") for sentence in session.missed_gates())
-    yield paint(totals(session), "bad" if session.failed else "good")
+    yield from (paint(sentence, "bad") for sentence in test_run.missed_gates())
+    yield paint(totals(test_run), "bad" if failures else "good")
 
 
-def totals(session: TestRun) -> str:
-    """`3 passed, 1 failed`."""
-    return f"{len(session.verdicts) - session.failed} passed, {session.failed} failed"
+def totals(test_run: TestRun) -> str:
+    """The last line of the report, such as `3 passed, 1 failed`."""
+    return f"{len(test_run.test_results) - len(test_run.failures)} passed, {len(test_run.failures)} failed"
 
 
-def warnings_of(session: TestRun) -> dict[ScriptWarning, list[Test]]:
+def warnings_of(test_run: TestRun) -> dict[ScriptWarning, list[Test]]:
     """Each warning once, with the tests that drew it."""
     found: dict[ScriptWarning, list[Test]] = {}
-    for verdict in session.verdicts:
-        for warning in verdict.warnings:
-            found.setdefault(warning, []).append(verdict.test)
+    for tested in test_run.test_results:
+        for warning in tested.warnings:
+            found.setdefault(warning, []).append(tested.test)
     return found
 
 
-def failure_lines(verdict: TestResult) -> Iterator[str]:
-    """Expected beside actual, then what the script itself said."""
-    for mismatch in verdict.mismatches:
+def failure_lines(tested: TestResult) -> Iterator[str]:
+    """Why a test failed: expected beside actual, then the script's own error, justification and log."""
+    for mismatch in tested.mismatches:
         expected, actual = _from_first_difference(mismatch)
         yield f"  {safe(mismatch.subject)}"
         yield f"    expected: {paint(shorten(expected, MAX_VALUE), 'good')}"
         yield f"    actual:   {paint(shorten(actual, MAX_VALUE), 'bad')}"
-    if verdict.result.error:
-        yield from error_lines(verdict.result.error, "  ")
-    elif not any(mismatch.subject.endswith(("value", "warnings")) for mismatch in verdict.mismatches):
-        yield from indicator_lines(verdict.result, "  ", [one.name for one in verdict.test.metric.settings.indicators])
-    yield from (line for warning in _warnings_at_fault(verdict) for line in warning_lines(warning, "  "))
-    yield from log_lines(verdict.result.logs, "  ", 10)
+    if tested.result.error:
+        yield from error_lines(tested.result.error, "  ")
+    elif not any(mismatch.subject.endswith(("value", "warnings")) for mismatch in tested.mismatches):
+        yield from indicator_lines(tested.result, "  ", [one.name for one in tested.test.metric.settings.indicators])
+    yield from (line for warning in _warnings_at_fault(tested) for line in warning_lines(warning, "  "))
+    yield from log_lines(tested.result.logs, "  ", 10)
 
 
 def rerun_command(suite: Suite, test: Test, flags: Sequence[str]) -> str:
@@ -93,18 +93,18 @@ def rerun_command(suite: Suite, test: Test, flags: Sequence[str]) -> str:
 
 
 def survivor_text(survivor: Survivor) -> str:
-    """The change."""
+    """A surviving mutant as `before -> after`."""
     change = f"{shorten(survivor.mutant.before, 60)} -> {shorten(survivor.mutant.after, 60)}"
     return change if survivor.was_run else f"{change} (no case runs this)"
 
 
-def _warnings_at_fault(verdict: TestResult) -> Sequence[ScriptWarning]:
-    return verdict.warnings if any(mismatch.subject == "warnings" for mismatch in verdict.mismatches) else ()
+def _warnings_at_fault(tested: TestResult) -> Sequence[ScriptWarning]:
+    return tested.warnings if any(mismatch.subject == "warnings" for mismatch in tested.mismatches) else ()
 
 
 def _from_first_difference(mismatch: Mismatch) -> tuple[str, str]:
     """Two long texts that begin alike start near where they part, so that shortening can't hide it."""
-    alike = sum(takewhile(bool, map(eq, mismatch.expected, mismatch.actual)))
+    alike = len(commonprefix([mismatch.expected, mismatch.actual]))  # noqa: RUF071 - these are texts, not paths
     if alike < MAX_VALUE // 2:
         return mismatch.expected, mismatch.actual
     return f"...{mismatch.expected[alike - 40 :]}", f"...{mismatch.actual[alike - 40 :]}"
@@ -129,15 +129,14 @@ def _coverage_lines(files: Sequence[FileCoverage]) -> Iterator[str]:
 
 
 def _ranges(file: FileCoverage) -> str:
-    """`4, 9-12`, where a range may span lines with no statement."""
+    """The uncovered lines, such as `4, 9-12`. A range may span lines with no statement."""
     spans = [list(lines) for ran, lines in groupby(file.lines, key=lambda line: bool(file.lines[line])) if not ran]
     return ", ".join(str(span[0]) if len(span) == 1 else f"{span[0]}-{span[-1]}" for span in spans)
 
 
-def _mutation_lines(runs: Sequence[MutationRun]) -> Iterator[str]:
-    survivors = [survivor for run in runs for survivor in run.survivors]
-    total = sum(run.total for run in runs)
-    yield heading(f"Mutation score: {percentage(mutation_score(runs))} ({total - len(survivors)} of {total} noticed)")
+def _mutation_lines(mutation: Mutation) -> Iterator[str]:
+    survivors, total = mutation.survivors, mutation.total
+    yield heading(f"Mutation score: {percentage(mutation.percent)} ({total - len(survivors)} of {total} noticed)")
     if survivors:
         yield wrap(f"No case noticed {count(len(survivors), 'change')}:", "  ")
     for survivor in survivors:

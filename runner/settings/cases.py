@@ -65,11 +65,11 @@ class IndicatorCheck:
     """What to expect of one indicator. `{}` accepts anything."""
 
     score: float | ScoreCheck | None = None
-    """Its score."""
+    """The indicator's score."""
     value: str | TextCheck | None = None
-    """Its justification."""
+    """The indicator's justification."""
     status: Status | None = None
-    """Its status."""
+    """The indicator's status."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +104,7 @@ class Case(Fixtures):
     """One test of the metric."""
 
     name: str
-    """What it shows. Unique in this file."""
+    """What the case shows about the metric. Unique in this file."""
     expect: Expectation | Literal["snapshot", "snapshot-scores"]
     """The checks. `snapshot` pins the whole result, and `snapshot-scores` all but the justifications."""
     execution: str | list[str] | None = None
@@ -125,9 +125,12 @@ class Case(Fixtures):
     """The envelope forms to run it in. The results must agree."""
 
     def __post_init__(self) -> None:
-        if check := getattr(super(), "__post_init__", None):
-            check()
         if not self.execution and not self.parser:
             raise ValueError("needs an `execution`, or `parser: error` to try a failed parser")
         if self.parser and (self.set or self.add or self.remove):
             raise ValueError("has no payload to vary, since its parser fails")
+
+    @property
+    def expected_warnings(self) -> list[str] | None:
+        """The codes of the warnings that it must draw. None where it doesn't say."""
+        return self.expect.warnings if isinstance(self.expect, Expectation) else None

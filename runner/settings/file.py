@@ -23,7 +23,7 @@ class SettingsFile:
     error: Callable[[tuple[str | int, ...], str], FileError]
     """Makes an error at the line of a key or item."""
     cases: Mapping[int, Case] = field(default_factory=dict)
-    """By their place in the file."""
+    """The valid cases, by their position in the file's list."""
 
     @property
     def name(self) -> str:
@@ -31,7 +31,7 @@ class SettingsFile:
         return self.path.name.removesuffix(SUFFIX)
 
     def beside(self, suffix: str) -> Path:
-        """Another file of this metric."""
+        """The metric's file with this suffix, such as `.snapshots.json`."""
         return self.path.with_name(self.name + suffix)
 
     @property
@@ -45,7 +45,7 @@ class SettingsFile:
 
 
 class InvalidSettings(SeveralErrors):
-    """The mistakes in a settings file. What is left of it can still be searched for more."""
+    """The mistakes in a settings file. `remainder` holds the settings and cases that are valid."""
 
     def __init__(self, errors: Sequence[FileError], remainder: SettingsFile) -> None:
         super().__init__(sorted(errors, key=lambda error: error.line or 0))

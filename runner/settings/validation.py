@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import typing
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from metricrig.parser.common.errors import FileError, did_you_mean, nearest
 
 from ..results.warning import CODES
-from .cases import Case, Expectation
+from .cases import Case
 from .model import Settings, listed, problem_with
 from .yaml_file import Location, YamlFile
 
@@ -84,12 +84,10 @@ def _conflicts(document: YamlFile, settings: Settings, cases: dict[int, Case]) -
     if settings.pass_at is not None and any(one.pass_at is not None for one in settings.indicators):
         yield document.error(("pass_at",), "give `pass_at` here or under `indicators`, not both.")
     yield from _unknown_codes(document, ("allow",), listed(settings.allow))
-    names: Counter[str] = Counter()
+    first_of_name: dict[str, int] = {}
     for place, case in cases.items():
-        if isinstance(case.expect, Expectation):
-            yield from _unknown_codes(document, ("cases", place, "expect", "warnings"), case.expect.warnings or [])
-        names[case.name] += 1
-        if names[case.name] > 1:
+        yield from _unknown_codes(document, ("cases", place, "expect", "warnings"), case.expected_warnings or [])
+        if first_of_name.setdefault(case.name, place) != place:
             yield document.error(("cases", place, "name"), f"another case is already named '{case.name}'.")
 
 
@@ -155,23 +153,12 @@ def _name(location: Location) -> str:
     return f"`{location[-1]}`" if location else "the file"
 
 
-def _keys_at(location: Location) -> list[str]:
-    """The keys that a mapping at this place may have."""
-    kinds: list[Any] = [Settings]
-    for step in location:
-        kinds = [branch for kind in kinds for inner in _step_into(kind, step) for branch in _branches(inner)]
-    return [
-        one.name.rstrip("_") for kind in kinds if dataclasses.is_dataclass(kind) for one in dataclasses.fields(kind)
-    ]
-
-
-def _step_into(kind: Any, step: str | int) -> list[Any]:
+def _keys_at(location: Location, kind: Any = Settings) -> list[str]:
+    """The keys that a mapping at this place may have, within a value of this type."""
     if dataclasses.is_dataclass(kind):
-        return [hint for name, hint in typing.get_type_hints(kind).items() if name.rstrip("_") == step]
-    return (
-        list(typing.get_args(kind)[-1:]) if typing.get_origin(kind) is (list if isinstance(step, int) else dict) else []
-    )
-
-
-def _branches(kind: Any) -> tuple[Any, ...]:
-    return (kind,) if typing.get_origin(kind) in (None, list, dict) else typing.get_args(kind)
+        hints = {name.rstrip("_"): hint for name, hint in typing.get_type_hints(kind).items()}
+        return _keys_at(location[1:], hints.get(str(location[0]))) if location else list(hints)
+    if typing.get_origin(kind) not in (list, dict):
+        return [key for branch in typing.get_args(kind) for key in _keys_at(location, branch)]
+    holder = list if location and isinstance(location[0], int) else dict
+    return _keys_at(location[1:], typing.get_args(kind)[-1]) if location and typing.get_origin(kind) is holder else []

@@ -1,4 +1,4 @@
-"""Holds a result against what its case expects."""
+"""Compares a result with what its case expects."""
 
 import json
 import math
@@ -48,13 +48,13 @@ def disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
 
 
 def snapshot_of(test: Test, result: Result) -> dict[str, Any]:
-    """What a snapshot case pins."""
+    """The parts of a result that the test's snapshot holds."""
     return result.pinned(justifications=test.case.expect == "snapshot")
 
 
 def unexpected_warnings(test: Test, result: Result, *, strict: bool) -> list[Mismatch]:
-    """Holds the warnings against those that the case lists or, under `--strict`, against none."""
-    expected = test.case.expect.warnings if isinstance(test.case.expect, Expectation) else None
+    """How the warnings differ from those that the case lists. Under `--strict`, a case that lists none allows none."""
+    expected = test.case.expected_warnings
     drawn = {warning.code for warning in result.warnings}
     if (expected is None and not strict) or drawn == set(expected or ()):
         return []

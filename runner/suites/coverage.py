@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..script.rewrites.coverage import points_of
 from ..script.source import Script
-from .running import SuiteRun
+from .suite_run import SuiteRun
 
 
 @dataclass(frozen=True)
@@ -16,13 +16,13 @@ class Branch:
 
     line: int
     missed: str
-    """What it means that it never ran."""
+    """What to say if it never ran, such as "the condition was never true"."""
     runs: int
 
 
 @dataclass(frozen=True)
 class FileCoverage:
-    """One script or include."""
+    """The coverage of one script or include."""
 
     file: str
     lines: dict[int, int]
@@ -41,21 +41,21 @@ class FileCoverage:
 
 
 def percent_covered(files: Iterable[FileCoverage]) -> float:
-    """Lines and branches together."""
+    """The percentage of lines and branches, counted together, that ran."""
     runs = [count for file in files for count in (*file.lines.values(), *(branch.runs for branch in file.branches))]
     return 100 * sum(map(bool, runs)) / len(runs) if runs else 100
 
 
 def measure_coverage(runs: Iterable[SuiteRun]) -> list[FileCoverage]:
-    """Each metric's script, and each include that a test loaded. One that several suites share is counted once."""
+    """The coverage of each metric's script, and of each include that a test loaded, over all the suites."""
     counters: dict[Script, Counter[int]] = defaultdict(Counter)
-    for verdict in (verdict for run in runs for verdict in run.verdicts):
-        metric = verdict.test.metric
+    for tested in (tested for run in runs for tested in run.test_results):
+        metric = tested.test.metric
         scripts = {
             script.file: _by_plain_name(script) for script in (*metric.instance.includes.values(), metric.script)
         }
         counters.setdefault(scripts[metric.script.file], Counter())
-        for counter, count in verdict.hits.items():
+        for counter, count in tested.hits.items():
             number, _, file = counter.partition(":")
             counters[scripts[file]][int(number)] += count
     return [_of_script(script, counts) for script, counts in counters.items()]

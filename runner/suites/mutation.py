@@ -11,11 +11,10 @@ from ..scoring.evaluation import Evaluation
 from ..scoring.scorer import Scorer
 from ..script.rewrites.coverage import Point, points_of
 from ..script.rewrites.mutants import Mutant, mutants_of
-from ..settings.cases import Expectation
 from .checks import mismatches
-from .running import SuiteRun, TestResult
 from .snapshots import Key
 from .suite import Test
+from .suite_run import SuiteRun, TestResult
 
 MIN_TIMEOUT = 0.25
 SLOWDOWN = 10
@@ -32,29 +31,33 @@ class Survivor:
 
 
 @dataclass(frozen=True)
-class MutationRun:
-    """How one suite did."""
+class Mutation:
+    """How many mutants were tried, and those that survived."""
 
     total: int
     survivors: Sequence[Survivor]
 
+    @property
+    def percent(self) -> float:
+        """The mutation score: the percentage of mutants that a test noticed."""
+        return 100 * (self.total - len(self.survivors)) / self.total if self.total else 100
 
-def mutation_score(runs: Sequence[MutationRun]) -> float:
-    """The percentage of changes that were noticed."""
-    total = sum(run.total for run in runs)
-    return 100 * (total - sum(len(run.survivors) for run in runs)) / total if total else 100
+
+def run_mutants(scorer: Scorer, runs: Sequence[SuiteRun]) -> Mutation:
+    """Tries every mutant on the tests that reach it. The suites must have passed, with coverage measured."""
+    each = [_mutate_suite(scorer, run) for run in runs]
+    return Mutation(sum(one.total for one in each), [survivor for one in each for survivor in one.survivors])
 
 
-def run_mutants(scorer: Scorer, run: SuiteRun) -> MutationRun:
-    """Tries every mutant on the tests that reach it. `run` must have passed, with coverage measured."""
+def _mutate_suite(scorer: Scorer, run: SuiteRun) -> Mutation:
     metric = run.suite.metric
     points = points_of(metric.script.syntax)
-    verdicts = [verdict for verdict in run.verdicts if verdict.result.ran_to_an_end]
-    slowest = max((verdict.result.duration_ms for verdict in verdicts), default=0)
+    test_results = [tested for tested in run.test_results if tested.result.ran_to_an_end]
+    slowest = max((tested.result.duration_ms for tested in test_results), default=0)
     timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
     mutants = mutants_of(metric.script)
     programs = {mutant: replace(metric.program, script=mutant.script, timeout=timeout) for mutant in mutants}
-    reaching = {mutant: _tests_reaching(mutant, points, verdicts) for mutant in mutants}
+    reaching = {mutant: _tests_reaching(mutant, points, test_results) for mutant in mutants}
 
     # In rounds, since most mutants fall to their first test, and one that loops should cost one timeout.
     alive, done, rounds = mutants, 0, 0
@@ -63,7 +66,7 @@ def run_mutants(scorer: Scorer, run: SuiteRun) -> MutationRun:
         work = [(mutant, test) for mutant in alive for test in reaching[mutant][done : done + share]]
         noticed = _noticed(scorer, run, work, programs)
         alive, done, rounds = [mutant for mutant in alive if mutant not in noticed], done + share, rounds + 1
-    return MutationRun(len(mutants), [Survivor(mutant, bool(reaching[mutant])) for mutant in alive])
+    return Mutation(len(mutants), [Survivor(mutant, bool(reaching[mutant])) for mutant in alive])
 
 
 def _noticed(
@@ -90,14 +93,12 @@ def _noticed(
 
 def _fails(test: Test, results: list[Result], pinned: Mapping[Key, Mapping[str, Any]]) -> bool:
     """Mutants aren't diagnosed, so of the warnings only a new one can be told."""
-    allowed = test.case.expect.warnings if isinstance(test.case.expect, Expectation) else None
+    allowed = test.case.expected_warnings
     is_warned = allowed is not None and any(warning.code not in allowed for warning in results[0].warnings)
     return is_warned or bool(mismatches(test, results, pinned))
 
 
-def _tests_reaching(mutant: Mutant, points: list[Point], verdicts: Sequence[TestResult]) -> list[Test]:
+def _tests_reaching(mutant: Mutant, points: list[Point], test_results: Sequence[TestResult]) -> list[Test]:
     around = [number for number, point in enumerate(points) if point.start <= mutant.offset < point.end]
     innermost = min(around, key=lambda number: points[number].end - points[number].start, default=None)
-    return [
-        verdict.test for verdict in verdicts if innermost is None or f"{innermost}:{mutant.script.file}" in verdict.hits
-    ]
+    return [one.test for one in test_results if innermost is None or f"{innermost}:{mutant.script.file}" in one.hits]

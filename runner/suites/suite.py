@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
@@ -12,23 +12,23 @@ from metricrig.parser.sources import load_executions
 from ..scoring.evaluation import NO_EXECUTION, Evaluation
 from ..scoring.metric import Metric, load_metric
 from ..settings.cases import Case
-from ..settings.file import InvalidSettings, SettingsFile, read_settings
+from ..settings.file import InvalidSettings, SettingsFile, read_settings, settings_path
 from ..settings.model import listed
 from ..settings.resolve import Options
 from .snapshots import Key, Snapshots
-from .variation import BadPath, vary
+from .variation import BadPaths, vary
 
 SUITE_NOW = "2026-01-15T12:00:00Z"
 """Where the clock stands in a suite that doesn't set `now`."""
 
-_Loader = Callable[[tuple[Path, ...], str | None], list[Execution]]
+_Loader = Callable[..., list[Execution]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Test:
     """One case on one execution."""
 
-    __test__ = False  # Not one of pytest's own.
+    __test__ = False  # Keeps pytest from collecting the class.
 
     name: str
     case: Case
@@ -58,6 +58,12 @@ class Suite:
     """Every file and folder that it was made from."""
 
     @property
+    def unused_snapshots(self) -> list[Key]:
+        """The snapshots that belong to none of its tests."""
+        used = {test.snapshot_key for test in self.tests}
+        return [key for key in self.snapshots.pinned if key not in used]
+
+    @property
     def file(self) -> str:
         """The settings file's name, as reports show it."""
         return self.metric.file.path.as_posix()
@@ -69,11 +75,7 @@ class Suite:
 
 def load_suites(paths: Sequence[Path], options: Options, note: Callable[[str], None]) -> list[Suite]:
     """The suites in these settings files."""
-
-    @cache
-    def load(sources: tuple[Path, ...], plan: str | None) -> list[Execution]:
-        return load_executions(sources, plan=plan, note=note)
-
+    load: _Loader = cache(partial(load_executions, note=note))
     suites, errors = [], []
     for path in paths:
         try:
@@ -83,6 +85,16 @@ def load_suites(paths: Sequence[Path], options: Options, note: Callable[[str], N
     if errors:
         raise SeveralErrors(errors)
     return suites
+
+
+def require_cases(suites: Sequence[Suite], named: Sequence[Path], note: Callable[[str], None]) -> None:
+    """Refuses a metric that was asked for by name and has no cases. Any other that has none costs a note."""
+    empty = [suite for suite in suites if not suite.tests]
+    for suite in empty:
+        if suite.metric.file.path in map(settings_path, named):
+            raise FileError(suite.file, "has no `cases` to run.")
+    if 0 < len(empty) < len(suites):
+        note(f"Not tested, as they have no `cases`: {', '.join(suite.file for suite in empty)}")
 
 
 def _load_suite(path: Path, options: Options, load: _Loader) -> Suite:
@@ -114,7 +126,7 @@ def _executions(file: SettingsFile, place: int, case: Case, load: _Loader) -> li
     if not case.execution:
         return [NO_EXECUTION]
     try:
-        executions = load(tuple(map(file.resolve, listed(case.execution))), case.plan)
+        executions = load(tuple(map(file.resolve, listed(case.execution))), plan=case.plan)
     except MetricrigError as error:
         raise file.error(("cases", place, "execution"), str(error)) from None
     varied = []
@@ -122,10 +134,10 @@ def _executions(file: SettingsFile, place: int, case: Case, load: _Loader) -> li
     for execution in executions:
         try:
             varied.append(vary(execution, case))
-        except* BadPath as group:
+        except BadPaths as bad:
             which = f" (in the execution {execution.id})" if len(executions) > 1 else ""
-            for bad in (one for one in group.exceptions if isinstance(one, BadPath)):
-                problems.setdefault(bad.location, file.error(("cases", place, *bad.location), f"{bad}{which}"))
+            for location, reason in bad.reasons.items():
+                problems.setdefault(location, file.error(("cases", place, *location), reason + which))
     if problems:
         raise SeveralErrors(problems.values())
     return varied

@@ -8,7 +8,7 @@ import copy
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from metricrig.parser.common.errors import did_you_mean
@@ -23,17 +23,16 @@ _Slot = tuple[Any, Any]
 """A list or an object, and a position or key in it."""
 
 
-class BadPath(Exception):
-    """A path that can't be followed."""
+@dataclass
+class BadPaths(Exception):
+    """A case's paths that can't be followed."""
 
-    def __init__(self, location: tuple[str | int, ...], message: str) -> None:
-        super().__init__(message)
-        self.location = location
-        """Where it stands in the case."""
+    reasons: dict[tuple[str, str | int], str]
+    """By where each stands in the case, such as `("remove", 0)`."""
 
 
 def vary(execution: Execution, case: Case) -> Execution:
-    """The execution with the case's changes: `set`, then `add`, then `remove`. Raises a group of BadPath."""
+    """The execution with the case's changes: `set`, then `add`, then `remove`. Raises BadPaths."""
     if not (case.set or case.add or case.remove):
         return execution
     envelope = json.loads(execution.envelope)
@@ -42,7 +41,7 @@ def vary(execution: Execution, case: Case) -> Execution:
         *((("add", path), path, value) for path, value in case.add.items()),
         *((("remove", place), path, None) for place, path in enumerate(listed(case.remove))),
     ]
-    problems, doomed = [], {}
+    problems, removals = {}, {}
     for location, path, value in changes:
         verb = location[0]
         try:
@@ -52,13 +51,13 @@ def vary(execution: Execution, case: Case) -> Execution:
                 elif verb == "add":
                     _add(holder, key, copy.deepcopy(value))
                 else:
-                    doomed[id(holder), key] = holder
+                    removals[id(holder), key] = holder
         except LookupError as error:
-            problems.append(BadPath(location, f"`{verb}` can't follow {path}: {error.args[0]}"))
+            problems[location] = f"`{verb}` can't follow {path}: {error.args[0]}"
     if problems:
-        raise ExceptionGroup("paths", problems)
+        raise BadPaths(problems)
     # From the end of each list, so that every path means what it did before any removal.
-    for (_, key), holder in sorted(doomed.items(), key=lambda item: -item[0][1] if isinstance(item[1], list) else 0):
+    for (_, key), holder in sorted(removals.items(), key=lambda item: -item[0][1] if isinstance(item[1], list) else 0):
         del holder[key]
     return replace(execution, envelope=json.dumps(envelope))
 

@@ -6,7 +6,7 @@ import pytest
 
 from metricrig import Execution
 from metricrig.settings.cases import Case
-from metricrig.suites.variation import vary
+from metricrig.suites.variation import BadPaths, vary
 
 PAYLOAD = {"tools": [{"name": "Get it", "n": 1}, {"name": "Put it", "n": 2}, {"name": "Get it", "n": 3}], "a.b": "text"}
 EXECUTION = Execution(id="x", envelope=json.dumps({"status": "success", "payload": PAYLOAD}))
@@ -53,6 +53,7 @@ def test_keys_can_be_quoted_added_and_removed():
     ],
 )
 def test_a_path_that_matches_nothing_is_an_error(changes, message):
-    with pytest.raises(ExceptionGroup) as raised:
+    with pytest.raises(BadPaths) as raised:
         varied(**changes)
-    assert message in str(raised.value.exceptions[0])
+    (reason,) = raised.value.reasons.values()
+    assert message in reason
