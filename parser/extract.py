@@ -14,8 +14,10 @@ from typing import Literal
 from unicodedata import combining, normalize
 
 from .common.errors import FileError
-from .common.files import read_text, safe_name, write_text
+from .common.files import read_text, safe_name
+from .common.input_guard import InputGuard
 from .common.json_text import embedded
+from .common.writing import write_text
 from .readers import read_rows
 from .rows import Row
 
@@ -67,7 +69,9 @@ def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedS
 
 def extract(update_set: Path, out: Path, *, check: bool, note: Callable[[str], None]) -> Iterator[Comparison]:
     """Compares each script with its file in `out`. Unless `check` is set, a file that is out of step is written."""
-    for script in scripts_in(update_set, note):
+    scripts = scripts_in(update_set, note)
+    InputGuard([update_set]).check(*(out / script.path for script in scripts))
+    for script in scripts:
         path = out / script.path
         saved = _lines_of(read_text(path)) if path.exists() else None
         diff = list(unified_diff(saved or [], _lines_of(script.text), str(path), str(update_set), lineterm="", n=2))

@@ -30,7 +30,17 @@ LAYERS = [
     {"cli", "pytest_plugin"},
 ]
 """A package may import only those in earlier layers."""
-SLOW_TO_IMPORT = {"jinja2", "ruamel", "watchfiles", "openai", "pysnc", "requests", "python_calamine", "defusedxml"}
+SLOW_TO_IMPORT = {
+    "filelock",
+    "jinja2",
+    "ruamel",
+    "watchfiles",
+    "openai",
+    "pysnc",
+    "requests",
+    "python_calamine",
+    "defusedxml",
+}
 
 
 def shipped_files():

@@ -1,17 +1,19 @@
-"""Reading users' files, and writing ours so that a crash never leaves one half-written."""
+"""Reading users' files as bytes or text, and making file names that are safe everywhere."""
 
-import os
+import codecs
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 from .errors import FileError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MEGABYTE
 
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -49,6 +51,22 @@ def decode(data: bytes, name: object) -> str:
     return str(match)
 
 
+def encode_like(text: str, original: bytes) -> tuple[bytes, bool]:
+    """The text in the encoding of `original`, with its byte order mark, and whether it had to be converted.
+
+    Text that Windows-1252 can't hold is converted to UTF-8 with a mark, by which Excel and Notepad know it.
+    """
+    for mark, encoding in _MARKS.items():
+        if original.startswith(mark):
+            return mark + text.encode(encoding, "backslashreplace"), False
+    if decode(original, "").encode() == original:
+        return text.encode("utf-8", "backslashreplace"), False
+    data = text.encode("cp1252", "replace")
+    if decode(data, "") == text:
+        return data, False
+    return text.encode("utf-8-sig", "backslashreplace"), True
+
+
 def is_workbook(data: bytes) -> bool:
     """Whether the data begins as .xlsx, .ods or .xls does."""
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
@@ -59,29 +77,11 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once the block has ended well."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        hint = " If another program, such as Excel, has it open, close it there." if path.is_file() else ""
-        raise FileError(path, f"can't be written: {error.strerror}.{hint}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def write_text(path: Path, text: str) -> None:
-    """Replaces the file with UTF-8 text. Half an emoji is written as an escape, which JSON reads back."""
-    with replacing(path) as file:
-        file.write(text.encode("utf-8", "backslashreplace"))
+def __getattr__(name: str) -> Any:
+    """`write_text` and `replacing` have moved to `writing`."""
+    if name not in ("write_text", "replacing"):
+        raise AttributeError(name)
+    return getattr(import_module(".writing", __package__), name)
 
 
 def safe_name(text: str) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import FileError
-from .files import read_text, write_text
+from .files import read_text
+from .writing import write_text
 
 _Content = TypeVar("_Content")
 

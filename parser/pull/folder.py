@@ -8,10 +8,11 @@ import json
 from pathlib import Path
 
 from ..common.errors import FileError
-from ..common.files import read_text, safe_name, write_text
+from ..common.files import read_text, safe_name
 from ..common.folders import PULL_MARKER, PULLED_TABLE
 from ..common.json_text import embedded
 from ..common.stored import StoredFormat
+from ..common.writing import locked, write_text
 from .rows import ApiRow, Tables, identity
 
 _FORMAT = StoredFormat("as pull saved it, so it can't be added to", 1, "Move it away, or choose another --out.")
@@ -38,18 +39,22 @@ class PulledFolder:
 
     def _add(self, name: str, tables: Tables) -> Path:
         path = self._path / f"{safe_name(name)}.json"
-        saved = _read_tables(path) if path.exists() else {}
-        for table, rows in tables.items():
-            by_identity = {identity(row): row for row in saved.get(table, [])}
-            for row in rows:
-                fields = {name: _compact(field) for name, field in row.items()}
-                # Field by field, so that a pull by an account that sees less takes nothing away.
-                by_identity[identity(row)] = by_identity.get(identity(row), {}) | fields
-            saved[table] = list(by_identity.values())
-        if not self._marker.exists():
-            _FORMAT.write(self._marker, {})
-        write_text(path, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
+        with locked(path):
+            saved = _read_tables(path) if path.exists() else {}
+            saved |= {table: _joined(saved.get(table, []), rows) for table, rows in tables.items()}
+            if not self._marker.exists():
+                _FORMAT.write(self._marker, {})
+            write_text(path, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
         return path
+
+
+def _joined(saved: list[ApiRow], fetched: list[ApiRow]) -> list[ApiRow]:
+    """Rows are updated field by field, so that a pull by an account that sees less takes nothing away."""
+    by_identity = {identity(row): row for row in saved}
+    for row in fetched:
+        fields = {name: _compact(field) for name, field in row.items()}
+        by_identity.setdefault(identity(fields), {}).update(fields)
+    return list(by_identity.values())
 
 
 def _compact(field: object) -> object:

@@ -32,6 +32,9 @@ class Sheet:
     key_count: int
     """How many of the key columns the header has."""
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    separator: str = ","
+    padded: bool = False
+    """Whether a space follows each separator."""
     unfinished_row: int | None = None
     """The number of the last row, if it lacks both its line end and some of its cells."""
 
@@ -75,6 +78,7 @@ def csv_sheet(text: str, name: str, key_columns: Collection[str]) -> Sheet:
     sheet = _sheet(lines, name, keys)
     if sheet is None or not text.strip(f"{_SEPARATORS} \r\n"):
         raise UnrelatedFile(name, "is empty")
+    sheet.separator, sheet.padded = separator, padded
     if sheet.rows and not text.endswith(("\n", "\r")):
         number, cells = lines[-1]
         sheet.unfinished_row = number if number == sheet.rows[-1][0] and len(cells) < len(sheet.header) else None

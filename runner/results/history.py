@@ -10,8 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError
-from metricrig.parser.common.files import MEGABYTE, write_text
+from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.common.stored import StoredFormat
+from metricrig.parser.common.writing import write_text
 
 from .result import Outcome, Result
 

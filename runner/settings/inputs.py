@@ -101,7 +101,7 @@ class InputsFile:
         if not rows:
             raise FileError(path, "has no rows of inputs under its header.")
         headers = list(rows[0][1])
-        id_header = next((h for name in ID_COLUMNS for h in headers if folded(h) == folded(name)), None)
+        id_header = id_column(headers)
         if id_header is None:
             raise FileError(
                 path, f"has no column of execution ids. Name one 'execution_id'. It has: {', '.join(headers)}."
@@ -111,13 +111,10 @@ class InputsFile:
         if len(set(self.names.values())) < len(self.names):
             raise FileError(path, f"has two columns for the same input, among: {', '.join(self.names)}.")
         for number, row in rows:
-            key = row[id_header].strip()
+            key = execution_id(row[id_header], path, number)
             values = {name: row[header] for header, name in self.names.items() if row.get(header)}
             if not key:
                 raise FileError(path, f"this row has inputs but nothing under '{id_header}'.", number)
-            if ROUNDED_ID.fullmatch(key):
-                cause = f"a spreadsheet took this id for a number, and rounded it to {key}"
-                raise FileError(path, f"{cause}. Format the column as text, and enter the id again.", number)
             first, earlier = self._rows.setdefault(key, (number, values))
             if earlier != values:
                 raise FileError(path, f"the execution {key} already has other inputs, in row {first}.", number)
@@ -139,6 +136,19 @@ class InputsFile:
             return None
         more = f", and {len(rows) - 10} more" if len(rows) > 10 else ""
         return f"{self.path}: {len(rows)} of {len(self._rows)} rows matched no execution: {', '.join(rows[:10])}{more}."
+
+
+def id_column(headers: Collection[str]) -> str | None:
+    """The header of a sheet's column of execution ids, if it has one."""
+    return next((header for name in ID_COLUMNS for header in headers if folded(header) == folded(name)), None)
+
+
+def execution_id(cell: str, path: Path, row_number: int) -> str:
+    """The id in a cell of that column. One that a spreadsheet has rounded is refused."""
+    if ROUNDED_ID.fullmatch(cell.strip()):
+        cause = f"a spreadsheet took this id for a number, and rounded it to {cell.strip()}"
+        raise FileError(path, f"{cause}. Format the column as text, and enter the id again.", row_number)
+    return cell.strip()
 
 
 def _input_name(header: str, declared: Collection[str]) -> str:

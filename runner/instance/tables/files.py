@@ -13,8 +13,7 @@ from metricrig.parser.common.json_text import Node
 from metricrig.parser.readers import Entry, opened, read_content, rows_of
 from metricrig.parser.rows import Row
 
-from ...settings.fixtures import ColumnSettings, InlineTables, TableSettings
-from ..loading import path_in
+from ...settings.fixtures import ColumnSettings, InlineTables, TableSettings, path_in
 from .stored_values import respell
 from .table import Column, Dictionary, Table, build_table
 from .values import as_text

@@ -8,7 +8,7 @@ from datetime import datetime
 from metricrig.parser.rows import Row
 
 from .table import Column
-from .values import KEYS, Kind, as_text, number, order_of
+from .values import KEYS, ColumnKind, as_text, collation_of, number
 
 _YEAR_FIRST = re.compile(
     r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-][\d:]+)?))?"
@@ -42,7 +42,7 @@ def respell(rows: Sequence[Row], columns: Mapping[str, Column], sheets: Set[str]
     _refuse_other_rows(from_sheets)
     for name in {name: None for row in rows for name in row.values}:
         if name in columns and columns[name].is_declared:
-            for row in rows if order_of(columns[name].kind) != "text" else ():
+            for row in rows if collation_of(columns[name].kind) != "text" else ():
                 _as_declared(row, name, columns[name].kind)
         else:
             candidates = rows if _NAMED_LIKE_A_DATE.search(name) else from_sheets
@@ -60,16 +60,16 @@ def _refuse_other_rows(rows: Sequence[Row]) -> None:
             raise row.error(f"begins with '{first}', so it doesn't seem to be a record. Delete it")
 
 
-def _as_declared(row: Row, name: str, kind: Kind) -> None:
-    text, order = row.values.get(name, "").strip(), order_of(kind)
+def _as_declared(row: Row, name: str, kind: ColumnKind) -> None:
+    text, collation = row.values.get(name, "").strip(), collation_of(kind)
     if not text:
         return
-    if order == "instant":
+    if collation == "instant":
         text = _stored_date(text) or text
-    key = KEYS[order](text)
+    key = KEYS[collation](text)
     if key is None:
-        raise row.error(f"{name} has the type {kind}, but holds '{text[:60]}'. Write it as in {_EXAMPLES[order]}")
-    row.values[name] = as_text(key) if order == "boolean" else key if kind == "date_time" else text
+        raise row.error(f"{name} has the type {kind}, but holds '{text[:60]}'. Write it as in {_EXAMPLES[collation]}")
+    row.values[name] = as_text(key) if collation == "boolean" else key if kind == "date_time" else text
 
 
 def _as_inferred(rows: Sequence[Row], name: str, sheets: Set[str]) -> None:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from metricrig.parser.common.errors import FileError
-from metricrig.parser.common.files import decode, safe_name
+from metricrig.parser.common.files import decode, encode_like, safe_name
 
 WESTERN = ["", "é", "café", "ÀÉÎÕÜ", "“½” – €5 ™", "a,b\n" * 5000 + "ü", "// coding: cp1252\né", "\x1b[31m!{}<>"]
 
@@ -27,6 +27,16 @@ def test_windows_1252_is_decoded(text):
 def test_other_bytes_are_refused():
     with pytest.raises(FileError, match="file: isn't text"):
         decode(b"\x81\x8d\xff", "file")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_written_back_in_its_own_encoding(encoding):
+    assert encode_like("thé €", "café".encode(encoding)) == ("thé €".encode(encoding), False)
+
+
+@pytest.mark.parametrize("text", ["café α", "Ã©"])
+def test_text_that_windows_1252_would_spoil_is_converted(text):
+    assert encode_like(text, "café".encode("cp1252")) == (text.encode("utf-8-sig"), True)
 
 
 def test_safe_names_are_plain_and_distinct():
