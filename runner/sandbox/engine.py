@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import quickjs
 
@@ -42,6 +42,15 @@ class _Unwind(Exception):
     """Unwinds the script. The failure is already noted, so it stands even if the script catches this."""
 
 
+class _Times(NamedTuple):
+    elapsed: float
+    processor: float
+
+    @classmethod
+    def now(cls) -> Self:
+        return cls(time.perf_counter(), time.process_time())
+
+
 class Engine:
     """Runs one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
 
@@ -59,19 +68,24 @@ class Engine:
         self._observations: list[Observation] = []
         self._includes: list[str] = []
         self._ending = ""
-        self._started = time.perf_counter()
-        self._ended: float | None = None
+        self._started = _Times.now()
+        self._ended: _Times | None = None
+
+    @property
+    def processor_seconds(self) -> float:
+        """The script's time so far. Waiting for a core isn't part of it, so a busy machine gives the same outcomes."""
+        return (self._ended or _Times.now()).processor - self._started.processor
 
     @property
     def overdue(self) -> bool:
         """Whether the script's time is up, or was before it ended."""
-        return self._seconds() > self._job.program.timeout
+        return self.processor_seconds > self._job.program.timeout
 
     def run(self) -> Self:
         """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
         if not self._failure:
             self._ending = self._execute()
-        self._ended = time.perf_counter()
+        self._ended = _Times.now()
         return self
 
     def reply(self) -> Reply:
@@ -97,9 +111,6 @@ class Engine:
                 is_displaced = ending.get("kind") == "undefined" and handover_of(self._unit.script.syntax).displaced
                 self._fail("bad-result", _DISPLACED if is_displaced else str(problem))
         return self._reply(ReturnValue())
-
-    def _seconds(self) -> float:
-        return (self._ended or time.perf_counter()) - self._started
 
     def _named(self, message: str, stack: str) -> str:
         """The engine's message, made to name what is missing, as the platform's does."""
@@ -215,7 +226,7 @@ class Engine:
             error=self._failure,
             warnings=[*self._warnings, *returned.warnings],
             logs=list(self._logs),
-            duration_ms=round(self._seconds() * 1000, 2),
+            duration_ms=round(((self._ended or _Times.now()).elapsed - self._started.elapsed) * 1000, 2),
             tools=list(self._host.tools),
         )
         return Reply(result, self._hits, self._observations, self._includes, self._host.unanswered)
@@ -237,7 +248,7 @@ def _boot() -> str:
     return js_stdlib.compact(Path(__file__).with_name("boot.js").read_text("utf-8"))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _setup_json(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
     core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
     probes = [f"./{probe}" for probe in sorted(program.probes)]

@@ -1,9 +1,8 @@
-"""What goes to a worker, what comes back, and how it crosses the pipe."""
+"""What goes to a worker, and what comes back."""
 
-import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import IO, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from metricrig.parser.rows import Row
 
@@ -26,7 +25,7 @@ class Program:
     """Milliseconds since 1970."""
     seed: int
     timeout: float
-    """Seconds."""
+    """Seconds of processor time."""
     memory: int
     """Megabytes."""
     probes: frozenset[Probe] = frozenset()
@@ -107,20 +106,3 @@ def timeout_message(program: Program) -> str:
         f"The script was stopped after {program.timeout:g} s. Look for an endless loop or a regular expression "
         "that backtracks, or allow more time with --timeout."
     )
-
-
-def send(pipe: IO[bytes], message: object) -> None:
-    """Writes one message. Both ends are our own code: a script's data crosses only as values inside it."""
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    pipe.write(len(data).to_bytes(8, "little"))
-    pipe.write(data)
-    pipe.flush()
-
-
-def receive(pipe: IO[bytes]) -> Any:
-    """Reads one message. Raises EOFError once the other end has gone."""
-    size = int.from_bytes(pipe.read(8), "little")
-    data = pipe.read(size)
-    if not size or len(data) < size:
-        raise EOFError
-    return pickle.loads(data)

@@ -7,58 +7,76 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BufferedReader
+from itertools import count
 from typing import IO, cast
+from weakref import WeakKeyDictionary
 
 from metricrig.parser.common.errors import MetricrigError
 
-from .jobs import Job, Reply, failed, receive, send, timeout_message
+from ..instance.instance import Instance
+from .jobs import Job, Program, Reply, failed, timeout_message
 from .launch import launch
+from .messages import STOP, Progress, Request, receive, send
 
 GRACE = 1.5
-"""Seconds past a script's deadline at which the parent kills a worker whose own watchdog didn't stop it."""
+"""Seconds, beyond a script's time limit, for which a busy worker may be silent before the parent kills it."""
 PREPARATION = 30.0
 """Seconds for a worker to start, or to take in a script or tables that it hasn't seen."""
 MAX_SHARED = 256
+"""How many programs and instances a worker keeps."""
 
 
 class WorkerProcess:
-    """Runs chunks of jobs, for one thread at a time. `kill_if_overdue` and `close` may come from any."""
+    """Runs jobs for one thread at a time. `pass_on_interruption`, `kill_if_silent` and `close` may come from any."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, slowdown: int = 1) -> None:
+        """`slowdown` is how many workers share its core, and so how much longer any of its steps may take."""
+        self._slowdown = slowdown
         self._lock = threading.Lock()
         self._closed = False
         self._deadline = math.inf
+        self._numbers = count()
+        self._interrupted: threading.Event | None = None
+        """That of the jobs which the worker has been sent, and hasn't finished."""
         self._start()
 
     def await_start(self) -> None:
         """Returns once the worker can take jobs, or has failed. `run` then tells which."""
-        self._deadline = time.monotonic() + PREPARATION
+        self._allow(PREPARATION)
         with suppress(OSError, ValueError):
             self._replies.peek()
         self._deadline = math.inf
 
-    def run(self, jobs: Sequence[Job]) -> list[Reply]:
-        """A reply for every job. One that kills the worker costs that job only."""
+    def run(self, jobs: Sequence[Job], interrupted: threading.Event) -> list[Reply]:
+        """A reply for every job or, if interrupted, for the first few. A job that kills the worker fails alone."""
         replies: list[Reply] = []
         at_once = len(jobs)
-        while len(replies) < len(jobs) and not self._closed:
+        while len(replies) < len(jobs) and not self._closed and not interrupted.is_set():
             if self._process.poll() is not None:
                 self._replace()
-            chunk = jobs[len(replies) :][:at_once]
+            next_jobs = jobs[len(replies) :][:at_once]
             try:
-                self._exchange(chunk, replies)
+                self._exchange(next_jobs, replies, interrupted)
             except (EOFError, OSError):
-                if len(chunk) == 1:
-                    replies.append(self._reply_for_death(chunk[0]))
+                if len(next_jobs) == 1:
+                    replies.append(self._reply_for_death(next_jobs[0]))
                 else:  # Unsent replies died with it, so only one job at a time can show which is to blame.
                     at_once = 1
                     self._replace()
             finally:
                 self._deadline = math.inf
+                with self._lock:
+                    self._interrupted = None
         return replies
 
-    def kill_if_overdue(self) -> None:
-        """Kills a worker that is past its deadline."""
+    def pass_on_interruption(self) -> None:
+        """Tells the worker to stop, if the event that `run` was given is set."""
+        with self._lock, suppress(OSError, ValueError):
+            if self._interrupted and self._interrupted.is_set():
+                send(self._requests, STOP)
+
+    def kill_if_silent(self) -> None:
+        """Kills a worker that is frozen: one that is running says so several times a second."""
         if time.monotonic() > self._deadline:
             self._process.kill()
 
@@ -72,8 +90,10 @@ class WorkerProcess:
         self._process = launch()
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(BufferedReader, self._process.stdout)
-        self._is_checked = False
-        self._shared: dict[int, object] = {}
+        self.is_ready = False
+        """Whether the present process has said that it can take jobs."""
+        self._shared: WeakKeyDictionary[Program | Instance, int] = WeakKeyDictionary()
+        """What the worker has been sent, by number. It forgets whatever the parent no longer holds."""
 
     def _end(self) -> None:
         self._process.kill()
@@ -84,9 +104,13 @@ class WorkerProcess:
 
     def _replace(self) -> None:
         with self._lock:
+            self._interrupted = None
             self._end()
             if not self._closed:
                 self._start()
+
+    def _allow(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds * self._slowdown
 
     def _check_start(self) -> None:
         try:
@@ -96,38 +120,44 @@ class WorkerProcess:
                 raise
             problem = f"The sandbox can't start. To see why, run: {sys.executable} -c 'import metricrig.sandbox.worker'"
         if problem:
+            self._replace()
             raise MetricrigError(problem)
-        self._is_checked = True
+        self.is_ready = True
 
-    def _exchange(self, jobs: Sequence[Job], replies: list[Reply]) -> None:
-        """Sends the jobs and appends replies, until all are done or the worker says that it must end."""
-        self._deadline = time.monotonic() + PREPARATION
-        if not self._is_checked:
+    def _request(self, jobs: Sequence[Job]) -> Request:
+        shared = self._shared
+        if len(shared) > MAX_SHARED:
+            shared.clear()
+        kept = list(shared.values())
+        needed = dict.fromkeys(one for job in jobs for one in (job.program, job.instance))
+        added = {next(self._numbers): one for one in needed if one not in shared}
+        shared.update({one: number for number, one in added.items()})
+        return Request(kept, added, [(shared[job.program], shared[job.instance], job.delivery) for job in jobs])
+
+    def _exchange(self, jobs: Sequence[Job], replies: list[Reply], interrupted: threading.Event) -> None:
+        """Sends the jobs and appends replies, until the worker says that it has stopped."""
+        self._allow(PREPARATION)
+        if not self.is_ready:
             self._check_start()
-        forget = len(self._shared) > MAX_SHARED
-        if forget:
-            self._shared = {}
-        # Holding each shared object keeps its id from being reused.
-        additions = {id(one): one for job in jobs for one in (job.program, job.instance) if id(one) not in self._shared}
-        self._shared |= additions
-        send(self._requests, (forget, additions, [(id(job.program), id(job.instance), job.delivery) for job in jobs]))
-        if additions:
-            receive(self._replies)
-        wanted = len(replies) + len(jobs)
+        request = self._request(jobs)
+        send(self._requests, request)
+        with self._lock:
+            self._interrupted = interrupted
+        self.pass_on_interruption()
+        progress: Progress = receive(self._replies) if request.added else Progress([], "working")
         longest = max(job.program.timeout for job in jobs)
-        while len(replies) < wanted:
-            self._deadline = time.monotonic() + longest + GRACE
-            more, goes_on = receive(self._replies)
-            replies += more
-            if not goes_on:
-                self._replace()
-                return
+        while progress.state == "working":
+            self._allow(longest + GRACE)
+            progress = receive(self._replies)
+            replies += progress.replies
+        if progress.state == "exiting":
+            self._replace()
 
     def _reply_for_death(self, job: Job) -> Reply:
-        overdue = time.monotonic() > self._deadline
+        was_silent = time.monotonic() > self._deadline
         process = self._process
         self._replace()
-        if overdue:
+        if was_silent:
             return failed(job, "timeout", timeout_message(job.program))
         status = process.returncode
         cause = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"

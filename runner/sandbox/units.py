@@ -62,7 +62,7 @@ class Unit:
         return {"code": "\n" * blank_lines + "\n".join(lines), "modules": self.modules}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=32)
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
     """A metric's own script, ready to run."""
     handover = handover_of(script.syntax)
@@ -71,7 +71,7 @@ def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset
     return Unit(script, rewritten, modules, syntax_failure(script), *enclose(script.syntax, handover))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit:
     """A script include, ready to run. Its code completes as the class or function of its name."""
     modules = js_stdlib.modules_for(script.syntax.names, script.text, frozenset())

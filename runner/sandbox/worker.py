@@ -1,7 +1,7 @@
 """The worker process: it evaluates the jobs that arrive on standard input, and replies on standard output.
 
 Scripts run on the main thread, whose stack is large. The engine releases the GIL, so two other threads still run
-during a hang in native code: one ends the process when the parent has gone, the other when a script's time is up.
+during a hang in native code: one hears from the parent, and ends the process if it has gone; the other keeps the time.
 Replies are made and sent several at a time, as Python code runs far slower just after the engine has had the caches.
 """
 
@@ -15,13 +15,18 @@ from typing import Any
 import quickjs
 
 from .engine import Engine
-from .jobs import Job, receive, send
+from .jobs import Job
+from .messages import STOP, Progress, Request, State, receive, send
 from .units import prepare_script
 
 STACK_BYTES = (1 if sys.platform == "win32" else 4) * 1024 * 1024
 WATCH_INTERVAL = 0.02
 REPLY_INTERVAL = 0.05
-"""Seconds after which replies are sent, without waiting for the rest of their chunk."""
+"""Seconds after which replies are sent, without waiting for the rest of their jobs."""
+HEARTBEAT_INTERVAL = 0.25
+"""Seconds between the messages that tell the parent that a long evaluation isn't a frozen process."""
+PATIENCE = 0.1
+"""Seconds that a script may run in all, once it is told to stop. A short one costs less to finish than a new worker."""
 
 _OLD_ENGINE = (
     "The archived 'quickjs' package is installed, and hides 'quickjs-ng'. It hangs and crashes on ordinary scripts. "
@@ -31,59 +36,77 @@ _OLD_ENGINE = (
 
 class _Worker:
     def __init__(self) -> None:
-        self._chunks: SimpleQueue[Any] = SimpleQueue()
+        self._requests: SimpleQueue[Request] = SimpleQueue()
+        self._is_told_to_stop = False
         self._replying = threading.Lock()
         self._running: Engine | None = None
         self._unsent: list[Engine] = []
+        self._last_sent = 0.0
 
     def serve(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         threading.Thread(target=self._keep_time, daemon=True).start()
         shared: dict[int, Any] = {}
         while True:
-            forget, additions, chunk = self._chunks.get()
-            shared = additions if forget else shared | additions
-            jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in chunk]
-            if additions:
+            request = self._requests.get()
+            shared = {number: shared[number] for number in request.kept} | request.added
+            jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in request.jobs]
+            if request.added:
                 for job in jobs:
                     prepare_script(job.program.script, job.program.probes, job.instance.include_names)
                 with self._replying:
-                    self._send()  # No replies: it tells the parent that the scripts' own time begins.
+                    self._send("working")  # No replies: it tells the parent that the scripts' own time begins.
             self._evaluate(jobs)
 
     def _evaluate(self, jobs: list[Job]) -> None:
-        due = time.monotonic() + REPLY_INTERVAL
+        self._last_sent = time.monotonic()
         for job in jobs:
-            self._running = evaluation = Engine(job, STACK_BYTES)
-            evaluation.run()
+            if self._is_told_to_stop:
+                break
+            self._running = engine = Engine(job, STACK_BYTES)
+            engine.run()
             with self._replying:
                 self._running = None
-                self._unsent.append(evaluation)
-                if job is jobs[-1] or time.monotonic() > due:
-                    self._send()
-                    due = time.monotonic() + REPLY_INTERVAL
+                self._unsent.append(engine)
+                if job is not jobs[-1] and time.monotonic() > self._last_sent + REPLY_INTERVAL:
+                    self._send("working")
+        with self._replying:
+            self._send("idle")
 
-    def _send(self, *, goes_on: bool = True) -> None:
-        send(sys.stdout.buffer, ([evaluation.reply() for evaluation in self._unsent], goes_on))
+    def _send(self, state: State) -> None:
+        send(sys.stdout.buffer, Progress([engine.reply() for engine in self._unsent], state))
         self._unsent = []
+        self._last_sent = time.monotonic()
 
     def _listen(self) -> None:
         try:
             while True:
-                self._chunks.put(receive(sys.stdin.buffer))
+                message = receive(sys.stdin.buffer)
+                self._is_told_to_stop = message == STOP
+                if message != STOP:
+                    self._requests.put(message)
         finally:
             os._exit(0)
 
     def _keep_time(self) -> None:
-        while True:
-            time.sleep(WATCH_INTERVAL)
-            with self._replying:
-                if self._running and self._running.overdue:
-                    try:
-                        self._unsent.append(self._running)
-                        self._send(goes_on=False)
-                    finally:
-                        os._exit(0)
+        try:
+            while True:
+                time.sleep(WATCH_INTERVAL)
+                with self._replying:
+                    if self._running and self._must_exit(self._running):
+                        self._send("exiting")
+                        return
+                    if self._running and time.monotonic() > self._last_sent + HEARTBEAT_INTERVAL:
+                        self._send("working")
+        finally:
+            os._exit(0)
+
+    def _must_exit(self, running: Engine) -> bool:
+        """Whether the script must be stopped, which only the end of the process does. An overdue one gets a reply."""
+        if running.overdue:
+            self._unsent.append(running)
+            return True
+        return self._is_told_to_stop and running.processor_seconds > PATIENCE
 
 
 def main() -> None:

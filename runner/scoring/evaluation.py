@@ -1,7 +1,6 @@
 """An evaluation: one metric on one execution, and how closely its result is to be checked."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -14,6 +13,7 @@ from ..results.result import PARSER_TOOL, Failure, Result, ToolCall
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Delivery, Job, Probe, Program, Reply
 from ..script.likeness import nearly_equal
+from ..script.source import Script
 from ..settings.envelope import EnvelopeForm, ParserFault
 from ..settings.inputs import PLAN_INPUT, BadInput, current_inputs
 from .metric import Metric
@@ -88,7 +88,11 @@ class Evaluation:
 
     def misspelt_inputs(self) -> list[ScriptWarning]:
         """Warns of inputs that were given under a name that is slightly off."""
-        return _misspelt(self.metric, tuple(self.mapped_inputs))
+        metric = self.metric
+        if not (declared := metric.settings.declared_inputs):
+            return []
+        columns = metric.inputs_file.names.values() if metric.inputs_file else ()
+        return _misspelt(metric.script, (*metric.settings.given_inputs, *columns, *self.mapped_inputs), tuple(declared))
 
     def job(self) -> Job | Reply:
         """The job; or, where the script can't be given what it needs, the reply that says so."""
@@ -139,16 +143,14 @@ def run_test_of(
 
 
 @lru_cache(maxsize=64)
-def _misspelt(metric: Metric, more: tuple[str, ...]) -> list[ScriptWarning]:
-    columns = metric.inputs_file.names.values() if metric.inputs_file else ()
+def _misspelt(script: Script, given: tuple[str, ...], declared: tuple[str, ...]) -> list[ScriptWarning]:
     return [
         ScriptWarning(
             code="near-miss", message=f"The input '{name}' was given, but the metric declares '{meant}'. Use that."
         )
-        for name in (*metric.settings.given_inputs, *columns, *more)
-        if name not in metric.settings.declared_inputs and not re.search(rf"\b{re.escape(name)}\b", metric.script.text)
-        for meant in metric.settings.declared_inputs
-        if nearly_equal(name, meant)
+        for name in given
+        for meant in declared
+        if name not in declared and nearly_equal(name, meant) and name not in script.syntax.words
     ]
 
 

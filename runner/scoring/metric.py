@@ -51,6 +51,10 @@ class Metric:
         settings = replace(resolve(self.file, self.settings.flags, case), now=self.settings.now)
         return replace(self, settings=settings, instance=with_fixtures(self.instance, *settings.fixtures[-1]))
 
+    def with_script(self, text: str) -> "Metric":
+        """The metric with other source text, such as an unsaved draft. Its settings and instance are shared."""
+        return replace(self, program=replace(self.program, script=self.script.with_text(text)))
+
     def passes(self, result: Result) -> bool | None:
         """Whether a result passes. None where it has no score, or the metric no pass mark."""
         if not self.settings.has_pass_mark or (score := result.score) is None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from ..sandbox.jobs import Job, Reply
 from ..sandbox.pool import Pool
+from ..sandbox.tickets import Ticket
 from .evaluation import Evaluated, Evaluation
 
 if TYPE_CHECKING:
@@ -19,10 +20,18 @@ MAX_AWAITING_CHECKS = 256
 
 
 class Scorer:
-    """A pool of workers and, where answers are to be recorded, the model that stands in for the platform's judge."""
+    """A pool of workers and, where answers are to be recorded, the model that stands in for the platform's judge.
 
-    def __init__(self, jobs: int | None = None, recorder: "Recorder | None" = None) -> None:
-        self._pool = Pool(jobs)
+    Several threads may share one. A server gives each call a `Ticket`, to cancel it or to put it first:
+
+        scorer = Scorer(spares=1)
+        draft = metric.with_script(unsaved_text)
+        chosen = scorer.score_one(Evaluation(draft, execution), record=False, ticket=Ticket(urgent=True))
+    """
+
+    def __init__(self, jobs: int | None = None, recorder: "Recorder | None" = None, *, spares: int = 0) -> None:
+        """`spares` are workers beyond `jobs` that stand ready, for when one is killed with the script that it ran."""
+        self._pool = Pool(jobs, spares=spares)
         self._recorder = recorder
 
     def __enter__(self) -> Self:
@@ -35,54 +44,56 @@ class Scorer:
         """Ends the workers."""
         self._pool.close()
 
-    def score(self, evaluations: Iterable[Evaluation], *, record: bool = True) -> Iterator[Evaluated]:
+    def score(
+        self, evaluations: Iterable[Evaluation], *, record: bool = True, ticket: Ticket | None = None
+    ) -> Iterator[Evaluated]:
         """Each evaluation with its finished result, in order. They are taken only as fast as they are done.
 
         A finished result has its verdict, and the warnings of its depth that the author hasn't silenced.
-        With `record` off, no model is asked, even under `--record`.
+        With `record` off, no model is asked, even under `--record`. Raises Cancelled once the ticket is cancelled.
         """
         waiting: list[Evaluated] = []
-        for done in self._scored(evaluations, record=record):
+        for done in self._scored(evaluations, ticket, record=record):
             if not waiting and done.evaluation.depth == "score" and not done.evaluation.coverage:
                 yield done
                 continue
             waiting.append(done)
             if len(waiting) >= MAX_AWAITING_CHECKS:
-                yield from self.check(waiting)
+                yield from self.check(waiting, ticket)
                 waiting = []
         if waiting:
-            yield from self.check(waiting)
+            yield from self.check(waiting, ticket)
 
-    def score_one(self, evaluation: Evaluation) -> Evaluated:
-        """One evaluation with its finished result."""
-        (done,) = self.score([evaluation])
+    def score_one(self, evaluation: Evaluation, *, record: bool = True, ticket: Ticket | None = None) -> Evaluated:
+        """One evaluation with its finished result. The options are those of `score`."""
+        (done,) = self.score([evaluation], record=record, ticket=ticket)
         return done
 
-    def check(self, scored: Sequence[Evaluated]) -> Iterator[Evaluated]:
+    def check(self, scored: Sequence[Evaluated], ticket: Ticket | None = None) -> Iterator[Evaluated]:
         """Takes plain scores to the depth that their evaluations ask for. It never changes a score."""
         from .checking import checked, second_evaluations  # A plain batch never pays for loading the linter.
 
         planned = [second_evaluations(done) for done in scored]
-        replies = self._pool.run((one, one.job()) for seconds in planned for one in seconds)
+        replies = self._pool.run(((one, one.job()) for seconds in planned for one in seconds), ticket)
         for done, seconds in zip(scored, planned, strict=True):
             yield checked(done, list(islice(replies, len(seconds))))
 
-    def _scored(self, evaluations: Iterable[Evaluation], *, record: bool) -> Iterator[Evaluated]:
-        for evaluation, reply in self._pool.run((one, one.job()) for one in evaluations):
+    def _scored(self, evaluations: Iterable[Evaluation], ticket: Ticket | None, *, record: bool) -> Iterator[Evaluated]:
+        for evaluation, reply in self._pool.run(((one, one.job()) for one in evaluations), ticket):
             if reply.unanswered is not None and record:
-                reply = self._record(evaluation, reply)
+                reply = self._record(evaluation, reply, ticket)
             metric, result = evaluation.metric, reply.result
             warnings = [*evaluation.misspelt_inputs(), *result.warnings, *metric.miscounted(result)]
             if (passed := metric.passes(result)) is not None or warnings:
                 result = replace(result, passed=passed, warnings=metric.unsilenced(warnings))
             yield Evaluated(evaluation, result)
 
-    def _record(self, evaluation: Evaluation, reply: Reply) -> Reply:
+    def _record(self, evaluation: Evaluation, reply: Reply, ticket: Ticket | None) -> Reply:
         """Asks the model and evaluates again, so that the worker needs no network and the wait costs it no time."""
         job = evaluation.job()
         for _ in range(MAX_RECORDED_CALLS):
             if self._recorder is None or reply.unanswered is None or not isinstance(job, Job):
                 break
             job = replace(job, instance=self._recorder.record(job.instance, reply.unanswered))
-            ((_, reply),) = self._pool.run([(0, job)])
+            ((_, reply),) = self._pool.run([(0, job)], ticket)
         return reply

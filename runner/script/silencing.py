@@ -9,7 +9,7 @@ _MARK = "metricrig-ignore"
 _COMMENT = re.compile(rf"{_MARK}(?![\w-]):? *((?:[a-z][a-z0-9-]*(?: *, *)?)*)")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def silenced_lines(script: Script) -> dict[int, frozenset[str]]:
     """The codes that are silenced on each line. An empty set silences all."""
     if _MARK not in script.text:

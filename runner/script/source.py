@@ -33,6 +33,12 @@ class Script:
 
         return parse(self.text)
 
+    def with_text(self, text: str) -> "Script":
+        """The same file with other text. Raises FileError if that is too large, as it would once saved."""
+        if len(text.encode("utf-8", "replace")) > MAX_SCRIPT_BYTES:
+            raise FileError(self.file, f"is larger than the limit of {MAX_SCRIPT_BYTES // MEGABYTE} MB.")
+        return Script(self.file, text)
+
     def line(self, number: int) -> str:
         """The text of a line, counting from 1."""
         return self.text.split("\n", number)[number - 1]

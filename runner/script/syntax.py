@@ -55,6 +55,11 @@ class Syntax:
         kinds = ("identifier", "property_identifier", "shorthand_property_identifier", "this")
         return frozenset(map(text_of, self.find(*kinds, "shorthand_property_identifier_pattern")))
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every name in the code, and every plain string, by which a key could be read."""
+        return self.names | frozenset(filter(None, map(string_value, self.find("string", "template_string"))))
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset."""
         line = bisect_right(self.line_starts, offset)
