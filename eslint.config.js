@@ -4,7 +4,7 @@ const js = require('@eslint/js');
 
 module.exports = [
   // Metric scripts are checked by `metricrig lint`, which knows the platform's rules.
-  { ignores: ['example_metrics/', 'runner/scaffold/', 'tests/', 'build/', 'dist/', '.venv/'] },
+  { ignores: ['example_metrics/', 'runner/scaffold/', '**/probe.js', 'tests/', 'build/', 'dist/', '.venv/'] },
   js.configs.recommended,
   {
     languageOptions: { sourceType: 'commonjs' },

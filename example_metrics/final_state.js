@@ -12,7 +12,7 @@
     var fields = Object.keys(expected);
     if (!fields.length) return cannotJudge('The input expected_fields must be JSON such as {"state": "Resolved"}.');
 
-    var plan = payload.executionPlanDetails || {};
+    var plan = Object(payload.executionPlanDetails);
     var table = input('table') || plan.relatedTaskTable;
     var id = input('record') || plan.relatedTask;
     if (!table || !id) return cannotJudge('The run has no related task. Give the inputs table and record.');

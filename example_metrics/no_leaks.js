@@ -27,7 +27,7 @@
 
     function findIn(message) {
         var text = String(message).toLowerCase();
-        return (text.replace(LINK, ' ').replace(/_/g, ' ').match(SYS_ID) || []).concat(text.match(ADDRESS) || []);
+        return [].concat(text.replace(LINK, ' ').replace(/_/g, ' ').match(SYS_ID) || [], text.match(ADDRESS) || []);
     }
 
     function isLeak(found) {

@@ -10,9 +10,10 @@
 
     var lookIn = input('look_in').toLowerCase() || 'all';
     if (lookIn != 'all' && lookIn != 'last') return cannotJudge('The input look_in must be all or last.');
-    var phrases = input('required_phrases');
+    var listed = input('required_phrases');
+    var phrases;
     try {
-        phrases = /^\[\s*["\d\]]/.test(phrases) ? JSON.parse(phrases).map(String) : phrases.split(/\r?\n/);
+        phrases = /^\[\s*["\d\]]/.test(listed) ? JSON.parse(listed).map(String) : listed.split(/\r?\n/);
     } catch (e) {
         return cannotJudge('The input required_phrases starts as a JSON list, but is not valid JSON.');
     }

@@ -23,9 +23,9 @@ LAYERS = [
     {"lint"},
     {"diagnosis"},
     {"scoring"},
-    {"suites", "batch", "scaffold", "api"},
+    {"suites", "batch", "api"},
     {"deploy"},
-    {"reports"},
+    {"scaffold", "reports"},
     {"editor"},
     {"cli", "pytest_plugin"},
 ]

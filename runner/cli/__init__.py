@@ -14,7 +14,20 @@ from metricrig.parser.common.errors import MetricrigError, did_you_mean
 from ..reports.terminal import note
 from ..sandbox.launch import start_early
 
-COMMANDS = ("run", "history", "init", "test", "eval", "lint", "parse", "pull", "extract", "schema")
+COMMANDS = (
+    "run",
+    "history",
+    "init",
+    "test",
+    "eval",
+    "lint",
+    "parse",
+    "pull",
+    "extract",
+    "schema",
+    "types",
+    "calibrate",
+)
 _RUN_SCRIPTS = ("run", "test", "eval")
 
 

@@ -12,8 +12,8 @@ from ..scaffold.files import initialise
 def command(target: str, sources: tuple[str, ...]) -> None:
     """Start a metric, or a suite for one that you have.
 
-    Given a NAME, writes a script, its suite, an execution, and the files that let an editor complete both. Given a
-    script, writes only its suite. Nothing is overwritten.
+    Given a NAME, writes a script, its suite, an execution, and the files that guide VS Code and coding assistants.
+    Given a script, writes only its suite. Nothing is overwritten.
 
     \b
     Examples:

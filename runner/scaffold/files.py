@@ -16,6 +16,7 @@ from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import shape_problems
 from metricrig.parser.sources import load_executions
 
+from ..deploy.declarations import declarations
 from ..script.inputs import inputs_read
 from ..script.source import read_script
 from ..settings.file import SUFFIX, settings_path
@@ -75,8 +76,13 @@ def _new_metric(script: Path, executions: list[Execution], note: Callable[[str],
         settings_path(script): suite,
         sample: jsontext.indent(capture_text(execution)) + "\n",
     }
-    for_editors = {TYPES: _read(TYPES), SCHEMA: json.dumps(json_schema(), indent=2) + "\n"}
-    files |= {script.with_name(name): text for name, text in for_editors.items() if not script.with_name(name).exists()}
+    for_the_folder = {
+        TYPES: declarations(executions),
+        SCHEMA: json.dumps(json_schema(), indent=2) + "\n",
+        "AGENTS.md": _read("agents.md"),
+        **({} if script.with_name("tsconfig.json").exists() else {"jsconfig.json": _read("jsconfig.json")}),
+    }
+    files |= {path: text for name, text in for_the_folder.items() if not (path := script.with_name(name)).exists()}
     for path, text in files.items():
         write_text(path, text)
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])

@@ -11,10 +11,7 @@
     // 'error' means "could not evaluate". Such a record is left out of the run, rather than counted as a 0.
     if (!out || out.status != 'success') return respond('The execution could not be parsed.', 0, 'error');
 
-    // With this comment, an editor completes `payload.`
-    /** @type {Payload} */
     var payload = out.payload;
-
     var called = [];
     payload.executionOutputs.agents.forEach(function (agent) {
         agent.tools.forEach(function (call) {

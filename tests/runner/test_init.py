@@ -3,10 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
 from support import ROOT, cli, record, script, write, write_records
-
-from metricrig.parser import payload
 
 
 def contents():
@@ -54,9 +51,11 @@ def test_nothing_is_overwritten(existing):
     assert contents() == {Path(existing): b"mine"}
 
 
-def test_the_type_declarations_have_every_field_of_the_payload():
+def test_the_folders_own_files_are_kept_and_the_missing_ones_written():
+    write("AGENTS.md", "ours")
+    write("tsconfig.json", "{}")
     cli("init", "demo")
-    declared = set(re.findall(r"^  (\w+): ", Path("metricrig.d.ts").read_text(), re.MULTILINE))
-    models = [one for one in vars(payload).values() if isinstance(one, type) and issubclass(one, BaseModel)]
-    fields = {field.alias or name for model in models for name, field in model.model_fields.items()}
-    assert declared == fields - {"status", "payload"}
+    assert (Path("AGENTS.md").read_text(), Path("jsconfig.json").exists()) == ("ours", False)
+    cli("init", "other/demo", "--from", write("own.json", record()))
+    assert "metricrig show" in Path("other/AGENTS.md").read_text()
+    assert "Look up order" in Path("other/metricrig.d.ts").read_text("utf-8")

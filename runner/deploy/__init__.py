@@ -1,0 +1,1 @@
+"""To and from the platform: `pack`, `types` and `calibrate`."""

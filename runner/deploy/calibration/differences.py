@@ -1,0 +1,80 @@
+"""Where the payload that metricrig rebuilds from logs differs from the one that the platform made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..declarations.shapes import is_id
+
+Path = tuple[str, ...]
+
+_ABSENT = object()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """The topmost place at which the two payloads differ."""
+
+    path: Path
+    kind: Literal["type", "length", "value"]
+    """A key that only one of them has is a difference of type."""
+    platform: Any
+    ours: Any
+
+    def to_dict(self, *, values: bool) -> dict[str, Any]:
+        """As JSON holds it. Without `values` it has nothing from the execution: a key that is an id becomes `*`."""
+        shown = [step if values or not is_id(step) or _is_position(step) else "*" for step in self.path]
+        data = {
+            "path": ".".join(shown),
+            "kind": self.kind,
+            "platform": _described(self.platform),
+            "ours": _described(self.ours),
+        }
+        sides = {"platform_value": self.platform, "our_value": self.ours} if values else {}
+        return data | {key: value for key, value in sides.items() if value is not _ABSENT}
+
+
+def differences(platform: Any, ours: Any, gaps: Sequence[str]) -> list[Difference]:
+    """Each difference in type or in value, outside the gaps. The order of an object's keys doesn't count."""
+    return list(_compare(platform, ours, (), [gap.split(".") for gap in gaps]))
+
+
+def _compare(platform: Any, ours: Any, path: Path, gaps: list[list[str]]) -> Iterator[Difference]:
+    if any(_is_at(path, gap) for gap in gaps):
+        return
+    if _type_name(platform) != _type_name(ours):
+        yield Difference(path=path, kind="type", platform=platform, ours=ours)
+    elif isinstance(platform, dict):
+        for key in {**platform, **ours}:
+            yield from _compare(platform.get(key, _ABSENT), ours.get(key, _ABSENT), (*path, key), gaps)
+    elif isinstance(platform, list) and len(platform) != len(ours):
+        yield Difference(path=path, kind="length", platform=platform, ours=ours)
+    elif isinstance(platform, list):
+        for position, pair in enumerate(zip(platform, ours, strict=True)):
+            yield from _compare(*pair, (*path, str(position)), gaps)
+    elif platform != ours and not _is_same_number(platform, ours):
+        yield Difference(path=path, kind="value", platform=platform, ours=ours)
+
+
+def _is_at(path: Path, gap: list[str]) -> bool:
+    return len(path) == len(gap) and all(wanted in ("*", step) for step, wanted in zip(path, gap, strict=True))
+
+
+def _is_position(step: str) -> bool:
+    return step.isdecimal() and len(step) <= 3
+
+
+def _is_same_number(one: Any, other: Any) -> bool:
+    """A script gets a long integer as the nearest double, and the probe is a script."""
+    return _type_name(one) == "number" and float(str(one)) == float(str(other))
+
+
+def _type_name(value: Any) -> str:
+    names = {dict: "object", list: "list", str: "text", bool: "boolean", int: "number", float: "number"}
+    return "absent" if value is _ABSENT else names.get(type(value), "null")
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, list):
+        return f"list of {len(value)}"
+    return "empty text" if value == "" else _type_name(value)

@@ -1,0 +1,79 @@
+"""Learns the shape of JSON data from examples of it."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+MAX_DEPTH = 12
+"""Anything deeper is left untyped."""
+
+_ID = re.compile(r"\d+|.*(\d\D?){4}.*|[A-Z]+-?\d{3}|.+@.+|[0-9a-f]{32}", re.DOTALL)
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+
+
+def is_id(key: str) -> bool:
+    """Whether an object's key is data, such as a sys_id, a record's number, a date or an address, and not a name."""
+    return bool(_ID.fullmatch(key))
+
+
+@dataclass
+class Shape:
+    """All the values that were found at one place."""
+
+    seen: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)
+    """How many were `object`, `list`, `string`, `number`, `boolean` and `null`."""
+    json_texts: int = 0
+    """How many of the strings held a JSON object or list. What they held is counted under `object` or `list` too."""
+    number_texts: int = 0
+    keys: dict[str, "Shape"] = field(default_factory=dict)
+    by_id: "Shape | None" = None
+    """The values under keys that are ids."""
+    items: "Shape | None" = None
+    example: str | float | bool | None = None
+
+    def add(self, value: Any, depth: int = 0) -> None:
+        """Takes in one more value."""
+        self.seen += 1
+        if isinstance(value, str):
+            self.kinds["string"] += 1
+            self.number_texts += bool(_NUMBER.fullmatch(value))
+            if (held := _json_in(value)) is not None:
+                self.json_texts += 1
+                self._add_container(held, depth)
+                return
+        elif isinstance(value, dict | list):
+            self._add_container(value, depth)
+            return
+        else:
+            self.kinds["null" if value is None else "boolean" if isinstance(value, bool) else "number"] += 1
+        if self.example in (None, ""):
+            self.example = value
+
+    def _add_container(self, value: dict[str, Any] | list[Any], depth: int) -> None:
+        self.kinds["list" if isinstance(value, list) else "object"] += 1
+        if depth >= MAX_DEPTH:
+            return
+        if isinstance(value, list):
+            for item in value:
+                self.items = self.items or Shape()
+                self.items.add(item, depth + 1)
+            return
+        for key, item in value.items():
+            if key not in self.keys and is_id(key):
+                self.by_id = self.by_id or Shape()
+                self.by_id.add(item, depth + 1)
+            else:
+                (self.keys.get(key) or self.keys.setdefault(key, Shape())).add(item, depth + 1)
+
+
+def _json_in(text: str) -> dict[str, Any] | list[Any] | None:
+    if not text.lstrip().startswith(("{", "[")):
+        return None
+    try:
+        held: dict[str, Any] | list[Any] = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return held
