@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 from unicodedata import combining, normalize
 
-from .common.errors import FileError
+from .common.errors import BrokenEntry, FileError
 from .common.files import read_text, safe_name
 from .common.input_guard import InputGuard
 from .common.json_text import embedded
@@ -55,7 +55,13 @@ class Comparison:
 
 def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedScript]:
     """An update set's metrics, then its script includes. The names don't depend on the order of the entries."""
-    rows = sorted(read_rows(update_set), key=lambda row: row.values.get("sys_id", ""))
+
+    def leave_out(entry: BrokenEntry) -> None:
+        if entry.table == "sys_script_include" or _METRIC.search(entry.payload):
+            raise entry
+        note(f"Left out, as it holds no metric or script include: {entry}")
+
+    rows = sorted(read_rows(update_set, leave_out), key=lambda row: row.values.get("sys_id", ""))
     metrics = _metrics([row for row in rows if not _is_include(row)], note)
     includes = _includes([row for row in rows if _is_include(row)], note)
     if not metrics and not includes:

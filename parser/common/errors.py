@@ -24,6 +24,13 @@ class UnrelatedFile(FileError):
     """A file that isn't damaged, but holds nothing of the kind that was asked for."""
 
 
+class BrokenEntry(FileError):
+    """An entry of an update set whose own document can't be read. The other entries can."""
+
+    table = ""
+    payload = ""
+
+
 class RecordError(MetricrigError):
     """One value or row of a file that can't be used. Whoever knows its file turns this into a `FileError`."""
 

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from ..common.errors import FileError, UnrelatedFile
+from ..common.errors import BrokenEntry, FileError, UnrelatedFile
 from ..common.files import MAX_FILE_BYTES, MEGABYTE, decode, is_workbook, reading
 from ..log_tables import CUT_ADVICE
 from ..rows import Row
@@ -16,7 +16,7 @@ from . import json_values
 from .json_rows import rows_of_entry
 from .json_values import Entry
 
-__all__ = ["Entry", "opened", "read_content", "read_rows", "rows_of"]
+__all__ = ["Entry", "SheetRows", "opened", "read_content", "read_rows", "rows_of"]
 
 # A comment, a Markdown fence or a log's prefix before JSON isn't accepted, but it is the JSON reader that can say so.
 _JSON_START = re.compile(
@@ -24,11 +24,18 @@ _JSON_START = re.compile(
 )
 _XML_START = re.compile(r"\s*<[?!A-Za-z_]")
 
+OnBroken = Callable[[BrokenEntry], None] | None
+"""Called for a broken entry of an update set, which is then left out. Without it, or if it raises, the file is lost."""
 
-def read_rows(path: Path) -> Iterator[Row]:
+
+class SheetRows(list[Row]):
+    """The rows of a CSV file or a workbook, whose values a spreadsheet may have respelt."""
+
+
+def read_rows(path: Path, on_broken: OnBroken = None) -> Iterator[Row]:
     """The live rows of any table, from any form of export or from JSON of `{table: [rows]}`."""
     with opened(path) as stream:
-        for item in read_content(stream, str(path)):
+        for item in read_content(stream, str(path), on_broken):
             yield from rows_of(item)
 
 
@@ -40,7 +47,7 @@ def rows_of(content: Entry | list[Row]) -> Iterator[Row]:
         yield row
 
 
-def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
+def read_content(stream: BinaryIO, name: str, on_broken: OnBroken = None) -> Iterator[Entry | list[Row]]:
     """The JSON values of a file, or else its rows. JSON Lines streams; any other format is read whole."""
     head = json_values.read_head(stream)
     if json_values.can_stream(head, name):
@@ -51,7 +58,7 @@ def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
     if is_workbook(data):
         from .sheet_rows import workbook_rows
 
-        yield workbook_rows(data, name)
+        yield SheetRows(workbook_rows(data, name))
         return
     text = decode(data, name)
     del data
@@ -62,11 +69,11 @@ def read_content(stream: BinaryIO, name: str) -> Iterator[Entry | list[Row]]:
     elif _XML_START.match(text):
         from .xml_rows import xml_rows
 
-        yield xml_rows(text, name)
+        yield xml_rows(text, name, on_broken)
     else:
         from .sheet_rows import csv_rows
 
-        yield csv_rows(text, name)
+        yield SheetRows(csv_rows(text, name))
 
 
 @contextmanager

@@ -13,9 +13,11 @@ from pathlib import Path
 from ..common.errors import FileError, UnrelatedFile
 from ..common.files import MAX_FILE_BYTES, decode, is_workbook, read_bytes, reading
 from ..common.limits import MAX_CELLS
+from .cells import BadCell
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]+', re.IGNORECASE)
+_NUMBER = re.compile(r"-?[\d.]+")
 _ROWS_TO_SEARCH = 30
 _SAMPLE_LENGTH = 500_000
 
@@ -32,6 +34,8 @@ class Sheet:
     key_count: int
     """How many of the key columns the header has."""
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    bad_cell: FileError | None = None
+    """The first cell under the header that has no usable value. It is raised only if the sheet is used."""
     separator: str = ","
     padded: bool = False
     """Whether a space follows each separator."""
@@ -54,7 +58,10 @@ def read_sheet(path: Path, key_columns: Collection[str] = ()) -> list[tuple[int,
     if len(keyed) > 1:
         tabs = ", ".join(repr(sheet.name) for sheet in keyed)
         raise FileError(name, f"has several sheets that could be the table ({tabs}). Hide or remove all but one")
-    return max(sheets, key=lambda sheet: (sheet in keyed, sheet.key_count, len(sheet.header) > 1)).rows
+    sheet = max(sheets, key=lambda sheet: (sheet in keyed, sheet.key_count, len(sheet.header) > 1))
+    if sheet.bad_cell:
+        raise sheet.bad_cell
+    return sheet.rows
 
 
 def csv_sheet(text: str, name: str, key_columns: Collection[str]) -> Sheet:
@@ -93,11 +100,19 @@ def workbook_sheets(data: bytes, name: str, key_columns: Collection[str]) -> lis
     sheets = []
     for tab, rows in read_cells(data, name).items():
         if sheet := _sheet(enumerate(rows, 1), name, keys):
-            sheet.name = tab
+            sheet.name, sheet.bad_cell = tab, _first_bad_cell(sheet, name)
             sheets.append(sheet)
     if not sheets:
         raise UnrelatedFile(name, "is empty")
     return sheets
+
+
+def _first_bad_cell(sheet: Sheet, name: str) -> FileError | None:
+    for number, row in sheet.rows:
+        for column, cell in row.items():
+            if isinstance(cell, BadCell):
+                return FileError(name, f"row {number}: its cell under {column!r} {cell.problem}")
+    return None
 
 
 def _split(text: str, name: str, separator: str, *, padded: bool) -> Iterator[_Line]:
@@ -117,17 +132,17 @@ def _split(text: str, name: str, separator: str, *, padded: bool) -> Iterator[_L
 def _dialect(sample: str, separators: str, keys: set[str]) -> tuple[str, bool]:
     """The separator that gives the most convincing header, and whether a space follows each one."""
 
-    def trial(separator: str, *, padded: bool) -> tuple[list[str], list[list[str]]]:
+    def trial(separator: str, *, padded: bool) -> tuple[list[str], float]:
+        """The header, and the share of the rows that fit it. A title above it is a row that doesn't."""
         lines: list[_Line] = []
         with suppress(FileError):
             lines.extend(islice(_filled(_split(sample, "", separator, padded=padded)), _ROWS_TO_SEARCH))
-        rows = [cells for _, cells in lines]
-        start = _header_index(rows, keys) if rows else 0
-        return rows[start] if rows else [], rows[start + 1 :]
+        rows = [cells for _, cells in lines] or [[""]]
+        start = _header_index(rows, keys) if lines else 0
+        return rows[start], sum(len(cells) == len(rows[start]) for cells in rows[start:]) / len(rows)
 
     def merit(separator: str) -> tuple[int, bool, float, int]:
-        header, rows = trial(separator, padded=separator != " ")
-        fitting = sum(len(cells) == len(header) for cells in rows) / len(rows) if rows else 1
+        header, fitting = trial(separator, padded=separator != " ")
         return _key_count(header, keys), len(header) > 1, fitting, len(header)
 
     separator = max(separators, key=merit)
@@ -169,7 +184,15 @@ def _header_index(rows: list[list[str]], keys: set[str]) -> int:
     counts = Counter(width for width in widths if width > 1) or Counter([1])
     usual = max(counts, key=lambda width: (counts[width], width))
     merits = [(_key_count(cells, keys), width >= usual) for cells, width in zip(rows, widths, strict=True)]
-    return max(range(len(rows)), key=merits.__getitem__)
+    best = max(range(len(rows)), key=merits.__getitem__)
+    if not merits[best][0] and _has_a_number(rows[best]):
+        # It may be a row that a decimal comma has widened. Then it is refused for not fitting the header above it.
+        return next((index for index in range(best) if widths[index] > 1 and not _has_a_number(rows[index])), best)
+    return best
+
+
+def _has_a_number(cells: list[str]) -> bool:
+    return any(map(_NUMBER.fullmatch, cells))
 
 
 def _filled(lines: Iterable[_Line]) -> Iterator[_Line]:

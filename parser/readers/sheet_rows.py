@@ -6,6 +6,7 @@ from itertools import chain
 from ..common.errors import FileError, UnrelatedFile
 from ..log_tables import COLUMNS, named_row
 from ..rows import Row
+from .cells import unguarded
 from .sheet import Sheet, csv_sheet, workbook_sheets
 
 _KEY_COLUMNS = ("sys_id", "sys_created_on", "execution_plan", "objective", "base_plan", "input_schema")
@@ -20,7 +21,6 @@ _FIELDS_BY_LABEL = {
 _LOG_FIELDS = {field.replace("_", ""): field for field in ("sys_created_on", *chain(*COLUMNS.values()))}
 _CUT_LENGTHS = (32_000, 32_767)
 """The platform's limit on a cell, and Excel's."""
-_GUARDED = ("'=", "'+", "'-", "'@")
 
 
 def csv_rows(text: str, name: str) -> list[Row]:
@@ -30,8 +30,7 @@ def csv_rows(text: str, name: str) -> list[Row]:
         raise FileError(name, f"row {sheet.unfinished_row}: the file ends in the middle of it, so it was cut short")
     rows = _rows(sheet, name)
     for row in rows:
-        # The platform puts an apostrophe before a value that a spreadsheet would take for a formula.
-        row.values.update({field: value[1:] for field, value in row.values.items() if value.startswith(_GUARDED)})
+        row.values.update({field: unguarded(value) for field, value in row.values.items() if value.startswith("'")})
     return rows
 
 
@@ -44,8 +43,10 @@ def workbook_rows(data: bytes, name: str) -> list[Row]:
 
 def _rows(sheet: Sheet, name: str) -> list[Row]:
     fields = {header: _field(header) for header in sheet.header}
-    if len(fields) < 2 and not sheet.key_count:
+    if not sheet.key_count and (len(fields) < 2 or all(map(str.isdigit, fields))):
         raise UnrelatedFile(name, "isn't JSON, XML, a workbook or a table with a header row")
+    if sheet.bad_cell:
+        raise sheet.bad_cell
     rows = []
     for number, cells in sheet.rows:
         row = Row(table="", values={}, file=name, position=number)

@@ -2,68 +2,61 @@
 
 import datetime
 import io
-import re
 import zipfile
 import zlib
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..common.errors import FileError, UnrelatedFile
-from ..common.files import MAX_FILE_BYTES, MEGABYTE
-from ..common.limits import MAX_CELLS
-
-_CELL_WITH_CONTENT = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
-_WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")
+from ..common.errors import FileError
+from .cells import BadCell
+from .workbook_survey import SheetSurvey, survey
 
 
 def read_cells(data: bytes, name: str) -> dict[str, list[list[str]]]:
     """The visible sheets by name, each as rows of cells from A1."""
     try:
-        if data.startswith(b"PK"):
-            _check_archive(data, name)
+        surveys = survey(data, name) if data.startswith(b"PK") else {}
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            sheet.name: [
-                [_text(cell) for cell in row]
-                for row in workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            ]
+            sheet.name: _cells_of(workbook.get_sheet_by_name(sheet.name), surveys.get(sheet.name, SheetSurvey()))
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except (
+        *(CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
+        *(EOFError, OSError, RuntimeError, ValueError, KeyError),
+    ) as error:
         raise FileError(
             name, f"can't be read as a workbook ({error}). Save it again as .xlsx or CSV, with no password"
         ) from None
 
 
-def _check_archive(data: bytes, name: str) -> None:
-    """Refuses a small file that would take a great deal of memory: the reader can't be stopped once it has begun."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if not any(part.lower() in _WORKBOOK_PARTS for part in archive.namelist()):
-            raise UnrelatedFile(name, "is a zip archive, not a workbook. Unpack it, and name the folder")
-        if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
-            raise FileError(name, "is larger than the limit of 1 GB once it is unpacked")
-        for part in archive.namelist():
-            if "worksheets/" in part and part.endswith(".xml"):
-                column, row = _last_cell(archive, part)
-                if row * _column_number(column) > MAX_CELLS:
-                    cause = f"reaches to column {column} and row {row}, past the limit of {MAX_CELLS:,} cells a sheet"
-                    raise FileError(name, f"{cause}. Delete the stray cells")
+def _cells_of(sheet: CalamineSheet, surveyed: SheetSurvey) -> list[list[str]]:
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (row, column), cell in surveyed.bad_cells.items():
+        rows.extend([] for _ in range(len(rows), row + 1))
+        _put(rows[row], column, cell)
+    for first, last in sheet.merged_cell_ranges or ():
+        _unmerge(rows, first, last)
+    return rows
 
 
-def _last_cell(archive: zipfile.ZipFile, part: str) -> tuple[str, int]:
-    columns, last_row, tail = {b"A"}, 0, b""
-    with archive.open(part) as stream:
-        while piece := stream.read(MEGABYTE):
-            for column, row in _CELL_WITH_CONTENT.findall(tail + piece):
-                columns.add(column)
-                last_row = max(last_row, int(row))
-            tail = piece[-200:]
-    return max((column.decode().upper() for column in columns), key=_column_number), last_row
+def _unmerge(rows: list[list[str]], first: tuple[int, int], last: tuple[int, int]) -> None:
+    """A cell that is merged downwards gives its value to each row. Across columns, only a title can be merged."""
+    (top, left), (bottom, right) = first, last
+    if top >= len(rows) or left >= len(rows[top]) or not (value := rows[top][left]):
+        return
+    for cells in rows[top : bottom + 1]:
+        _put(cells, left, value)
+        if any(cells[:left]) or any(cells[right + 1 :]):
+            for column in range(left + 1, min(right + 1, len(cells))):
+                cells[column] = BadCell("", "is merged with the cell to its left. Unmerge them, and fill in each")
 
 
-def _column_number(column: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
+def _put(cells: list[str], column: int, value: str) -> None:
+    cells.extend([""] * (column + 1 - len(cells)))
+    cells[column] = value
 
 
 def _text(cell: object) -> str:

@@ -1,23 +1,24 @@
 """Rows in XML: an unload, a list export, the Table API's XML, or an update set, whose entries each hold a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
-from ..common.errors import FileError
+from ..common.errors import BrokenEntry, FileError
 from ..log_tables import named_row
 from ..rows import Row
 
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+_PAYLOAD_TABLE = re.compile(r"<record_update\b[^<>]*>\s*<(\w+)")
 _SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|x[dD][89a-fA-F][0-9a-fA-F]{2});)+")
 _CUT_SHORT = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_UNCLOSED_CDATA_SECTION)
 
 
-def xml_rows(text: str, name: str) -> list[Row]:
+def xml_rows(text: str, name: str, on_broken: Callable[[BrokenEntry], None] | None) -> list[Row]:
     """The live rows. Of an update set's entries for one record the latest counts, and a DELETE removes the record."""
     if _WEB_PAGE.match(text):
         raise FileError(name, "is a web page, not an export. Sign in to the instance, or wake it, and export again")
@@ -26,7 +27,7 @@ def xml_rows(text: str, name: str) -> list[Row]:
     is_one_record = root.find("sys_id") is not None or root.tag == "sys_update_xml"
     for position, entry in enumerate([root] if is_one_record else root, 1):
         recorded = (entry.findtext("sys_recorded_at") or "", entry.findtext("sys_updated_on") or "")
-        for element, deleted in _records(entry, name, position):
+        for element, deleted in _records(entry, name, position, on_broken):
             row = _row(element, name, position)
             key = (element.tag, row.values.get("sys_id") or id(row))
             if key not in latest or not _is_older(recorded, latest[key][0]):
@@ -39,22 +40,37 @@ def _is_older(one: tuple[str, str], other: tuple[str, str]) -> bool:
     return next((mine < theirs for mine, theirs in zip(one, other, strict=True) if mine and theirs), False)
 
 
-def _records(entry: Element, name: str, position: int) -> Iterator[tuple[Element, bool]]:
+def _records(
+    entry: Element, name: str, position: int, on_broken: Callable[[BrokenEntry], None] | None
+) -> Iterator[tuple[Element, bool]]:
     """The record that `entry` is, or those in its payload, each with whether it was deleted."""
     if entry.tag != "sys_update_xml":
-        if len(entry) and entry.tag != "sys_remote_update_set":
-            yield entry, _deletes(entry.get("action"))
+        if entry.tag != "sys_remote_update_set":
+            yield from _unwrapped([entry], deleted=False)
         return
-    payload = entry.findtext("payload") or ""
+    payload, entry_name = entry.findtext("payload") or "", entry.findtext("name") or ""
     if _deletes(entry.get("action")) or not payload.strip():
         return
     try:
         document = _document(payload, name)
     except FileError as error:
-        raise FileError(name, f"the payload of entry {position} ({entry.findtext('name')}) {error.cause}") from None
-    for record in document:
-        if len(record):
-            yield record, _deletes(record.get("action")) or _deletes(entry.findtext("action"))
+        broken = BrokenEntry(name, f"the payload of entry {position} ({entry_name}) {error.cause}")
+        stated = _PAYLOAD_TABLE.search(payload)
+        broken.table, broken.payload = stated[1] if stated else entry_name.rpartition("_")[0], payload
+        if not (on_broken and broken.table):
+            raise broken from None
+        on_broken(broken)
+    else:
+        yield from _unwrapped(document, deleted=_deletes(entry.findtext("action")))
+
+
+def _unwrapped(elements: Iterable[Element], *, deleted: bool) -> Iterator[tuple[Element, bool]]:
+    """The records among the elements. Labels, choices and form layouts come inside a wrapper that isn't one."""
+    for element in elements:
+        is_wrapper = element.find("sys_id") is None and element.find("*[@action]") is not None
+        for record in element if is_wrapper else [element]:
+            if len(record):
+                yield record, deleted or _deletes(element.get("action")) or _deletes(record.get("action"))
 
 
 def _deletes(action: str | None) -> bool:

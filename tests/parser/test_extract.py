@@ -156,3 +156,20 @@ def test_no_name_leads_outside_the_folder(name):
 def test_an_update_set_without_scripts_says_so():
     with pytest.raises(MetricrigError, match=r"set\.xml: holds no script include and no metric"):
         extracted(entry("sys_properties", "a", value="1"))
+
+
+def test_a_broken_entry_costs_a_note_unless_it_may_hold_a_script():
+    def broken(whole):
+        return whole.replace("&lt;/sys_id&gt;", "")
+
+    notes = []
+    assert list(extracted(broken(entry("sys_log", "a")), include("b", "Util"), notes=notes)) == ["includes/Util.js"]
+    assert f"entry 1 (sys_log_{'a' * 32})" in notes[0]
+    for needed in (metric("a"), include("a", "Other")):
+        with pytest.raises(MetricrigError, match="the payload of entry 1"):
+            extracted(broken(needed), include("b", "Util"))
+
+
+def test_a_script_never_replaces_the_update_set():
+    source = write("out/includes/Util.js", update_set(include("b", "Util")).read_text())
+    assert "is an input of this command" in cli("extract", source, "--out", "out", status=2).stderr

@@ -1,6 +1,7 @@
 """Exports as people really have them: overlapping, cut, saved again, or without their joins."""
 
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import pytest
 from log_rows import (
@@ -161,6 +162,29 @@ def test_the_latest_entry_of_an_update_set_counts_and_a_delete_removes():
         xml_record("sys_remote_update_set", {"name": "The set itself"}),
     ]
     assert [row["name"] for row in values(unload(entries))] == ["latest"]
+
+
+def entry_of(name, records):
+    payload = escape(f"<record_update>{records}</record_update>")
+    return f"<sys_update_xml><name>{name}</name><payload>{payload}</payload></sys_update_xml>"
+
+
+def test_the_records_inside_a_wrapper_are_rows():
+    choices = "".join(
+        f'<sys_choice action="{action}"><sys_id>{label}</sys_id></sys_choice>'
+        for label, action in (("a", "INSERT_OR_UPDATE"), ("b", "INSERT_OR_UPDATE"), ("c", "DELETE"))
+    )
+    wrapped = f'<sys_choice field="state" table="x">{choices}<sys_choice action="delete_multiple"/></sys_choice>'
+    assert values(unload([entry_of("sys_choice_x_state", wrapped)])) == [{"sys_id": "a"}, {"sys_id": "b"}]
+
+
+def test_a_broken_entry_costs_the_file_unless_the_caller_takes_it():
+    path = write("set.xml", unload([entry_of("any", "<sys_log></url>"), update_entry("asset", {"sys_id": "a"})]))
+    broken = []
+    assert [row.table for row in read_rows(path, broken.append)] == ["asset"]
+    assert [entry.table for entry in broken] == ["sys_log"]
+    with pytest.raises(FileError, match=r"the payload of entry 1 \(any\) isn't valid XML"):
+        list(read_rows(path))
 
 
 def test_xml_with_an_emoji_in_halves_or_a_stale_declaration():

@@ -2,8 +2,11 @@
 
 import datetime
 import io
+import subprocess
+import sys
 import zipfile
 
+import openpyxl
 import pytest
 from log_rows import workbook
 from support import write
@@ -69,7 +72,7 @@ def test_workbook_cells_read_as_they_are_shown():
 
 def with_parts(parts, base=b""):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         if base:
             with zipfile.ZipFile(io.BytesIO(base)) as original:
                 parts = {name: original.read(name) for name in original.namelist()} | parts
@@ -94,12 +97,83 @@ def with_cells(cells):
         (workbook(March=[["id"], ["a"]], April=[["id"], ["b"]]), "several sheets .*'March', 'April'"),
         (with_parts({"tasks.csv": "id"}), "is a zip archive"),
         (with_cells('<c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c>'), "column XFD and row 1048576"),
+        (with_cells('<c r="A1"><v>1</v></c><c r="B1048576"><v>1</v></c>'), "row 1048576, but is nearly all empty"),
+        (with_cells('<c t="e"><v>#REF!</v></c>'), "has a cell that holds the error #REF!"),
+        (with_parts({"content.xml": '<cell calcext:value-type="error"/>'}), "Save it as .xlsx"),
+        ("number,cost\nI1,1,5\nI2,2,5\n", "row 2: has 3 cells, but the header has 2"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_a_table_that_cannot_be_read_is_refused_with_its_cause(content, message):
     with pytest.raises(FileError, match=message):
         rows(content)
+
+
+@pytest.mark.parametrize("title", ["", "Costs\n"])
+@pytest.mark.parametrize("width", [1, 2, 3])
+def test_decimal_commas_do_not_split_a_column(title, width):
+    row = {"part": "I1"} | dict.fromkeys("abc"[:width], "1,5")
+    assert rows(f"{title}{';'.join(row)}\n" + f"{';'.join(row.values())}\n" * 3) == [row] * 3
+
+
+def as_typed(*lines, merged=(), notes=()):
+    """A workbook in which `#N/A` is an error and `=1` a formula."""
+    book = openpyxl.Workbook()
+    for line in lines:
+        book.active.append(line)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.create_sheet("Notes").append(notes)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def test_a_cell_that_is_merged_downwards_is_in_each_of_its_rows():
+    lines = [["March"], ["id", "wanted", "note"], ["a", "x"], ["b"], ["c"]]
+    found = rows(as_typed(*lines, merged=["A1:C1", "B3:B4", "C3:C900"]))
+    assert [row["wanted"] for row in found] == ["x", "x", ""]
+
+
+@pytest.mark.parametrize(
+    ("last_row", "merged", "message"),
+    [
+        (["b", "x", "#N/A"], [], "row 3: its cell under 'other' holds the error #N/A"),
+        (["#REF!"], [], "row 3: its cell under 'id' holds the error #REF!"),
+        (["b", "=B2"], [], "row 3: its cell under 'wanted' holds a formula with no saved value"),
+        (["b", "x"], ["B3:C3"], "row 3: its cell under 'other' is merged with the cell to its left"),
+    ],
+)
+def test_a_cell_with_no_usable_value_is_named(last_row, merged, message):
+    with pytest.raises(FileError, match=message):
+        rows(as_typed(["id", "wanted", "other"], ["a", "x"], last_row, merged=merged))
+
+
+def test_an_error_outside_the_table_costs_nothing():
+    content = as_typed(["id", "wanted"], ["a", "x", "#DIV/0!"], notes=["#N/A", "=1"])
+    assert rows(content) == [{"id": "a", "wanted": "x"}]
+
+
+def test_a_formula_gives_its_saved_value_even_if_that_is_empty():
+    header = "".join(f'<c r="{one}1" t="str"><v>{one}</v></c>' for one in "AB")
+    cells = '<c r="A2"><f>1+1</f><v>2</v></c><c r="B2" t="str"><f>""</f><v></v></c>'
+    assert rows(with_cells(f"{header}</row><row>{cells}")) == [{"A": "2", "B": ""}]
+
+
+UNDER_A_CAP = """
+import pathlib, resource, psutil, metricrig.parser.readers.workbook
+from metricrig.parser.readers.sheet import read_sheet
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 15_000_000,) * 2)
+read_sheet(pathlib.Path("large.xlsx"))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+def test_a_workbook_that_does_not_fit_in_memory_is_refused():
+    lines = (f'<c r="{column}{row}"><v>1</v></c>' for row in range(1, 30_000) for column in "ABCDEFGHIJ")
+    write("large.xlsx", with_cells("".join(lines)))
+    done = subprocess.run([sys.executable, "-c", UNDER_A_CAP], capture_output=True, text=True, timeout=60)
+    assert "large.xlsx: needs more memory than is available" in done.stderr
 
 
 def test_a_wide_header_over_short_rows_is_refused_before_they_are_filled_out():

@@ -1,0 +1,130 @@
+"""A first pass over a zipped workbook, for what its reader doesn't tell.
+
+The reader gives an error or an uncalculated formula as an empty cell, and ends the process if it runs out of memory.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from zipfile import ZipFile
+
+from defusedxml.ElementTree import fromstring
+
+from ..common.errors import FileError, UnrelatedFile
+from ..common.files import MAX_FILE_BYTES, MEGABYTE
+from ..common.limits import MAX_CELLS
+from .cells import BadCell
+
+_WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")
+_PLACE = rb"""\br=["']([A-Za-z]{1,9})(\d{1,12})["']"""
+_FILLED_CELL = re.compile(rb"[<:]c\s[^<>]*?" + _PLACE + rb"[^<>]*(?<!/)>")
+_ERROR_CELL = re.compile(rb"""[<:]c\s([^<>]*?\bt=["']e["'][^<>]*)(?<!/)>.{0,9000}?[<:]v>([^<]*)""", re.DOTALL)
+_UNCALCULATED_CELL = re.compile(
+    rb"""[<:]c\s(?![^<>]*\bt=["']str["'])([^<>]*)>\s*<[\w:]*?f\b[^<>]*(?:/>|>[^<]*</[\w:]+>)"""  # a formula
+    rb"\s*(?:<[\w:]*?v ?/>|<[\w:]*?v></[\w:]+>)?\s*</[\w:]*?c>"  # with no value
+)
+_ODS_UNREADABLE = re.compile(rb'value-type="error"|number-rows-spanned="(?!1")')
+_OVERLAP = 20_000
+"""Longer than a cell with the longest formula."""
+_ALWAYS_CHEAP_AREA = 500_000
+_MAX_EMPTY_FOR_EACH_FILLED = 100
+_BYTES_FOR_EACH_CELL = 100
+_BYTES_FOR_EACH_FILLED_CELL = 100
+
+
+@dataclass(slots=True)
+class SheetSurvey:
+    """What one sheet's XML holds."""
+
+    filled: int = 0
+    last_row: int = 0
+    last_column: str = "A"
+    bad_cells: dict[tuple[int, int], BadCell] = field(default_factory=dict)
+    """By row and column, from 0."""
+
+    @property
+    def area(self) -> int:
+        """How many cells the reader sets memory aside for: all from A1 to the last, empty or not."""
+        return self.last_row * _column_number(self.last_column)
+
+
+def survey(data: bytes, name: str) -> dict[str, SheetSurvey]:
+    """The visible sheets of an .xlsx file, by name. Another zipped workbook is only checked.
+
+    Raises:
+        FileError: It is too large, or stray cells make it so.
+        MemoryError: Reading it would take more memory than this process may have.
+    """
+    with ZipFile(io.BytesIO(data)) as archive:
+        parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
+        if parts.keys().isdisjoint(_WORKBOOK_PARTS):
+            raise UnrelatedFile(name, "is a zip archive, not a workbook. Unpack it, and name the folder")
+        unpacked = sum(part.file_size for part in archive.infolist())
+        if unpacked > MAX_FILE_BYTES:
+            raise FileError(name, "is larger than the limit of 1 GB once it is unpacked")
+        if "content.xml" in parts and any(_ODS_UNREADABLE.search(text) for text in _pieces(archive, "content.xml")):
+            raise FileError(name, "has an error or merged rows, which can't be read from .ods. Save it as .xlsx")
+        surveys = {tab: _survey_sheet(archive, part, name) for tab, part in _visible_sheets(archive, parts)}
+    for tab, sheet in surveys.items():
+        reach = f"its sheet {tab!r} reaches to column {sheet.last_column} and row {sheet.last_row}"
+        if sheet.area > max(_ALWAYS_CHEAP_AREA, sheet.filled * _MAX_EMPTY_FOR_EACH_FILLED):
+            raise FileError(name, f"{reach}, but is nearly all empty. Delete the stray cells, or save it as CSV")
+        if sheet.area > MAX_CELLS:
+            raise FileError(name, f"{reach}, past the limit of {MAX_CELLS:,} cells. Split it")
+    cells = sum(one.area * _BYTES_FOR_EACH_CELL + one.filled * _BYTES_FOR_EACH_FILLED_CELL for one in surveys.values())
+    bytes(2 * unpacked + cells)  # Asks for the memory without touching it.
+    return surveys
+
+
+def _visible_sheets(archive: ZipFile, parts: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each tab's name, with the part of the archive that holds its cells."""
+    if "xl/workbook.xml" not in parts:
+        return
+    relations = fromstring(archive.read(parts["xl/_rels/workbook.xml.rels"]))
+    targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
+    for sheet in fromstring(archive.read(parts["xl/workbook.xml"])).iterfind(".//{*}sheet"):
+        target = next((targets[value] for key, value in sheet.items() if key.endswith("}id")), "")
+        part = str(PurePosixPath("/xl", target.removeprefix("xl/"))).lstrip("/").lower()
+        if sheet.get("state", "visible") == "visible" and part in parts:
+            yield sheet.get("name", ""), parts[part]
+
+
+def _survey_sheet(archive: ZipFile, part: str, name: str) -> SheetSurvey:
+    sheet = SheetSurvey()
+    for text in _pieces(archive, part):
+        places = _FILLED_CELL.findall(text)
+        columns = {column.decode().upper() for column in {column for column, _ in places}}
+        sheet.filled += len(places)
+        sheet.last_row = max([sheet.last_row, *map(int, {row for _, row in places})])
+        sheet.last_column = max([sheet.last_column, *columns], key=_column_number)
+        for attributes, cell in _bad_cells_in(text):
+            if not (place := re.search(_PLACE, attributes)):
+                raise FileError(name, f"has a cell that {cell.problem}")
+            sheet.bad_cells[int(place[2]) - 1, _column_number(place[1].decode().upper()) - 1] = cell
+    return sheet
+
+
+def _bad_cells_in(text: bytes) -> Iterator[tuple[bytes, BadCell]]:
+    """Each with its XML attributes. The plain searches come first because they are many times faster."""
+    if b'="e"' in text or b"='e'" in text:
+        for attributes, shown in _ERROR_CELL.findall(text):
+            error = shown.decode(errors="replace")
+            yield attributes, BadCell(error, f"holds the error {error}. Mend it, or clear it")
+    if b"<f" in text or b":f" in text:
+        for attributes in _UNCALCULATED_CELL.findall(text):
+            yield attributes, BadCell("=", "holds a formula with no saved value. Open it in a spreadsheet, and save it")
+
+
+def _pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
+    """The part's XML in pieces that overlap, so that each cell stands whole in one."""
+    tail = b""
+    with archive.open(part) as stream:
+        while piece := stream.read(MEGABYTE):
+            yield tail + piece
+            tail = piece[-_OVERLAP:]
+
+
+def _column_number(column: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
