@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..results.warning import ScriptWarning
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.likeness import folded, nearly_equal
 from .evidence import PAYLOAD, Evidence, as_code, warning
 

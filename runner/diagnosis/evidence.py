@@ -9,7 +9,7 @@ from metricrig.parser.execution import Execution
 
 from ..results.result import Result
 from ..results.warning import ScriptWarning
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
 from .script_index import ScriptIndex, index_of

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.rewrites.coverage import points_of
 from ..script.source import Script
 from .evidence import as_code

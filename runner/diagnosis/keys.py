@@ -10,7 +10,7 @@ from metricrig.parser.shape import documented_keys
 
 from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.likeness import nearly_equal
 from .evidence import PAYLOAD, Evidence, KeyPath, as_code, joined, warning
 

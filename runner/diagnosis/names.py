@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..results.warning import ScriptWarning
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.likeness import folded, nearly_equal, words_of
 from .evidence import Evidence, warning
 

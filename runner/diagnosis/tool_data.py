@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..results.warning import ScriptWarning
-from ..sandbox.jobs import Observation
+from ..sandbox.observation import Observation
 from ..script.likeness import folded, nearly_equal, words_of
 from .evidence import PAYLOAD, Evidence, KeyPath, joined, warning
 

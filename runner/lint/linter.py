@@ -26,7 +26,7 @@ def lint_script(script: Script, *, mode: Mode, scope: str, is_include: bool = Fa
     A script that doesn't parse gets only its syntax error. An include has no result to check.
     """
     subject = Subject(script, mode, scope)
-    if failure := syntax_failure(script, script.syntax):
+    if failure := syntax_failure(script):
         line, column = failure.line or 1, failure.column or 1
         error = ScriptWarning(code="syntax", message=failure.message, file=script.file, line=line, column=column)
         warnings = rhino_only_syntax(subject, line) or [error]

@@ -34,6 +34,7 @@
   core.hostCall = root.hostCall;
   delete root.hostCall;
 
+  core.envelope = envelope;
   core.hooks = hooks;
   hooks.ending = () => require('./ending'); // Only an exception or an unusual handover needs it.
   core.defineProperty(root, '__metricrig', { value: hooks });

@@ -21,7 +21,8 @@ from ..script.callees import callees_at
 from ..script.handover import handover_of
 from ..script.syntax import HOOKS
 from ..settings.envelope import EnvelopeForm
-from .jobs import Job, Observation, Program, Reply, timeout_message
+from .jobs import Job, Program, Reply, timeout_message
+from .observation import Observation
 from .units import Layout, Place, Unit, prepare_include, prepare_script
 
 MAX_LOG_BYTES = MEGABYTE
@@ -29,7 +30,8 @@ MAX_WARNINGS = 50
 
 _LOG_LINE_OVERHEAD = 16
 _LOG_LEVELS = ("info", "warn", "error", "debug")
-_OWN_MODULES = ("./ending", "./coverage", "./watch", "./watch-comparisons")
+_OWN_MODULES = ("./", "watch/")
+"""How the names of the modules in this folder begin. All others are in `js_stdlib`."""
 _UNKNOWN_NAME = re.compile(r"ReferenceError: (\S+) is not defined")
 _DISPLACED = (
     "The script returned nothing: a statement after the call of its function takes the place of "
@@ -251,11 +253,12 @@ def _boot() -> str:
 @lru_cache(maxsize=32)
 def _setup_json(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
     core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
+    core |= {"release": program.release, "whatIf": program.what_if}
     probes = [f"./{probe}" for probe in sorted(program.probes)]
     return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})
 
 
 @cache
 def _module(name: str) -> str:
-    folder = Path(__file__).parent if name in _OWN_MODULES else js_stdlib.FOLDER
+    folder = Path(__file__).parent if name.startswith(_OWN_MODULES) else js_stdlib.FOLDER
     return js_stdlib.load(name, folder)

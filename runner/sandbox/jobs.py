@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from metricrig.parser.rows import Row
 
@@ -10,8 +10,9 @@ from ..instance.instance import Instance
 from ..results.result import ErrorKind, Failure, Result
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
+from .observation import Observation
 
-Probe = Literal["coverage", "watch"]
+Probe = Literal["coverage", "watch", "values"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,7 +29,11 @@ class Program:
     """Seconds of processor time."""
     memory: int
     """Megabytes."""
+    release: str | None = None
+    """The platform's release, where the settings name one."""
     probes: frozenset[Probe] = frozenset()
+    what_if: str = ""
+    """One thing that the watch probe is to do otherwise, to see whether the result depends on it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,32 +58,6 @@ class Job:
     delivery: Delivery
 
 
-class Observation(NamedTuple):
-    """Something that the watch probe saw a script do.
-
-    | kind | path | key | value |
-    |---|---|---|---|
-    | `read`, `write` | The object | The key | What a read gave; `{}` or `[]` for a container |
-    | `miss` | The object | The key that it lacks | The keys that it has |
-    | `text` | A string | The property that was read from it | Whether it is JSON that has that key |
-    | `parse`, `serialise` | What went through `JSON` | | The start of the text that it became |
-    | `coerce` | An object that was turned into text | | |
-    | `compare`, `within` | | An agent's or tool's name | The text that it was compared with, or searched for |
-    | `pattern` | | An agent's or tool's name | The regular expression that was tried on it, as `/source/flags` |
-    | `word` | A status, a role or the like | Its text | The text that it was compared with |
-    | `earlier-word` | The same, where that text has since been read elsewhere too | | |
-    | `mistyped`, `typed` | | A value that was compared with itself in another type; then in its own | |
-    """
-
-    kind: str
-    path: tuple[str | int, ...]
-    """It starts at `context`, `inputs` or `envelope`."""
-    key: str
-    value: Any
-    file: str
-    line: int
-
-
 @dataclass(frozen=True)
 class Reply:
     """A result, and what else the sandbox saw."""
@@ -87,7 +66,7 @@ class Reply:
     hits: Mapping[str, int] = field(default_factory=dict)
     """How often each of the coverage probe's counters ran."""
     observations: Sequence[Observation] = ()
-    """What the watch probe saw the script do."""
+    """What the watch probe and the values probe saw the script do."""
     includes: Sequence[str] = ()
     """The script includes that were loaded."""
     unanswered: Any = None

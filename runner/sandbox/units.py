@@ -14,8 +14,9 @@ from metricrig import js_stdlib
 from ..results.result import ErrorKind, Failure
 from ..script.handover import Handover, capture_result, enclose, handover_of, is_strict
 from ..script.rewrites.coverage import count_runs
+from ..script.rewrites.line_values import note_line_values
 from ..script.rewrites.truthiness import follow_field_values
-from ..script.rewrites.watching import watch_comparisons
+from ..script.rewrites.watching import add_watch_hooks
 from ..script.source import Script
 from ..script.syntax import HOOKS, Edits, Rewritten, children, part, text_of
 from .jobs import Probe
@@ -80,7 +81,7 @@ def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit
     return Unit(script, rewritten, modules, syntax_failure(script), after=after)
 
 
-def syntax_failure(script: Script, *_: object) -> Failure | None:
+def syntax_failure(script: Script) -> Failure | None:
     """The script's first syntax error, as the engine finds it without running anything."""
     syntax = script.syntax
     returns = handover_of(syntax).returns
@@ -124,13 +125,15 @@ def _rewritten(
     edits = Edits(script.syntax)
     if "coverage" in probes:
         count_runs(edits, script.file)
+    if "values" in probes:
+        note_line_values(edits, script.file)
     if handover:
         capture_result(edits, handover)
     _watch_exceptions(edits, all_kinds=reaches_records or bool(_LOOKS_INTO_ERRORS.search(script.text)))
     if reaches_records:
         follow_field_values(edits)
     if "watch" in probes:
-        watch_comparisons(edits)
+        add_watch_hooks(edits)
     return edits.apply()
 
 

@@ -1,6 +1,6 @@
 """What the deeper checks add to a plain score. They use second evaluations, so they can't change the score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -40,7 +40,9 @@ def second_evaluations(scored: Evaluated) -> list[Evaluation]:
     return seconds
 
 
-def checked(scored: Evaluated, seconds: Sequence[tuple[Evaluation, Reply]]) -> Evaluated:
+def checked(
+    scored: Evaluated, seconds: Sequence[tuple[Evaluation, Reply]], reply_to: Callable[[Evaluation], Reply]
+) -> Evaluated:
     """The result with what lint and the replies to its second evaluations show."""
     evaluation, result = scored.evaluation, scored.result
     probed = {probe: reply for second, reply in seconds for probe in second.probes}

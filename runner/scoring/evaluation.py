@@ -50,6 +50,8 @@ class Evaluation:
     mapped_inputs: Mapping[str, Any] = field(default_factory=dict)
     use_test_values: bool = False
     probes: frozenset[Probe] = frozenset()
+    what_if: str = ""
+    """One thing that the watch probe is to do otherwise. `diagnosis/suspicions.py` lists them."""
 
     @property
     def form(self) -> EnvelopeForm:
@@ -105,7 +107,7 @@ class Evaluation:
         delivery = Delivery(
             execution=self.execution.id, envelope=self.envelope, form=self.form, inputs=inputs, rows=self.execution.rows
         )
-        program = _with_probes(self.metric.program, self.probes) if self.probes else self.metric.program
+        program = _with_probes(self.metric.program, self.probes, self.what_if) if self.probes else self.metric.program
         return Job(program, self.metric.instance, delivery)
 
     def with_request(self, result: Result) -> Result:
@@ -155,6 +157,6 @@ def _misspelt(script: Script, given: tuple[str, ...], declared: tuple[str, ...])
 
 
 @lru_cache(maxsize=64)
-def _with_probes(program: Program, probes: frozenset[Probe]) -> Program:
+def _with_probes(program: Program, probes: frozenset[Probe], what_if: str) -> Program:
     """The same object each time, so that a worker is sent it once."""
-    return replace(program, probes=probes, timeout=program.timeout * PROBE_SLOWDOWN)
+    return replace(program, probes=probes, what_if=what_if, timeout=program.timeout * PROBE_SLOWDOWN)

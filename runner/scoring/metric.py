@@ -98,6 +98,7 @@ def load_metric(path: Path, options: Options, *, default_now: str | None = None)
         name=file.name,
         script=read_script(script_path),
         scope=settings.scope,
+        release=settings.release,
         now=settings.now,
         seed=settings.seed,
         timeout=settings.timeout,

@@ -73,10 +73,14 @@ class Scorer:
         """Takes plain scores to the depth that their evaluations ask for. It never changes a score."""
         from .checking import checked, second_evaluations  # A plain batch never pays for loading the linter.
 
+        def reply_to(evaluation: Evaluation) -> Reply:
+            ((_, reply),) = self._pool.run([(evaluation, evaluation.job())], ticket)
+            return reply
+
         planned = [second_evaluations(done) for done in scored]
         replies = self._pool.run(((one, one.job()) for seconds in planned for one in seconds), ticket)
         for done, seconds in zip(scored, planned, strict=True):
-            yield checked(done, list(islice(replies, len(seconds))))
+            yield checked(done, list(islice(replies, len(seconds))), reply_to)
 
     def _scored(self, evaluations: Iterable[Evaluation], ticket: Ticket | None, *, record: bool) -> Iterator[Evaluated]:
         for evaluation, reply in self._pool.run(((one, one.job()) for one in evaluations), ticket):

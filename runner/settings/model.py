@@ -15,6 +15,8 @@ from .fixtures import Fixtures
 
 Item = TypeVar("Item")
 Mode = Literal["es5", "es2021"]
+Release = Literal["xanadu", "yokohama", "zurich", "australia"]
+"""The platform's releases, oldest first."""
 InputType = Literal["string", "numeric", "boolean", "simple_array", "json_object", "json_array"]
 
 MIN_MEMORY = 8
@@ -81,6 +83,8 @@ class Settings(Fixtures):
     """`global`, or the scoped application that the script runs in."""
     mode: Mode = "es2021"
     """The platform's JavaScript mode, for lint."""
+    release: Release | None = None
+    """The platform's release, for lint. Without it, a script may use whatever the newest one has."""
     now: str | None = None
     """The instant at which the clock stands, in ISO 8601. Without a zone it is UTC."""
     seed: int = 0

@@ -17,7 +17,7 @@ from .cases import Case
 from .envelope import EnvelopeForm
 from .file import SettingsFile
 from .fixtures import Fixtures
-from .model import Bands, IndicatorSettings, InputSettings, Mode, instant, listed, problem_with
+from .model import Bands, IndicatorSettings, InputSettings, Mode, Release, instant, listed, problem_with
 
 SUITE_FORMS: tuple[EnvelopeForm, ...] = ("object", "string")
 
@@ -39,6 +39,7 @@ class Options(TypedDict, total=False):
     includes: PathLike | Sequence[PathLike]
     pass_at: float
     mode: Mode
+    release: Release
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,7 @@ class EffectiveSettings:
     description: str
     scope: str
     mode: Mode
+    release: Release | None
     now: int
     """Milliseconds since 1970."""
     seed: int
@@ -89,6 +91,7 @@ def resolve(
         description=written.description,
         scope=flags.get("scope", written.scope),
         mode=flags.get("mode", written.mode),
+        release=flags.get("release", written.release),
         now=instant(now) if now else round(time.time() * 1000),
         seed=flags.get("seed", written.seed) % 2**32,
         timeout=flags.get("timeout", written.timeout),
@@ -114,6 +117,8 @@ def _check(options: Options) -> None:
             raise MetricrigError(f"--{key.replace('_', '-')} {problem}.")
     if options.get("form", "object") not in get_args(EnvelopeForm):
         raise MetricrigError(f"The form must be one of: {', '.join(get_args(EnvelopeForm))}.")
+    if options.get("release", "zurich") not in get_args(Release):
+        raise MetricrigError(f"The release must be one of: {', '.join(get_args(Release))}.")
 
 
 def _paths(given: PathLike | Sequence[PathLike]) -> list[str]:

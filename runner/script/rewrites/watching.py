@@ -10,7 +10,7 @@ _Pair = tuple[Node, list[Node], str]
 """An operand, those that are evaluated after it, and the hook that sees each of them beside it."""
 
 
-def watch_comparisons(edits: Edits) -> None:
+def add_watch_hooks(edits: Edits) -> None:
     """Hooks each pair of operands. The one that is evaluated first is kept under the pair's number."""
     syntax = edits.syntax
     for first, seconds, hook in (*_comparisons(syntax), *_searches(syntax), *_copies(syntax)):

@@ -2,7 +2,7 @@
 'use strict';
 
 const { hooks } = require('runtime/host');
-const { note, kept, names, origins, paths, words } = require('./watch');
+const { note, kept, names, origins, paths, words } = require('watch/reads');
 
 const { hasOwn, keys } = Object;
 const { isArray } = Array;
