@@ -23,6 +23,8 @@ class Execution:
     """Dotted payload paths that a partial export couldn't fill. `*` stands for every item of a list."""
     rows: Sequence[Row] = field(default=(), repr=False, compare=False)
     """The `sn_aia_*` rows that it was built from, if any."""
+    turns: Sequence[Any] = field(default=(), repr=False, compare=False)
+    """The messages of the transcript that it was built from, if any, as they were written."""
     source: str = field(default="", compare=False)
     """The file or folder that it was read from."""
 

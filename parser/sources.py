@@ -1,6 +1,7 @@
 """Files, folders and standard input in; executions out."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +20,8 @@ from .rows import Row
 Note = Callable[[str], None]
 
 _STDIN = "standard input"
+_SYS_ID = re.compile(r"[0-9a-fA-F]{32}(~\d+)?")
+_SYS_ID_PREFIX = re.compile(r"[0-9a-fA-F]{8,32}")
 _MAX_LISTED = 20
 _MAX_BAD_LEADING_ITEMS = 1000
 
@@ -36,11 +39,23 @@ def read_sources(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execu
     yield from _with_unique_ids(_read_all(files, note), note, may_have_copies=len(files) > 1)
 
 
-def stream_executions(sources: Sequence[str | Path], *, note: Note) -> Iterator[Execution]:
-    """The executions that can be read, one at a time. Only then do those that can't be read raise their error."""
+def load_executions(
+    sources: Sequence[str | Path], *, plan: str | None = None, note: Note = lambda _: None
+) -> list[Execution]:
+    """The executions in the sources, or only the one whose id is `plan`. There is at least one.
+
+    Raises:
+        MetricrigError: something can't be read, there is no execution, or none has that id.
+    """
+    items = read_sources(sources, note=note)
+    return list(readable(items if plan is None else only_plan(items, plan, note=note), sources))
+
+
+def readable(items: Iterable[Execution | Unreadable], sources: Sequence[str | Path]) -> Iterator[Execution]:
+    """The executions that could be read. After the last, it raises if any couldn't, or if there were none."""
     errors: list[MetricrigError] = []
     is_empty = True
-    for item in read_sources(sources, note=note):
+    for item in items:
         if isinstance(item, Unreadable):
             errors.append(item.error)
         else:
@@ -50,36 +65,39 @@ def stream_executions(sources: Sequence[str | Path], *, note: Note) -> Iterator[
         raise _combined(errors) if errors else _nothing_found(sources)
 
 
-def load_executions(
-    sources: Sequence[str | Path], *, plan: str | None = None, note: Note = lambda _: None
-) -> list[Execution]:
-    """The executions in the sources, or only the one whose id is `plan`. There is at least one.
+def only_plan(
+    items: Iterable[Execution | Unreadable], plan: str, *, by_prefix: bool = False, note: Note
+) -> Iterator[Execution]:
+    """The execution whose id is `plan` or else, with `by_prefix`, the only one whose sys_id begins with it.
 
-    With `plan`, damage that can't be a part of that execution is only told through `note`.
-
-    Raises:
-        MetricrigError: something can't be read, there is no execution, or none has that id.
+    Damage that can't be a part of that execution is only told through `note`.
     """
-    if plan is None:
-        return list(stream_executions(sources, note=note))
-    chosen, ids, unreadable = [], [], []
-    for item in read_sources(sources, note=note):
+    prefix = plan.lower() if by_prefix and _SYS_ID_PREFIX.fullmatch(plan) else None
+    candidates: dict[str, Execution | Unreadable] = {}
+    ids, unreadable = [], []
+    for item in items:
+        if item.id == plan or (prefix and item.id.lower().startswith(prefix) and _SYS_ID.fullmatch(item.id)):
+            candidates[item.id] = item
         if isinstance(item, Unreadable):
             unreadable.append(item)
         else:
             ids.append(item.id)
-            chosen += [item] if item.id == plan else []
+    if len(candidates) > 1 and plan not in candidates:
+        raise MetricrigError(f"Several ids begin with '{plan}'. Give more of one:{_lines(list(candidates))}")
+    chosen = candidates.get(plan) or next(iter(candidates.values()), None)
     if unreadable:
         error = _combined([bad.error for bad in unreadable])
-        if not chosen or (chosen[0].rows and not all(bad.is_one_plan for bad in unreadable)):
+        if not isinstance(chosen, Execution) or (chosen.rows and not all(bad.is_one_plan for bad in unreadable)):
             raise error
         note(f"Left out, as only {plan} was asked for: {error}")
-    if not ids:
-        raise _nothing_found(sources)
-    if not chosen:
-        listed = "".join(f"\n  {known}" for known in _first(ids))
-        raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan, ids[:1000])} Found:{listed}")
-    return chosen
+    if isinstance(chosen, Execution):
+        yield chosen
+    elif ids:
+        raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan, ids[:1000])} Found:{_lines(ids)}")
+
+
+def _lines(ids: list[str]) -> str:
+    return "".join(f"\n  {one}" for one in _first(ids))
 
 
 def _combined(errors: Sequence[MetricrigError]) -> MetricrigError:

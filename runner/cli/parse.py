@@ -1,7 +1,6 @@
 """`metricrig parse`: shows or saves executions as a metric script receives them."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -11,16 +10,19 @@ from metricrig.parser.common.files import safe_name, write_text
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import MAX_PROBLEMS, shape_problems
-from metricrig.parser.sources import load_executions, stream_executions
+from metricrig.parser.sources import readable
 from metricrig.parser.tree import tree_lines
 
+from ..executions.choosing import read_chosen
 from ..reports import terminal
 from ..reports.terminal import note
+from .choosing import PLAN, WHERE
 
 
 @click.command("parse")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@click.option("--plan", metavar="ID", help="Only the execution with this id.")
+@PLAN
+@WHERE
 @click.option("--tree", is_flag=True, help="Print a readable tree instead of JSON.")
 @click.option(
     "--out",
@@ -37,7 +39,13 @@ from ..reports.terminal import note
     help="Replace this too. Implies --redact, and can be repeated.",
 )
 def command(
-    sources: tuple[str, ...], plan: str | None, tree: bool, out: Path | None, redact: bool, patterns: tuple[str, ...]
+    sources: tuple[str, ...],
+    plan: str | None,
+    where: tuple[str, ...],
+    tree: bool,
+    out: Path | None,
+    redact: bool,
+    patterns: tuple[str, ...],
 ) -> None:
     """Turn logs into the payloads that a metric script receives.
 
@@ -51,9 +59,7 @@ def command(
       metricrig parse exports/ > executions.jsonl
       metricrig parse update_set.xml --redact --out executions/
     """
-    executions: Iterable[Execution] = (
-        stream_executions(sources, note=note) if plan is None else load_executions(sources, plan=plan, note=note)
-    )
+    executions = readable(read_chosen(sources, plan=plan, where=where, by_prefix=True, note=note), sources)
     if redact or patterns:
         from metricrig.parser.redact import Redactor
 

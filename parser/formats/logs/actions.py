@@ -34,6 +34,10 @@ class Action:
     answer: str = ""
     seen_in: set[str] = field(default_factory=set)
     """The types of the rows that tell of it."""
+    task: Row | None = None
+    """The first row that tells of it."""
+    thought: str = ""
+    """The reasoning that chose it, as the scratchpad has it."""
 
     @property
     def is_talk(self) -> bool:
@@ -77,6 +81,7 @@ def read_actions(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[li
             actions[-1].confirm(action, kind)
         else:
             action.seen_in.add(kind)
+            action.task = task
             actions.append(action)
     noted = [action for action in map(_chosen_by, scratchpad) if action]
     named = max(len(chosen), sum(not action.is_talk for action in noted))
@@ -98,6 +103,7 @@ def _with_scratchpad(actions: list[Action], noted: list[Action]) -> list[Action]
         if candidates:
             index = candidates.popleft()
             reached = max(reached, index + 1)
+            actions[index].thought = note.thought
             if note.is_talk:
                 actions[index].inputs, actions[index].answer = note.inputs, note.answer or actions[index].answer
         elif note.is_talk:
@@ -107,14 +113,14 @@ def _with_scratchpad(actions: list[Action], noted: list[Action]) -> list[Action]
 
 def _action_in(task: Row, kind: str) -> Action | None:
     if kind == "gen_ai":
-        return _chosen_by(fields.mapping(_result(task)))
+        return _chosen_by(fields.mapping(task_result(task)))
     return _tool_call(task) if kind == "tool" else _communication(task) if kind == "communicator" else None
 
 
 def _tool_call(task: Row) -> Action:
     metadata = fields.metadata(task)
     name = as_text(metadata.get("name")) or fields.text(task, "description")
-    inputs, result = call_inputs(metadata.get("inputs")), _result(task)
+    inputs, result = call_inputs(metadata.get("inputs")), task_result(task)
     if name == FALLBACK:
         return _talk(inputs, as_text(result or None))
     if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
@@ -127,13 +133,14 @@ def _tool_call(task: Row) -> Action:
 def _communication(task: Row) -> Action | None:
     metadata = fields.metadata(task)
     prompt = spoken(metadata.get("message") or metadata.get("task"))
-    answer = as_text(_result(task) or None).removeprefix(_ANSWER_LEAD).strip()
+    answer = as_text(task_result(task) or None).removeprefix(_ANSWER_LEAD).strip()
     if not prompt and not answer:
         return None
     return Action(name=FALLBACK, inputs={"mode": ASK if answer else SHOW, "prompt": prompt}, answer=answer)
 
 
-def _result(task: Row) -> Any:
+def task_result(task: Row) -> Any:
+    """What a task's output holds as its result; `{}` if there is none."""
     output = fields.data(task, "output")
     result = output.get("result", output) if isinstance(output, dict) else output
     return {} if result is None else result
@@ -143,9 +150,14 @@ def _chosen_by(thought: dict[str, Any]) -> Action | None:
     """The action that a piece of reasoning chose, unless it chose to finish."""
     chosen = thought.get("Action")
     name = as_text(chosen.get("Name") if isinstance(chosen, dict) else chosen).strip()
+    if name.upper() in ("", "FINISH"):
+        return None
     if name.upper() == FALLBACK:
-        return _talk(fields.mapping(thought.get("Action Inputs")), as_text(thought.get("Observation")))
-    return Action(name=name, inputs={}) if name.upper() not in ("", "FINISH") else None
+        action = _talk(fields.mapping(thought.get("Action Inputs")), as_text(thought.get("Observation")))
+    else:
+        action = Action(name=name, inputs={})
+    action.thought = as_text(thought.get("Thought"))
+    return action
 
 
 def _talk(inputs: dict[str, Any], observation: str) -> Action:

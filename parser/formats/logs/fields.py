@@ -8,6 +8,8 @@ from ...common.errors import RecordError
 from ...log_tables import export_advice
 from ...rows import Row
 
+STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+
 _INTEGER = re.compile(r"(-?(?:\d{1,40}|\d{1,3}(?:[,.'’\s]\d{3}){1,12}))(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0\d")
 

@@ -36,15 +36,21 @@ def read_messages(plan: Plan, activities: list[Activity]) -> list[Message]:
         if row.values["role"] not in _ROLES:
             plan.lacks(MESSAGE, "executionMessages")
             plan.remarks.append(f"Messages with the role {row.values['role'][:40]!r} were left out.")
-    turns = [row for row in rows if row.values["role"] in ("user", "agent") and not fields.text(row, "type")]
+    turns = [row for row in rows if is_turn(row)]
     if not turns:
         return numbered(_rebuilt(plan, activities))
     if "type" not in turns[0].values:
         plan.lacks(MESSAGE, "executionMessages")
-    return numbered([_turn(row) for row in _in_order(turns, plan)])
+    return numbered([turn_in(row) for row in _in_order(turns, plan)])
 
 
-def _turn(row: Row) -> tuple[Role, str]:
+def is_turn(row: Row) -> bool:
+    """Whether the user wrote or saw a message."""
+    return row.values["role"] in ("user", "agent") and not fields.text(row, "type")
+
+
+def turn_in(row: Row) -> tuple[Role, str]:
+    """Who sent a message, and its text."""
     text = row.values["message"] or fields.text(row, "user_message")
     return ("user", text) if row.values["role"] == "user" else ("agent", spoken(text))
 

@@ -17,7 +17,6 @@ _EXPORT_LIMIT = 10_000
 _JOINS = ("sys_id", "execution_plan", "parent", "usecase", "team", "agent", "tool")
 _CHOICES = ("type", "status", "state", "run_type", "role", "active", "execution_mode")
 _MODES = {"autonomous": "autopilot", "supervised": "copilot"}
-_STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 _TABLE_IN_NAME = re.compile(rf"({'|'.join(COLUMNS)})(?:_list)?(?!_?[a-z])")
 
 
@@ -164,7 +163,7 @@ def _newest(copies: list[Row]) -> list[Row]:
         highest = max(count or 0 for count in counts)
         copies = [copy for copy, count in zip(copies, counts, strict=True) if count == highest]
     times = [fields.text(copy, "sys_updated_on") for copy in copies]
-    if all(map(_STORED_TIME.fullmatch, times)):
+    if all(map(fields.STORED_TIME.fullmatch, times)):
         latest = max(times)
         copies = [copy for copy, time in zip(copies, times, strict=True) if time == latest]
     return copies
@@ -172,7 +171,7 @@ def _newest(copies: list[Row]) -> list[Row]:
 
 def _quality(row: Row, column: str) -> tuple[bool, bool, bool, int, str]:
     value = row.values[column]
-    return bool(value), column not in row.cut, bool(_STORED_TIME.fullmatch(value)), -value.count("?"), value
+    return bool(value), column not in row.cut, bool(fields.STORED_TIME.fullmatch(value)), -value.count("?"), value
 
 
 def _gist(row: Row, column: str) -> object:

@@ -1,0 +1,119 @@
+"""The steps that log rows tell of: with the agents' thoughts and the times, which the payload leaves out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from ...log_tables import MESSAGE, TASK
+from ...payload import as_text
+from ...rows import Row
+from ...steps import Step, call_path
+from . import fields
+from .actions import Action, task_result
+from .messages import is_turn, share_answers, turn_in
+from .plan import Plan
+from .store import Logs
+from .tasks import Activity, read_activities
+
+_PLANNER = "Orchestrator"
+
+
+def steps_in_rows(rows: Sequence[Row]) -> list[Step]:
+    """The thoughts, calls and results in one plan's rows. Only the calls are given their payload paths."""
+    logs = Logs(note=lambda _: None)
+    logs.add([replace(row, values=dict(row.values)) for row in rows if row.table == TASK])
+    activities = [activity for plan_id in logs.plan_ids() for activity in read_activities(Plan(logs, plan_id))]
+    share_answers(activities)
+    agents = [activity for activity in activities if activity.is_agent]
+    turns = {id(agent): turn for turn, agent in enumerate(agents)}
+    return [step for activity in activities for step in _steps_of(activity, turns.get(id(activity)))]
+
+
+def message_times(rows: Sequence[Row]) -> dict[str, list[str]]:
+    """When each text of the conversation was sent, earliest first."""
+    times = defaultdict(list)
+    for row in rows:
+        if row.table == MESSAGE and is_turn(row) and (started := _times(row)[0]):
+            times[turn_in(row)[1]].append(started)
+    return {text: sorted(moments) for text, moments in times.items()}
+
+
+def _steps_of(activity: Activity, turn: int | None) -> Iterator[Step]:
+    agent = activity.name or _PLANNER
+    thinking = {id(task): text for task in activity.children if (text := _thought_in(task))}
+    places = {id(task): place for place, task in enumerate(activity.children)}
+    reached = 0
+
+    def thoughts(stop: int) -> Iterator[Step]:
+        for task in activity.children[reached:stop]:
+            if id(task) in thinking:
+                started, seconds = _times(task)
+                yield Step(
+                    kind="thought", agent=agent, turn=turn, text=thinking[id(task)], started=started, seconds=seconds
+                )
+
+    for position, action in enumerate(activity.actions):
+        stop = max(reached, places.get(id(action.task), -1) + 1)
+        yield from thoughts(stop)
+        reached = stop
+        if action.thought and not thinking:
+            yield Step(kind="thought", agent=agent, turn=turn, text=action.thought)
+        if turn is not None:
+            yield _call(action, agent, turn, position)
+        elif action.is_talk:
+            yield Step(kind="agent", agent=agent, text=action.prompt)
+            yield from [Step(kind="user", text=action.answer)] if action.answer else []
+    yield from thoughts(len(activity.children))
+    if activity.result:
+        yield Step(kind="agent", agent=agent, turn=turn, text=activity.result)
+
+
+def _call(action: Action, agent: str, turn: int, position: int) -> Step:
+    """A reasoning task's times are those of its thought, not of the talk that it chose."""
+    own_row = action.task if fields.text(action.task, "type") != "gen_ai" else None
+    started, seconds = _times(own_row)
+    return Step(
+        kind="call",
+        agent=agent,
+        turn=turn,
+        name=action.name,
+        output=action.answer or action.output,
+        failed=fields.text(own_row, "status") == "error",
+        started=started,
+        seconds=seconds,
+        path=call_path(turn, position),
+    )
+
+
+def _thought_in(task: Row) -> str:
+    """An agent's reasoning, or how a manager shared out the work."""
+    kind = task.values["type"]
+    if kind == "manager":
+        shares = fields.items(fields.mapping(fields.mapping(task.values["output"]).get("result")).get("Decomposition"))
+        return "\n".join(
+            f"{as_text(share.get('agent'))}: {as_text(share.get('description') or share.get('prompt'))}"
+            for share in shares
+        )
+    if kind != "gen_ai":
+        return ""
+    result = task_result(task)
+    return as_text(fields.mapping(result).get("Thought") or result or None)
+
+
+def _times(row: Row | None) -> tuple[str | None, float | None]:
+    """When a row's work began, and how many seconds it took."""
+    start = _moment(row, "start_time") or _moment(row, "sys_created_on")
+    end = _moment(row, "end_time") or _moment(row, "sys_updated_on")
+    milliseconds = fields.integer(row, "execution_time_ms") if row else None
+    elapsed = int((end - start).total_seconds()) if start and end and end >= start else None
+    return start and f"{start.isoformat()}Z", elapsed if milliseconds is None else milliseconds / 1000
+
+
+def _moment(row: Row | None, column: str) -> datetime | None:
+    """A stored time, which is in UTC. One in a user's own format has no known zone, or order of day and month."""
+    text = fields.text(row, column)
+    try:
+        return datetime.fromisoformat(text) if fields.STORED_TIME.fullmatch(text) else None
+    except ValueError:
+        return None

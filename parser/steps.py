@@ -1,0 +1,58 @@
+"""A step: one thing that was said, thought or done in an execution."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+StepKind = Literal["user", "agent", "thought", "call"]
+PayloadPath = tuple[str | int, ...]
+"""The keys and list positions that lead to a value in the payload."""
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Step:
+    """A message of the user or of an agent, an agent's thought, or a call. Steps are for people, not for scripts."""
+
+    kind: StepKind
+    agent: str = ""
+    """Empty for the user, and where the source doesn't tell which agent spoke."""
+    turn: int | None = None
+    """The position in `executionOutputs.agents` of the agent's turn that it belongs to."""
+    text: str = ""
+    """Empty for a call, which has the next four instead."""
+    name: str = ""
+    inputs: Any = field(default_factory=dict)
+    output: Any = field(default_factory=dict)
+    failed: bool = False
+    started: str | None = None
+    """An ISO time, where the source has one."""
+    seconds: float | None = None
+    path: PayloadPath | None = None
+    """Where the payload has the call or the text. None where a script can't see the step."""
+    echo: bool = False
+    """Whether it is a message that only repeats the question or the answer of the FALLBACK call before it."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The step as `show --json` prints it. `unseen` names the keys whose values a script can't read."""
+        is_call = self.kind == "call"
+        content = {"name": self.name, "inputs": self.inputs, "output": self.output} if is_call else {"text": self.text}
+        times = {"started": self.started, "seconds": self.seconds}
+        unseen = [*(() if self.path else content), *(key for key, value in times.items() if value is not None)]
+        return {
+            "kind": self.kind,
+            "agent": self.agent,
+            **content,
+            **({"failed": self.failed} if is_call else {"echo": self.echo}),
+            **times,
+            "path": ".".join(map(str, self.path)) if self.path else None,
+            "unseen": unseen,
+        }
+
+
+def call_path(turn: int, position: int) -> PayloadPath:
+    """Where the payload has one call of one agent's turn."""
+    return ("executionOutputs", "agents", turn, "tools", position)
+
+
+def message_path(position: int) -> PayloadPath:
+    """Where the payload has the text of one message."""
+    return ("executionMessages", position, "message")

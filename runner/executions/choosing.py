@@ -1,0 +1,82 @@
+"""Chooses among the executions of some sources: one by its id, or those that match a query."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.execution import Execution, Unreadable
+from metricrig.parser.sources import Note, only_plan, read_sources, readable
+
+if TYPE_CHECKING:
+    from .query import Query
+
+Where = str | Sequence[str] | None
+"""An encoded query over executions' fields, or several that must all hold."""
+
+
+def read_chosen(
+    sources: Sequence[str | Path], *, plan: str | None = None, where: Where = (), by_prefix: bool = False, note: Note
+) -> Iterator[Execution | Unreadable]:
+    """The chosen executions, as they are read. No query can tell if an unreadable one matches, so it is among them.
+
+    Args:
+        sources: Files, folders, or `-` for standard input.
+        plan: The id of the one execution that is wanted.
+        where: What the executions must match.
+        by_prefix: Whether `plan` may be the first 8 or more digits of a sys_id.
+        note: Is told what was skipped or is missing.
+
+    Raises:
+        MetricrigError: A source or a query can't be read, no execution has a field of the query, or none is chosen.
+    """
+    items: Iterable[Execution | Unreadable] = read_sources(sources, note=note)
+    if plan is not None:
+        items = only_plan(items, plan, by_prefix=by_prefix, note=note)
+    if texts := [where] if isinstance(where, str) else where:
+        from .query import Query  # The grammar of queries is slow to import.
+
+        items = _matching(items, [Query(text) for text in texts])
+    return iter(items)
+
+
+def load_chosen(
+    sources: Sequence[str | Path],
+    *,
+    plan: str | None = None,
+    where: Where = (),
+    by_prefix: bool = False,
+    note: Note = lambda _: None,
+) -> list[Execution]:
+    """What `read_chosen` gives, as a list of at least one execution. One that can't be read is an error."""
+    return list(readable(read_chosen(sources, plan=plan, where=where, by_prefix=by_prefix, note=note), sources))
+
+
+def _matching(items: Iterable[Execution | Unreadable], queries: list["Query"]) -> Iterator[Execution | Unreadable]:
+    """Nothing is passed on until every field has been seen, so that a misspelt one costs no work and writes nothing."""
+    held: list[Execution | Unreadable] = []
+    tested = matched = 0
+    for item in items:
+        if isinstance(item, Execution):
+            tested += 1
+            answers = [query.test(item) for query in queries]  # Each query must see each execution's fields.
+            if not all(answers):
+                continue
+            matched += 1
+        held.append(item)
+        if matched and all(query.has_seen_every_field for query in queries):
+            yield from held
+            held.clear()
+    if tested:
+        _check_choice(queries, tested, matched, held)
+    yield from held
+
+
+def _check_choice(queries: list["Query"], tested: int, matched: int, held: list[Execution | Unreadable]) -> None:
+    for query in queries:
+        query.check_fields()
+    if not matched:
+        text = " and ".join(f"'{query.text}'" for query in queries)
+        among = "The one execution doesn't match" if tested == 1 else f"None of the {tested:,} executions matches"
+        damage = "".join(f"\n{item.error}" for item in held[:5] if isinstance(item, Unreadable))
+        raise MetricrigError(f"{among} {text}. `metricrig show` lists what they hold.{damage}")

@@ -1,0 +1,38 @@
+"""Tells a failed call by its output. Tools have no common way to report an error, so these are the usual ones."""
+
+import re
+from typing import Any
+
+from metricrig.parser.common import json_text as jsontext
+
+_ERROR_TEXT = re.compile(
+    r"\s*([\w.]{0,100}(error|exception)( \d+)?\s*(:|- |$)|(an )?error occurred|failed to\b)", re.IGNORECASE
+)
+_ERROR_KEYS = ("error", "errors", "errorMessage", "error_message", "is_error", "isError")
+_HTTP_KEYS = ("http_status", "status_code", "statusCode")
+_NO_ERROR = ("", "none", "null", "false", "0", "{}", "[]")
+
+
+def shows_failure(output: Any) -> bool:
+    """Whether a call's output reports an error. Only its top level counts: an incident about an error isn't one."""
+    if isinstance(output, str):
+        output = jsontext.embedded(output) if output.startswith("{") else output
+    if not isinstance(output, dict):
+        return _is_error_text(output)
+    return (
+        any(_is_error_text(output.get(key)) for key in ("result", "output"))
+        or any(str(output.get(key)).lower() not in _NO_ERROR for key in _ERROR_KEYS)
+        or any(re.fullmatch(r"[45]\d\d", str(output[key])) for key in _HTTP_KEYS if key in output)
+        or str(output.get("status")).lower() in ("error", "failed", "failure")
+        or str(output.get("success")).lower() == "false"
+        or _updated_nothing(output)
+    )
+
+
+def _is_error_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(_ERROR_TEXT.match(value))
+
+
+def _updated_nothing(output: dict[str, Any]) -> bool:
+    """The platform's update tool reports success even when its query matched no record."""
+    return output.get("updatedRecords") == [] or bool(re.match(r"0 .*\bupdated\b", str(output.get("message"))[:200]))

@@ -1,0 +1,133 @@
+"""An execution's fields: what `show` lists, and what `--where`, `--by` and `--group-by` can name."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from metricrig.parser.common.errors import MetricrigError, did_you_mean
+from metricrig.parser.execution import Execution
+
+from .parts import list_at, payload_of, text_at
+from .steps import Step, steps_of
+
+_OF_PAYLOAD = ("workflow", "utterance", "state", "run_type", "agents", "tools", "calls")
+_OF_STEPS = ("failed_calls", "started", "seconds", "steps")
+_BUILT_IN = ("id", "source", *_OF_PAYLOAD, "gaps", *_OF_STEPS)
+_MAX_NAMES = 2000
+
+
+class Fields:
+    """The fields of one execution. The payload is read, and the steps are built, only for a field that needs them."""
+
+    def __init__(self, execution: Execution) -> None:
+        self.execution = execution
+
+    def values(self, name: str) -> list[Any]:
+        """What stands at a dotted path: nothing, one value, or one for each item of a list that the path crosses."""
+        return list(_find(self.execution.inputs, name)) or list(_find(self._built_in(name), name))
+
+    def names(self) -> list[str]:
+        """The fields that it has, with those inside its inputs and its steps."""
+        inside = _paths({"steps": self._of_steps["steps"][:50]}, "", depth=2)
+        return [*islice(_paths(self.execution.inputs, "", depth=5), _MAX_NAMES), *_BUILT_IN, *inside]
+
+    def overview(self) -> dict[str, Any]:
+        """Every field but the inputs, as `show --json` prints them."""
+        everything = self._own | self.outline | self._of_steps
+        return {name: everything[name] for name in _BUILT_IN}
+
+    @cached_property
+    def outline(self) -> dict[str, Any]:
+        """The fields that the payload gives, which are cheap: `workflow`, `utterance`, `state`, `tools` and so on."""
+        payload = payload_of(self.execution)
+        agents = list_at(payload, "executionOutputs", "agents")
+        tools = [text_at(call, "name") for agent in agents for call in list_at(agent, "tools")]
+        return {
+            "workflow": text_at(payload, "executionInputs", "agenticWorkflow"),
+            "utterance": text_at(payload, "executionInputs", "utterance"),
+            "state": text_at(payload, "executionPlanDetails", "state"),
+            "run_type": text_at(payload, "executionPlanDetails", "runType"),
+            "agents": list(dict.fromkeys(text_at(agent, "name") for agent in agents)),
+            "tools": list(dict.fromkeys(tools)),
+            "calls": len(tools),
+        }
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The execution's steps."""
+        return steps_of(self.execution)
+
+    @property
+    def _own(self) -> dict[str, Any]:
+        return {"id": self.execution.id, "source": self.execution.source, "gaps": list(self.execution.gaps)}
+
+    @cached_property
+    def _of_steps(self) -> dict[str, Any]:
+        started = min((step.started for step in self.steps if step.started), default=None)
+        ends = (seconds_between(started, step.started) + (step.seconds or 0) for step in self.steps if step.started)
+        return {
+            "failed_calls": sum(step.failed for step in self.steps),
+            "started": started,
+            "seconds": max(ends, default=None),
+            "steps": [step.to_dict() for step in self.steps],
+        }
+
+    def _built_in(self, name: str) -> Mapping[str, Any]:
+        first = name.partition(".")[0]
+        return self.outline if first in _OF_PAYLOAD else self._of_steps if first in _OF_STEPS else self._own
+
+
+def field_value(execution: Execution, name: str) -> Any:
+    """The value of one field, as JSON data; None if the execution lacks it. Its own inputs win over the others."""
+    values = Fields(execution).values(name)
+    return values[0] if len(values) == 1 else values or None
+
+
+def overview(execution: Execution) -> dict[str, Any]:
+    """An execution's fields and steps, as `show --json` prints them."""
+    return Fields(execution).overview()
+
+
+def unknown_field(name: str, executions: Iterable[Execution]) -> MetricrigError:
+    """The error for a field that no execution has. It suggests the nearest that the first of these have."""
+    known = dict.fromkeys(one for execution in islice(executions, 20) for one in Fields(execution).names())
+    listed = ", ".join(islice((one for one in known if "." not in one), 40)) or ", ".join(_BUILT_IN)
+    return MetricrigError(f"No execution has the field '{name}'.{did_you_mean(name, known)} The fields are {listed}.")
+
+
+def seconds_between(start: str | None, end: str | None) -> float:
+    """The time from one step's `started` to another's; 0 where either is unknown."""
+    if not start or not end:
+        return 0
+    first, last = (datetime.fromisoformat(moment).replace(tzinfo=None) for moment in (start, end))
+    seconds = round((last - first) / timedelta(seconds=1), 3)
+    return int(seconds) if seconds.is_integer() else seconds
+
+
+def _find(data: Any, path: str) -> Iterator[Any]:
+    """A key may itself hold dots. In a list, a number is a position, and anything else is looked up in every item."""
+    first, _, rest = path.partition(".")
+    if isinstance(data, Mapping):
+        if path in data:
+            yield data[path]
+            return
+        for cut in (index for index, character in enumerate(path) if character == "." and path[:index] in data):
+            yield from _find(data[path[:cut]], path[cut + 1 :])
+    elif isinstance(data, list) and first.isascii() and first.isdecimal() and len(first) < 10:
+        for item in data[int(first) : int(first) + 1]:
+            yield from _find(item, rest) if rest else [item]
+    elif isinstance(data, list):
+        for item in data:
+            yield from _find(item, path)
+
+
+def _paths(data: Any, prefix: str, *, depth: int) -> Iterator[str]:
+    if isinstance(data, list):
+        for item in data[:50]:
+            yield from _paths(item, prefix, depth=depth)
+    elif isinstance(data, Mapping) and depth:
+        for key, member in data.items():
+            yield prefix + key
+            yield from _paths(member, f"{prefix}{key}.", depth=depth - 1)

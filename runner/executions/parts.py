@@ -1,0 +1,30 @@
+"""Reads the parts of a payload. A capture may have any shape, so a part of the wrong type counts as empty."""
+
+from typing import Any
+
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.execution import Execution
+
+
+def payload_of(execution: Execution) -> Any:
+    """The payload as data, even where the capture holds it as JSON text."""
+    return jsontext.embedded(execution.payload)
+
+
+def value_at(data: Any, *keys: str) -> Any:
+    """The value under these keys of nested objects; None if there is none."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def text_at(data: Any, *keys: str) -> str:
+    """The value under these keys as text: `""` if there is none, and JSON if it isn't text."""
+    value = value_at(data, *keys)
+    return value if isinstance(value, str) else "" if value is None else jsontext.dumps(value)
+
+
+def list_at(data: Any, *keys: str) -> list[Any]:
+    """The list under these keys; empty if there is none."""
+    value = value_at(data, *keys)
+    return value if isinstance(value, list) else []

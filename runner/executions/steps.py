@@ -1,0 +1,164 @@
+"""An execution as the steps that it took.
+
+The payload says what a script sees. The rows or turns that it was built from, where they were kept, add the agents'
+thoughts, the times, and the order of the calls among the messages.
+"""
+
+from collections import defaultdict, deque
+from typing import Any
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.execution import Execution
+from metricrig.parser.steps import Step, call_path, message_path
+
+from .failures import shows_failure
+from .parts import list_at, payload_of, text_at, value_at
+
+__all__ = ["FALLBACK", "Step", "is_order_known", "steps_of"]
+
+FALLBACK = "FALLBACK"
+"""The name of the call by which an agent on the platform talks to the user."""
+
+_UTTERANCE = ("executionInputs", "utterance")
+
+
+def steps_of(execution: Execution) -> list[Step]:
+    """The execution's steps in order. Each call and each message of the payload is one of them."""
+    payload = payload_of(execution)
+    calls, messages = _calls(payload), _messages(payload)
+    steps = _with_values(_source_steps(execution), calls)
+    if execution.turns and _spoken(steps) == _spoken(messages):
+        return steps
+    if execution.rows:
+        _time_messages(messages, execution)
+    return _with_messages([step for step in steps if step.kind == "call" or not step.path], messages)
+
+
+def is_order_known(execution: Execution, steps: list[Step]) -> bool:
+    """Whether the steps are sure to stand in their true order. A payload alone lists calls and messages apart."""
+    unplaced = sum(step.kind in ("user", "agent") and not step.echo for step in steps)
+    return bool(execution.rows or execution.turns) or unplaced <= 2 or all(step.kind != "call" for step in steps)
+
+
+def _source_steps(execution: Execution) -> list[Step]:
+    """Rows or turns that were saved and then edited may no longer be readable. The payload still is."""
+    try:
+        if execution.rows:
+            from metricrig.parser.formats.logs.steps import steps_in_rows
+
+            return steps_in_rows(execution.rows)
+    except MetricrigError:
+        pass
+    return []
+
+
+def _calls(payload: Any) -> list[Step]:
+    return [
+        Step(
+            kind="call",
+            agent=text_at(agent, "name"),
+            turn=turn,
+            name=text_at(call, "name"),
+            inputs=value_at(call, "inputs"),
+            output=value_at(call, "output"),
+            path=call_path(turn, position),
+        )
+        for turn, agent in enumerate(list_at(payload, "executionOutputs", "agents"))
+        for position, call in enumerate(list_at(agent, "tools"))
+    ]
+
+
+def _messages(payload: Any) -> list[Step]:
+    """The conversation, which begins with the utterance."""
+    messages = [
+        Step(
+            kind="user" if text_at(message, "role") == "user" else "agent",
+            text=text_at(message, "message"),
+            path=message_path(position),
+        )
+        for position, message in enumerate(list_at(payload, "executionMessages"))
+    ]
+    utterance = text_at(payload, *_UTTERANCE)
+    if utterance.strip() and not any(message.kind == "user" and message.text == utterance for message in messages):
+        messages.insert(0, Step(kind="user", text=utterance, path=_UTTERANCE))
+    return messages
+
+
+def _spoken(steps: list[Step]) -> list[tuple[object, ...]]:
+    return [(step.kind, step.path, step.text) for step in steps if step.path and step.kind != "call"]
+
+
+def _with_values(source_steps: list[Step], calls: list[Step]) -> list[Step]:
+    """The source's steps with the payload's calls. If a case has added, moved or removed one, only those calls."""
+    originals = [step for step in source_steps if step.kind == "call"]
+    if [(call.path, call.name) for call in originals] != [(call.path, call.name) for call in calls]:
+        source_steps = originals = calls
+    for original, call in zip(originals, calls, strict=True):
+        was_flagged = original.failed and original.output == call.output
+        original.inputs, original.output = call.inputs, call.output
+        original.failed = was_flagged or (call.name != FALLBACK and shows_failure(call.output))
+    return source_steps
+
+
+def _time_messages(messages: list[Step], execution: Execution) -> None:
+    from metricrig.parser.formats.logs.steps import message_times
+
+    times = message_times(execution.rows)
+    for message in messages:
+        if found := times.get(message.text):
+            message.started = found.pop(0)
+
+
+def _with_messages(steps: list[Step], messages: list[Step]) -> list[Step]:
+    """Puts each message after the step that says the same, else by its time, else as late as it can stand."""
+    sayers = _find_sayers(steps, messages)
+    merged: list[Step] = []
+    reached = 0
+    limits = deque(index for index in sayers if index is not None)
+    for message, sayer in zip(messages, sayers, strict=True):
+        if sayer is None:
+            end = _place_of(message, steps, reached, limits[0] if limits else len(steps), is_first=not merged)
+            merged += [*steps[reached:end], message]
+            reached = max(reached, end)
+            continue
+        limits.popleft()
+        merged += steps[reached : sayer + 1]
+        reached, step = sayer + 1, steps[sayer]
+        if step.kind == "call":
+            message.echo, message.turn = True, step.turn
+            message.agent = step.agent if message.kind == "agent" else ""
+            merged.append(message)
+        else:
+            step.path, step.started = message.path, step.started or message.started
+    return merged + steps[reached:]
+
+
+def _find_sayers(steps: list[Step], messages: list[Step]) -> list[int | None]:
+    """For each message, the position of the next step that says the same; None if there is none."""
+    places: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+    for index, step in enumerate(steps):
+        if step.name == FALLBACK:
+            places["agent", text_at(step.inputs, "prompt").strip()].append(index)
+            places["user", text_at({"output": step.output}, "output").strip()].append(index)
+        elif step.kind in ("user", "agent"):
+            places[step.kind, step.text.strip()].append(index)
+    sayers: list[int | None] = []
+    reached = 0
+    for message in messages:
+        candidates = places[message.kind, message.text.strip()]
+        while candidates and candidates[0] < reached:
+            candidates.popleft()
+        is_request = message.kind == "user" and not sayers
+        sayer = candidates.popleft() if candidates and not is_request else None
+        reached = reached if sayer is None else sayer
+        sayers.append(sayer)
+    return sayers
+
+
+def _place_of(message: Step, steps: list[Step], start: int, stop: int, *, is_first: bool) -> int:
+    """The position from `start` to `stop` before which a message stands."""
+    if is_first and message.kind == "user":
+        return start
+    if message.started is None:
+        return stop
+    return next((index for index in range(start, stop) if (steps[index].started or "") > message.started), stop)
