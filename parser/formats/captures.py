@@ -10,7 +10,7 @@ from ..common.errors import RecordError
 from ..common.json_text import Node
 from ..common.limits import check_depth, check_size
 from ..execution import Execution, own_id
-from .transcripts import is_chat
+from .transcripts.bodies import is_chat
 
 _PARTS = frozenset({"executionInputs", "executionOutputs", "executionMessages", "executionPlanDetails"})
 _WRAPPERS = ("output", "AgenticExecutionParserTool.output")

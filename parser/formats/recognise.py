@@ -1,7 +1,7 @@
 """Tells what a JSON value holds: captured payloads, chat transcripts, table rows, or none of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..common import json_text as jsontext
@@ -12,14 +12,16 @@ from ..readers.json_rows import rows_in
 from ..readers.json_values import Entry
 from ..rows import Row
 from .captures import from_capture
-from .transcripts import from_transcript, is_chat
+from .traces import TraceFound, refuse_trace
+from .transcripts import from_transcript
+from .transcripts.bodies import is_chat, with_policy
 
-RECOGNISERS = (from_capture, from_transcript)
+RECOGNISERS: tuple[Callable[[Node, str, str], Execution | None], ...] = (from_capture, refuse_trace, from_transcript)
 """Each gives the execution in a JSON value, or None for a value of another kind. The first that knows it counts."""
 EXPECTED = "a captured payload, a chat transcript or an export of the sn_aia tables"
 
 _LEADING_ID = re.compile(r'\s*\{\s*"id"\s*:\s*"([^"\\\x00-\x1f]{1,200})"')
-_LIST_KEYS = ("records", "result", "results", "data", "executions")
+_LIST_KEYS = ("records", "result", "results", "data", "executions", "simulations")
 _MAX_LISTS = 3
 
 
@@ -45,7 +47,8 @@ def _read(
             several = len(items.value) > 1
             for index in range(len(items.value)):
                 item_id = f"{default_id}#{index + 1}" if several else default_id
-                yield from _read(items[index], entry, item_id, f"record {index + 1} " if several else "", lists - 1)
+                item = Node(with_policy(items.value[index], node.value), items[index].text)
+                yield from _read(item, entry, item_id, f"record {index + 1} " if several else "", lists - 1)
         elif (rows := rows_in(node.value, entry)) is not None and _is_export(rows, node.value, entry, place):
             yield rows
         else:
@@ -55,7 +58,8 @@ def _read(
     except RecordError as error:
         inner = " holds JSON text that" if isinstance(error, BadJson) and error is not node.value else ""
         cause = f"{place.strip()}{inner} {error}".strip()
-        yield Unreadable(id=_id_of(node) or default_id, error=FileError(entry.file, cause, entry.line))
+        kind = UnrelatedFile if isinstance(error, TraceFound) else FileError
+        yield Unreadable(id=_id_of(node) or default_id, error=kind(entry.file, cause, entry.line))
 
 
 def _is_export(rows: list[Row], value: Any, entry: Entry, place: str) -> bool:

@@ -43,6 +43,10 @@ def is_order_known(execution: Execution, steps: list[Step]) -> bool:
 def _source_steps(execution: Execution) -> list[Step]:
     """Rows or turns that were saved and then edited may no longer be readable. The payload still is."""
     try:
+        if execution.turns:
+            from metricrig.parser.formats.transcripts.turns import read_turns
+
+            return read_turns(execution.turns).steps
         if execution.rows:
             from metricrig.parser.formats.logs.steps import steps_in_rows
 

@@ -1,165 +1,104 @@
-"""A chat transcript as an execution with one agent.
-
-It takes OpenAI's chat messages, and the other common ways to write a call, so that no call is passed over in silence:
-`function_call`, the items of the Responses API, and `tool_use` blocks.
-"""
+"""Gathers the steps of a transcript, and pairs each reply with its call."""
 
 from collections import deque
-from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from ...common import json_text as jsontext
 from ...common.errors import RecordError
-from ...common.limits import check_depth
-from ...execution import Execution, own_id
-from ...payload import (
-    Agent,
-    AgentRun,
-    Call,
-    ExecutionInputs,
-    ExecutionOutputs,
-    ExecutionPlanDetails,
-    Payload,
-    Role,
-    Tool,
-    as_text,
-    call_inputs,
-    numbered,
-)
+from ...payload import Role, as_text, call_inputs
+from ...steps import Step, call_path, message_path
 
 AGENT_NAME = "assistant"
 
-_Item = dict[str, Any]
-_SPEAKERS: dict[str, Role] = {"user": "user", "human": "user", "assistant": "agent", "ai": "agent"}
+_MAX_SEARCHED = 100
 
 
-def build_execution(messages: list[Any], fields: dict[str, Any], default_id: str, source: str) -> Execution:
-    """The execution that `messages` tell of. `fields` are what stands beside them in their object."""
-    check_depth(messages)
-    check_depth(fields)
-    chat = _Chat()
-    for number, message in enumerate(messages, 1):
-        try:
-            chat.add(message)
-        except RecordError as error:
-            raise RecordError(f"has a message (number {number}) that {error}") from None
-    tools = list(_declared_tools(fields.get("tools") or fields.get("functions")))
-    instructions = "\n\n".join(chat.instructions) or _text(fields.get("system"))
-    payload = Payload(
-        execution_inputs=ExecutionInputs(
-            utterance=next((text for role, text in chat.turns if role == "user"), ""),
-            agents=[Agent(name=AGENT_NAME, instructions=instructions, tools=tools)],
-        ),
-        execution_outputs=ExecutionOutputs(agents=[AgentRun(name=AGENT_NAME, tools=chat.calls)]),
-        execution_messages=numbered(chat.turns),
-        execution_plan_details=ExecutionPlanDetails(state="completed", run_type="Chat"),
-    )
-    gaps = ("executionInputs.agents.0.tools",) if chat.calls and not tools else ()
-    return Execution(
-        id=own_id(fields) or default_id, envelope=payload.envelope(), inputs=fields, gaps=gaps, source=source
-    )
-
-
-class _Chat:
-    """Gathers a transcript's messages, and pairs each reply with its call."""
+class Chat:
+    """What a transcript's turns tell, so far."""
 
     def __init__(self) -> None:
         self.instructions: list[str] = []
-        self.turns: list[tuple[Role, str]] = []
-        self.calls: list[Call] = []
-        self._waiting: dict[str, deque[Call]] = {}
-        """Calls without a reply, by id. An id can come again within a run, and even within a turn."""
+        self.listed_tools: list[Any] = []
+        """The declarations of tools that a turn itself lists."""
+        self.steps: list[Step] = []
+        self.messages: list[Step] = []
+        self.calls: list[Step] = []
+        """The agent's calls. A user's own are paired with their replies, and then forgotten."""
+        self.turn_calls: dict[str, deque[Step]] = {}
+        """The calls of the turn that is being read, by id."""
+        self._time: str | None = None
+        self._waiting: dict[str, deque[Step]] = {}
+        """Calls without a reply, by id. An id can come again within an execution, and even within a turn."""
         self._latest_ids: deque[str] = deque()
         """The ids in the last turn that made calls, for replies that name none."""
 
-    def add(self, message: Any) -> None:
-        if not isinstance(message, dict):
-            raise RecordError("isn't an object with a role")
-        role = as_text(message.get("role") or message.get("type")).strip().lower()
-        content = message.get("content")
-        if role in ("system", "developer"):
-            self.instructions.append(_text(content))
-        elif role in ("tool", "function", "function_call_output"):
-            self._reply(message, message.get("output", content))
-        elif role == "function_call":
-            self._call([message])
-        elif role in _SPEAKERS:
-            self._speak(_SPEAKERS[role], message)
-        elif role != "reasoning":
-            raise RecordError(f"has the role {role[:40]!r}. The roles are system, developer, user, assistant and tool")
+    def begin_turn(self, time: str | None) -> None:
+        """Starts the next turn, whose steps all get its time."""
+        self.turn_calls, self._time = {}, time
 
-    def _speak(self, role: Role, message: _Item) -> None:
-        content = message.get("content")
-        for result in _blocks(content, "tool_result"):
-            self._reply(result, result.get("content"))
-        if (text := _text(content) or _text(message.get("refusal"))).strip():
-            self.turns.append((role, text))
-        listed = jsontext.embedded(message.get("tool_calls")) or []
-        if not isinstance(listed, list):
-            raise RecordError("has 'tool_calls' that isn't a list")
-        legacy = [message["function_call"]] if message.get("function_call") else []
-        self._call(listed or legacy or _blocks(content, "tool_use"))
+    def say(self, role: Role, text: str, position: int | None = None) -> None:
+        """Adds a message, if it has any text: at the end, or at `position` among the steps."""
+        if text.strip():
+            step = Step(kind=role, text=text, started=self._time, path=message_path(len(self.messages)))
+            if role == "agent":
+                step.agent, step.turn = AGENT_NAME, 0
+            self.messages.append(step)
+            self.steps.insert(len(self.steps) if position is None else position, step)
 
-    def _call(self, requests: list[Any]) -> None:
-        waiting: dict[str, deque[Call]] = {}
-        for request in requests:
-            function = request.get("function", request) if isinstance(request, dict) else None
-            if not isinstance(function, dict) or not function.get("name"):
-                raise RecordError("has a tool call without a name")
-            arguments = next((function[key] for key in ("arguments", "input", "args") if key in function), None)
-            call = Call(name=as_text(function["name"]), inputs=call_inputs(arguments))
-            self.calls.append(call)
-            waiting.setdefault(as_text(request.get("call_id") or request.get("id")), deque()).append(call)
-        # A call that an earlier turn left unanswered must not take the reply to a later call with the same id.
-        self._waiting.update(waiting)
-        self._latest_ids = deque(waiting) or self._latest_ids
+    def think(self, text: str) -> None:
+        """Adds reasoning, which the payload doesn't hold."""
+        if text.strip():
+            self.steps.append(Step(kind="thought", agent=AGENT_NAME, turn=0, text=text.strip(), started=self._time))
 
-    def _reply(self, reply: _Item, content: Any) -> None:
-        while self._latest_ids and not self._waiting[self._latest_ids[0]]:
-            self._latest_ids.popleft()
-        call_id = as_text(reply.get("tool_call_id") or reply.get("call_id") or reply.get("tool_use_id"))
-        if not call_id and self._latest_ids:
-            call_id = self._latest_ids[0]
-        calls = self._waiting.get(call_id) or self._waiting.get("")
+    def call(self, call_id: Any, name: Any, arguments: Any, *, by: Role = "agent") -> Step:
+        """Adds a call, which then waits for its reply."""
+        if not name:
+            raise RecordError("has a tool call without a name")
+        step = Step(kind="call", name=as_text(name), inputs=call_inputs(arguments), started=self._time)
+        if by == "agent":
+            step.agent, step.turn, step.path = AGENT_NAME, 0, call_path(0, len(self.calls))
+            self.calls.append(step)
+            self.steps.append(step)
+        if not self.turn_calls:
+            self._latest_ids = deque()
+        key = as_text(call_id)
+        if key not in self.turn_calls:
+            # A call that an earlier turn left unanswered must not take the reply to a later call with the same id.
+            self.turn_calls[key], self._waiting[key] = deque(), deque()
+            self._latest_ids.append(key)
+        self.turn_calls[key].append(step)
+        self._waiting[key].append(step)
+        return step
+
+    def has_call(self, call_id: Any) -> bool:
+        """Whether any call so far had this id."""
+        return bool(call_id) and as_text(call_id) in self._waiting
+
+    def reply(self, call_id: Any, output: Any, *, name: Any = None, failed: bool = False) -> None:
+        """Gives a reply to the call with its id; without an id, to the first of that name that waits for one."""
+        calls = self._waiting.get(as_text(call_id) or self._id_waiting_for(name)) or self._waiting.get("")
         if not calls:
             raise RecordError("is a tool's reply, but no call before it is waiting for one")
-        index = next((index for index, call in enumerate(islice(calls, 100)) if call.name == reply.get("name")), 0)
+        index = next((index for index, call in enumerate(islice(calls, _MAX_SEARCHED)) if call.name == name), 0)
         call = calls[index]
         del calls[index]
-        call.output = jsontext.embedded(_text(content) if content is None or _blocks(content, "text") else content)
+        call.output, call.failed = _as_error(output) if failed else output, failed
+        if call.started and self._time and call.started.endswith("Z") == self._time.endswith("Z"):
+            elapsed = datetime.fromisoformat(self._time) - datetime.fromisoformat(call.started)
+            call.seconds = round(elapsed.total_seconds(), 3) if elapsed.days >= 0 else None
+
+    def _id_waiting_for(self, name: Any) -> str:
+        while self._latest_ids and not self._waiting[self._latest_ids[0]]:
+            self._latest_ids.popleft()
+        ids = list(islice(self._latest_ids, _MAX_SEARCHED))
+        named = (key for key in ids if any(call.name == name for call in islice(self._waiting[key], _MAX_SEARCHED)))
+        return next(named, ids[0] if ids else "")
 
 
-def _blocks(content: Any, kind: str) -> list[_Item]:
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
-
-
-def _text(content: Any) -> str:
-    """A message's words. Images and other blocks without text are left out."""
-    if not isinstance(content, list):
-        return as_text(content)
-    texts = (block.get("text") or block.get("refusal") if isinstance(block, dict) else block for block in content)
-    return "\n".join(as_text(text) for text in texts if text)
-
-
-def _declared_tools(declarations: Any) -> Iterator[Tool]:
-    for declaration in declarations if isinstance(declarations, list) else []:
-        function = _object(_object(declaration).get("function", declaration))
-        if not function.get("name"):
-            continue
-        schema = _object(function.get("parameters") or function.get("input_schema"))
-        required = schema.get("required")
-        inputs = {
-            name: {
-                "description": as_text(_object(facts).get("description")),
-                "mandatory": isinstance(required, list) and name in required,
-            }
-            for name, facts in _object(schema.get("properties")).items()
-        }
-        description = as_text(function.get("description"))
-        yield Tool(name=as_text(function["name"]), description=description, execution_mode="Autonomous", inputs=inputs)
-
-
-def _object(value: Any) -> _Item:
-    return value if isinstance(value, dict) else {}
+def _as_error(output: Any) -> Any:
+    """The payload has no place for a reply's error flag, so the output itself must show it."""
+    if isinstance(output, dict):
+        return output if "status" in output else {**output, "status": "error"}
+    text = as_text(output)
+    return text if text.startswith("Error:") else f"Error: {text}"

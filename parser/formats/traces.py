@@ -1,0 +1,48 @@
+"""Knows the trace formats of observability tools, so as to refuse them by name. No metric on the platform sees one."""
+
+from typing import Any
+
+from ..common.errors import RecordError
+from ..common.json_text import Node
+from .transcripts.bodies import is_chat
+
+_SIGNATURES = (
+    ("an OpenTelemetry trace", {"resourceSpans"}),
+    ("an OpenTelemetry trace", {"resource_spans"}),
+    ("an OpenTelemetry log", {"resourceLogs"}),
+    ("a Langfuse trace", {"observations", "id", "timestamp"}),
+    ("a Langfuse observation", {"traceId", "parentObservationId"}),
+    ("a LangSmith trace", {"run_type", "dotted_order"}),
+    ("a LangSmith trace", {"run_type", "inputs", "outputs"}),
+    ("a trace of OpenAI's Agents SDK", {"span_data"}),
+    ("a Jaeger trace", {"traceID", "spans"}),
+    ("a Bedrock agent's trace", {"orchestrationTrace"}),
+    ("an OpenTelemetry span", {"traceId", "spanId"}),
+    ("an OpenTelemetry span", {"trace_id", "span_id"}),
+    ("an OpenTelemetry span", {"context", "attributes", "start_time"}),
+    ("an OpenTelemetry span", {"context.trace_id"}),
+    ("a trace", {"spans"}),
+)
+"""What a format is called, and keys that it always has. The first match counts."""
+
+
+class TraceFound(RecordError):
+    """A trace, which isn't damaged, but can't be scored."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(
+            f"is {kind}, and traces aren't read. Save the agent's messages, with its tool calls and their replies, as "
+            'a chat transcript: {"messages": [...]}'
+        )
+
+
+def refuse_trace(node: Node, default_id: str, source: str) -> None:
+    """Raises TraceFound for a trace. One often holds some messages, but its calls are in its spans."""
+    value: Any = node.value
+    if not isinstance(value, dict) or "sys_id" in value or is_chat(value.get("messages")):
+        return
+    if isinstance(value.get("data"), dict) and "spans" in value["data"]:
+        raise TraceFound("an MLflow trace")
+    for kind, keys in _SIGNATURES:
+        if keys <= value.keys():
+            raise TraceFound(kind)

@@ -1,0 +1,200 @@
+"""Reads a transcript's turns: messages, which have a role, and the other items of OpenAI's Responses API."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from ...common import json_text as jsontext
+from ...common.errors import RecordError
+from ...payload import Role, as_text, call_inputs
+from ...steps import Step
+from .bodies import Item
+from .chat import Chat
+from .parts import arguments_in, is_flagged, output_in, read_content, text_in
+from .strays import call_in_text, has_unread_call
+
+_SPEAKERS: dict[str, Role] = {"user": "user", "human": "user", "assistant": "agent", "ai": "agent", "model": "agent"}
+_REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
+_READ_KEYS = frozenset({"role", "content", "parts", "tool_calls", "function_call", "refusal", *_REASONING_KEYS})
+_BUILT_IN_TOOLS = {
+    "web_search_call": (("action",), "results"),
+    "file_search_call": (("queries",), "results"),
+    "code_interpreter_call": (("code",), "outputs"),
+    "image_generation_call": (("revised_prompt",), ""),
+    "computer_call": (("action", "actions"), ""),
+    "local_shell_call": (("action",), ""),
+    "shell_call": (("action",), ""),
+    "apply_patch_call": (("operation",), ""),
+    "tool_search_call": (("arguments",), ""),
+}
+"""For each item of a tool that OpenAI provides: the keys of its inputs, and that of its output if it holds its own."""
+_NAMED_CALLS = ("function_call", "custom_tool_call", "mcp_approval_request")
+_REPLIES = ("tool_search_output", *(f"{kind}_output" for kind in (*_NAMED_CALLS, *_BUILT_IN_TOOLS)))
+
+
+def read_turns(turns: Sequence[Any]) -> Chat:
+    """Everything that the turns tell.
+
+    Raises:
+        RecordError: a turn, or a part or key of one, isn't understood.
+    """
+    chat = Chat()
+    for number, turn in enumerate(turns, 1):
+        if isinstance(turn, RecordError):
+            raise turn
+        try:
+            _read_turn(turn, chat)
+        except RecordError as error:
+            raise RecordError(f"has a message (number {number}) that {error}") from None
+    return chat
+
+
+def _read_turn(turn: Any, chat: Chat) -> None:
+    if not isinstance(turn, dict):
+        raise RecordError("isn't an object with a role")
+    chat.begin_turn(_time_of(turn) if "timestamp" in turn else None)
+    kind = as_text(turn.get("type"))
+    role = as_text(turn.get("role") or kind or ("user" if "parts" in turn else "")).strip().lower()
+    if kind and (kind.endswith(("_call", "_output")) or kind.startswith("mcp_")) and "content" not in turn:
+        _read_item(kind, turn, chat)
+    elif role in ("system", "developer"):
+        chat.instructions.append(text_in(turn.get("content") or turn.get("parts")))
+    elif role in ("tool", "function") and not _has_reply_parts(turn):
+        _read_replies(turn, chat)
+    elif role in _SPEAKERS or role in ("tool", "function"):
+        _read_message(_SPEAKERS.get(role, "user"), turn, chat)
+    elif role == "reasoning":
+        chat.think(text_in(turn))
+    elif role in (*_NAMED_CALLS, *_REPLIES) or not turn.get("role"):
+        _read_item(role, turn, chat)
+    else:
+        raise RecordError(f"has the role {role[:40]!r}. The roles are system, developer, user, assistant and tool")
+
+
+def _time_of(turn: Item) -> str | None:
+    try:
+        moment = datetime.fromisoformat(as_text(turn["timestamp"]))
+        return f"{moment.astimezone(UTC).replace(tzinfo=None).isoformat()}Z" if moment.tzinfo else moment.isoformat()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _has_reply_parts(turn: Item) -> bool:
+    """Whether a tool's message wraps its replies in parts, each with the id of its own call."""
+    content = turn.get("content")
+    first = content[0] if isinstance(content, list) and content and isinstance(content[0], dict) else {}
+    return "parts" in turn or "toolResult" in first or first.get("type") in ("tool_result", "tool-result")
+
+
+def _read_message(role: Role, message: Item, chat: Chat) -> None:
+    for key in _REASONING_KEYS:
+        if key in message:
+            chat.think(text_in(message[key]))
+    if message.get("channel") == "analysis" and isinstance(message.get("content"), str):
+        chat.think(message["content"])
+        message = {**message, "content": None}
+    said = len(chat.messages)
+    for key in ("content", "parts"):
+        if message.get(key) is not None:
+            read_content(message[key], role, chat)
+    if len(chat.messages) == said and ("refusal" in message or "audio" in message):
+        audio = message.get("audio")
+        chat.say(role, as_text(message.get("refusal") or (audio.get("transcript") if isinstance(audio, dict) else "")))
+    listed = jsontext.embedded(message.get("tool_calls")) or []
+    if not isinstance(listed, list):
+        raise RecordError("has 'tool_calls' that isn't a list")
+    for requests in (listed, [message["function_call"]] if message.get("function_call") else []):
+        if requests:
+            _read_calls(requests, role, chat)
+    if (
+        role == "agent"
+        and not chat.turn_calls
+        and chat.messages[said:]
+        and (mark := call_in_text(chat.messages[-1].text))
+    ):
+        raise RecordError(f"has a tool call inside its text ({mark}). Save it as one of its 'tool_calls'")
+    _refuse_unread_calls(message, [call for calls in chat.turn_calls.values() for call in calls])
+
+
+def _read_calls(requests: list[Any], role: Role, chat: Chat) -> None:
+    """A message may tell of one call twice: in its content, and in a list of calls."""
+    earlier = [(key, call) for key, calls in chat.turn_calls.items() for call in calls]
+    for request in requests:
+        function = (request.get("function") or request.get("custom") or request) if isinstance(request, dict) else None
+        if not isinstance(function, dict) or not function.get("name"):
+            raise RecordError("has a tool call without a name")
+        call_id, name, arguments = request.get("call_id") or request.get("id"), function["name"], arguments_in(function)
+        if not any(_is_same_call(key, call, as_text(call_id), name, arguments) for key, call in earlier):
+            chat.call(call_id, name, arguments, by="user" if request.get("requestor") == "user" else role)
+
+
+def _is_same_call(known_id: str, known: Step, call_id: str, name: Any, arguments: Any) -> bool:
+    if known.name != name:
+        return False
+    return known_id == call_id if known_id and call_id else known.inputs == call_inputs(arguments)
+
+
+def _refuse_unread_calls(message: Item, read: list[Step]) -> None:
+    for key in message.keys() - _READ_KEYS:
+        is_addressed = key == "recipient" and as_text(message[key]).startswith("functions.")
+        if is_addressed or has_unread_call(key, message[key], read):
+            raise RecordError(f"has the key {key[:40]!r}, which may hold a tool call, and isn't understood")
+    if "name" in message and "arguments" in message:
+        raise RecordError("has 'name' and 'arguments' as a tool call does. Save it as one of its 'tool_calls'")
+
+
+def _read_replies(message: Item, chat: Chat) -> None:
+    """tau2-bench keeps a call's id under `id`, where others keep the message's own, and may group several replies."""
+    grouped = message.get("tool_messages")
+    for reply in grouped if isinstance(grouped, list) else [message]:
+        if not isinstance(reply, dict):
+            raise RecordError("has 'tool_messages' that aren't objects")
+        if reply.get("tool_calls"):
+            raise RecordError("is a tool's reply with 'tool_calls' of its own, which isn't understood")
+        named = next(filter(None, map(reply.get, ("tool_call_id", "call_id", "tool_use_id", "toolCallId"))), None)
+        call_id = named or (reply["id"] if chat.has_call(reply.get("id")) else None)
+        name = reply.get("name") or reply.get("tool_name")
+        chat.reply(call_id, _output_of(reply), name=name, failed=is_flagged(reply))
+
+
+def _output_of(reply: Item) -> Any:
+    """A reply that failed may have nothing but its error."""
+    content = next((reply[key] for key in ("output", "content", "result", "tools") if reply.get(key) is not None), None)
+    error = reply.get("error")
+    return output_in(error if content in (None, "") and error and isinstance(error, str | dict) else content)
+
+
+def _read_item(kind: str, item: Item, chat: Chat) -> None:
+    """An item of the Responses API that is no message."""
+    call_id = item.get("call_id") or item.get("id")
+    if kind in _NAMED_CALLS:
+        chat.call(call_id, item.get("name"), arguments_in(item))
+    elif kind in _REPLIES:
+        _read_replies(item, chat)
+    elif kind in _BUILT_IN_TOOLS:
+        _read_built_in(kind, item, chat)
+    elif kind == "mcp_call":
+        if chat.has_call(item.get("approval_request_id")):
+            call_id = item["approval_request_id"]
+        else:
+            chat.call(call_id, item.get("name"), arguments_in(item))
+        chat.reply(call_id, _output_of(item), failed=is_flagged(item))
+    elif kind == "mcp_approval_response":
+        if not item.get("approve"):
+            chat.reply(item.get("approval_request_id"), item.get("reason") or "The user refused.", failed=True)
+    elif kind == "mcp_list_tools":
+        chat.listed_tools += item["tools"] if isinstance(item.get("tools"), list) else []
+    elif kind:
+        raise RecordError(f"is an item of the type {kind[:40]!r}, which may hold a tool call, and isn't understood")
+    else:
+        raise RecordError("isn't an object with a role")
+
+
+def _read_built_in(kind: str, item: Item, chat: Chat) -> None:
+    call_id = item.get("call_id") or item.get("id")
+    input_keys, output_key = _BUILT_IN_TOOLS[kind]
+    inputs = {key: item[key] for key in input_keys if item.get(key) is not None}
+    only = next(iter(inputs.values()), None) if len(inputs) == 1 else None
+    chat.call(call_id, kind.removesuffix("_call"), only if isinstance(only, dict) else inputs)
+    if item.get(output_key) is not None or is_flagged(item):
+        chat.reply(call_id, {} if item.get(output_key) is None else item[output_key], failed=is_flagged(item))
