@@ -13,6 +13,8 @@ MEMBER = "sn_aia_team_member"
 AGENT = "sn_aia_agent"
 LINK = "sn_aia_agent_tool_m2m"
 TOOL = "sn_aia_tool"
+CALL_LOG = "sn_aia_tools_execution"
+"""Where a voice agent's calls are logged. Its columns aren't confirmed, so no call is built from it."""
 
 REQUIRED = {
     PLAN: ("sys_id", "objective"),
@@ -45,11 +47,16 @@ COLUMNS = {table: REQUIRED[table] + OPTIONAL[table] for table in REQUIRED}
 
 CUT_ADVICE = "was cut at the length limit of a cell. Export the list as JSON or XML, which keep whole values"
 
+CALL_LOG_CAUSE = (
+    f"The only calls are in {CALL_LOG}, as a voice agent's are, and metricrig can't build a payload from that table. "
+    "Copy the payload from the platform's Run Test instead."
+)
+
 ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 """What a spreadsheet makes of a sys_id that it takes for a number."""
 
 _SIGNATURES = (
-    ("sn_aia_tools_execution", "execution_plan_id", "tool request response"),
+    (CALL_LOG, "execution_plan_id", "tool request response"),
     (TASK, "execution_plan", "metadata output parent order target_document_id task_dependencies"),
     (MESSAGE, "execution_plan", "role message user_message message_sequence"),
     (TASK, "metadata output", "parent order"),

@@ -10,13 +10,14 @@ from ..common.errors import RecordError
 from ..common.json_text import Node
 from ..common.limits import check_depth, check_size
 from ..execution import Execution, own_id
+from . import kept
 from .transcripts.bodies import is_chat
 
 _PARTS = frozenset({"executionInputs", "executionOutputs", "executionMessages", "executionPlanDetails"})
 _WRAPPERS = ("output", "AgenticExecutionParserTool.output")
 _TOOL_CALL = frozenset({"name", "request", "response"})
 """The parser tool's whole entry under Tools."""
-_OWN_KEYS = ("id", "inputs", "gaps")
+_OWN_KEYS = ("id", "inputs", "gaps", kept.KEY)
 _NOT_INPUTS = frozenset(_OWN_KEYS + _WRAPPERS)
 _MAX_WRAPPINGS = 4
 
@@ -29,23 +30,28 @@ def from_capture(node: Node, default_id: str, source: str) -> Execution | None:
     envelope = _envelope(node, _MAX_WRAPPINGS)
     if envelope is None:
         return None
-    check_size(node.text)
+    check_size(envelope.text if kept.KEY in item else node.text)
     check_depth(envelope.value)
     text = jsontext.compact(envelope.text) if "\n" in envelope.text or "\r" in envelope.text else envelope.text
+    rows, turns = kept.read_kept(item[kept.KEY], source) if kept.KEY in item else ((), [])
     return Execution(
         id=own_id(item) or default_id,
         envelope=jsontext.escape_surrogates(text),
         inputs=_inputs(item),
         gaps=_gaps(item),
+        rows=rows,
+        turns=turns or (),
         source=source,
     )
 
 
-def capture_text(execution: Execution) -> str:
-    """The execution as one line of JSON, which every command reads back."""
+def capture_text(execution: Execution, *, with_rows: bool = False) -> str:
+    """The execution as one line of JSON, which every command reads back; `with_rows`, its rows or turns too."""
     own = {"id": execution.id, "inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
     head = jsontext.dumps({key: value for key, value in own.items() if value})
-    return f'{head[:-1]},"output":{jsontext.compact(execution.envelope)}}}'
+    source = kept.kept_of(execution) if with_rows else {}
+    tail = f',"{kept.KEY}":{jsontext.dumps(source)}' if source else ""
+    return f'{head[:-1]},"output":{jsontext.compact(execution.envelope)}{tail}}}'
 
 
 def _envelope(node: Node, wrappings: int) -> Node | None:

@@ -39,9 +39,14 @@ class Fields:
         return {name: everything[name] for name in _BUILT_IN}
 
     @cached_property
+    def payload(self) -> Any:
+        """The payload as data. The steps share its values, so it must not be changed."""
+        return payload_of(self.execution)
+
+    @cached_property
     def outline(self) -> dict[str, Any]:
         """The fields that the payload gives, which are cheap: `workflow`, `utterance`, `state`, `tools` and so on."""
-        payload = payload_of(self.execution)
+        payload = self.payload
         agents = list_at(payload, "executionOutputs", "agents")
         tools = [text_at(call, "name") for agent in agents for call in list_at(agent, "tools")]
         return {
@@ -57,7 +62,7 @@ class Fields:
     @cached_property
     def steps(self) -> list[Step]:
         """The execution's steps."""
-        return steps_of(self.execution)
+        return steps_of(self.execution, self.payload)
 
     @property
     def _own(self) -> dict[str, Any]:

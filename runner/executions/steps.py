@@ -22,9 +22,12 @@ FALLBACK = "FALLBACK"
 _UTTERANCE = ("executionInputs", "utterance")
 
 
-def steps_of(execution: Execution) -> list[Step]:
-    """The execution's steps in order. Each call and each message of the payload is one of them."""
-    payload = payload_of(execution)
+def steps_of(execution: Execution, payload: Any = None) -> list[Step]:
+    """The execution's steps in order. Each call and each message of the payload is one of them.
+
+    A caller that has already read the payload can pass it, to save reading it again.
+    """
+    payload = payload_of(execution) if payload is None else payload
     calls, messages = _calls(payload), _messages(payload)
     steps = _with_values(_source_steps(execution), calls)
     if execution.turns and _spoken(steps) == _spoken(messages):

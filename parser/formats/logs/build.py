@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from ...common.errors import FileError, RecordError
 from ...common.json_text import escape_surrogates
 from ...execution import Execution, Unreadable
-from ...log_tables import PLAN, TASK
+from ...log_tables import CALL_LOG, CALL_LOG_CAUSE, PLAN, TASK
 from ...payload import AgentRun, ExecutionOutputs, ExecutionPlanDetails, Payload, RunType, as_text
 from . import fields
 from .messages import read_messages, share_answers
@@ -54,7 +54,8 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
 def _gap_note(table: str, count: int, paths: list[str]) -> str:
     listed = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     subject = "1 execution has" if count == 1 else f"{count:,} executions have"
-    return f"{subject} gaps at {listed}. To fill them, export the rows of {table}, with all columns."
+    advice = CALL_LOG_CAUSE if table == CALL_LOG else f"To fill them, export the rows of {table}, with all columns."
+    return f"{subject} gaps at {listed}. {advice}"
 
 
 def _execution(plan: Plan) -> Execution:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 
-from ...log_tables import MESSAGE, PLAN, TASK, export_advice
+from ...log_tables import CALL_LOG, MESSAGE, PLAN, TASK, export_advice
 from ...payload import Message, Role, numbered
 from ...rows import Row
 from . import fields
@@ -12,6 +12,9 @@ from .plan import Plan
 from .tasks import Activity
 
 _ROLES = ("user", "agent", "user_profile", "history", "")
+_SEEN_TYPES = ("", "conversational", "error", "warning")
+_RESULT_TYPE = "conversation"
+"""The type of the results that tools and agents pass to one another."""
 _MOMENT = re.compile(r"(.{6,20}?)[ T,]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:\.\d+)?\s*([ap]m)?z?", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}\D\d\d\D\d\d")
 
@@ -36,6 +39,10 @@ def read_messages(plan: Plan, activities: list[Activity]) -> list[Message]:
         if row.values["role"] not in _ROLES:
             plan.lacks(MESSAGE, "executionMessages")
             plan.remarks.append(f"Messages with the role {row.values['role'][:40]!r} were left out.")
+        elif is_turn(row) and (kind := fields.text(row, "type")) not in _SEEN_TYPES:
+            plan.remarks.append(f"Messages of the type {kind[:40]!r} aren't known, and were taken as seen by the user.")
+        elif row.values["role"] == "agent" and _is_script_error(row) and not is_turn(row):
+            plan.remarks.append("Messages that hold a script's error, and no words for the user, were left out.")
     turns = [row for row in rows if is_turn(row)]
     if not turns:
         return numbered(_rebuilt(plan, activities))
@@ -46,12 +53,20 @@ def read_messages(plan: Plan, activities: list[Activity]) -> list[Message]:
 
 def is_turn(row: Row) -> bool:
     """Whether the user wrote or saw a message."""
-    return row.values["role"] in ("user", "agent") and not fields.text(row, "type")
+    if fields.text(row, "role") not in ("user", "agent") or fields.text(row, "type") == _RESULT_TYPE:
+        return False
+    return not _is_script_error(row) or bool(fields.text(row, "user_message"))
+
+
+def _is_script_error(row: Row) -> bool:
+    message = fields.text(row, "message")
+    is_likely = row.values["role"] == "agent" and '"lineNumber"' in message
+    return is_likely and fields.mapping(message).keys() >= {"fileName", "lineNumber"}
 
 
 def turn_in(row: Row) -> tuple[Role, str]:
     """Who sent a message, and its text."""
-    text = row.values["message"] or fields.text(row, "user_message")
+    text = ("" if _is_script_error(row) else fields.text(row, "message")) or fields.text(row, "user_message")
     return ("user", text) if row.values["role"] == "user" else ("agent", spoken(text))
 
 
@@ -104,7 +119,8 @@ def _rebuilt(plan: Plan, activities: list[Activity]) -> list[tuple[Role, str]]:
     if turns[-1] != ("agent", result):
         turns.append(("agent", result))
     lost_answer = any(action.is_talk and action.inputs["mode"] == ASK and not action.answer for action in actions[:-1])
-    for table, is_lacking in ((PLAN, not plan.row), (TASK, not activities), (MESSAGE, lost_answer)):
+    source_of_talk = CALL_LOG if CALL_LOG in plan.gaps else TASK
+    for table, is_lacking in ((PLAN, not plan.row), (source_of_talk, not activities), (MESSAGE, lost_answer)):
         if is_lacking:
             plan.lacks(table, "executionMessages")
     return turns

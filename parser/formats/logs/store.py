@@ -7,7 +7,19 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from ...common.errors import FileError
-from ...log_tables import COLUMNS, CUT_ADVICE, LINK, MEMBER, MESSAGE, PLAN, REQUIRED, ROUNDED_ID, TASK, export_advice
+from ...log_tables import (
+    CALL_LOG,
+    COLUMNS,
+    CUT_ADVICE,
+    LINK,
+    MEMBER,
+    MESSAGE,
+    PLAN,
+    REQUIRED,
+    ROUNDED_ID,
+    TASK,
+    export_advice,
+)
 from ...rows import Row
 from . import fields
 
@@ -28,6 +40,8 @@ class Logs:
         self._copies: dict[str, dict[str, list[Row]]] = {table: {} for table in COLUMNS}
         self._owned: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._plan_ids: set[str] = set()
+        self.logged_calls: dict[str, dict[str, Row]] = defaultdict(dict)
+        """The rows of the call log, by their plan and then their sys_id."""
 
     def add(self, rows: list[Row]) -> bool:
         """Takes the log rows among those of one file, all or none, and says whether there were any."""
@@ -36,6 +50,8 @@ class Logs:
             row.table = row.table or _table_in_name(row.file)
             if row.table in COLUMNS:
                 tables[row.table].append(row)
+            elif row.table == CALL_LOG:
+                self.logged_calls[fields.text(row, "execution_plan_id")][_key_of(row)] = row
         for table, members in tables.items():
             _check_columns(table, members)
             for row in members:
@@ -84,12 +100,16 @@ class Logs:
             self._note(str(loose[0].error(f"was left out, as its execution_plan is empty{more}.")))
 
     def _keep(self, table: str, row: Row) -> None:
-        key = row.values.get("sys_id") or repr(sorted(row.values.items()))
+        key = _key_of(row)
         self._copies[table].setdefault(key, []).append(row)
         if table in _OWNERS and row.values[_OWNERS[table]]:
             self._owned[table, row.values[_OWNERS[table]]][key] = None
         if table in (PLAN, TASK, MESSAGE):
             self._plan_ids.add(key if table == PLAN else row.values["execution_plan"])
+
+
+def _key_of(row: Row) -> str:
+    return row.values.get("sys_id") or repr(sorted(row.values.items()))
 
 
 def _table_in_name(file: str) -> str:

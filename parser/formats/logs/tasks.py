@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...log_tables import TASK, export_advice
+from ...log_tables import CALL_LOG, TASK, export_advice
 from ...payload import as_text
 from ...rows import Row
 from . import fields
@@ -113,7 +113,11 @@ def _activity(task: Row) -> Activity:
 def _note_missing_rows(plan: Plan, tasks: list[Row], activities: list[Activity]) -> None:
     known = {"", *(task.values["sys_id"] for task in tasks)}
     lacks_agents = _planned_turns(tasks) > sum(activity.is_agent for activity in activities)
-    if not tasks or lacks_agents or any(task.values["parent"] not in known for task in tasks):
+    logged_calls = plan.logs.logged_calls.get(plan.id, {}).values()
+    if logged_calls and not any(task.values["type"] == "tool" for task in tasks):
+        plan.rows.update((id(row), row) for row in logged_calls)
+        plan.lacks(CALL_LOG, "executionOutputs.agents", "executionPlanDetails.builtInTools")
+    elif not tasks or lacks_agents or any(task.values["parent"] not in known for task in tasks):
         plan.lacks(TASK, "executionOutputs.agents", "executionPlanDetails.builtInTools")
     if any(not action.is_talk for activity in activities if not activity.is_agent for action in activity.actions):
         plan.lacks(TASK, "executionOutputs.agents")
