@@ -5,15 +5,17 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from .common.errors import FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
+from .common.errors import BrokenEntry, FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
 from .common.files import reading
 from .common.folders import SourceFile, files_in
 from .execution import Execution, Unreadable
 from .formats.logs.store import Logs
 from .formats.recognise import EXPECTED, read_entry
+from .log_tables import CALL_LOG, COLUMNS
 from .readers import Entry, opened, read_content
 from .rows import Row
 
@@ -66,11 +68,16 @@ def readable(items: Iterable[Execution | Unreadable], sources: Sequence[str | Pa
 
 
 def only_plan(
-    items: Iterable[Execution | Unreadable], plan: str, *, by_prefix: bool = False, note: Note
+    items: Iterable[Execution | Unreadable],
+    plan: str,
+    *,
+    by_prefix: bool = False,
+    note: Note,
+    left_out: Callable[[str], None] = lambda _: None,
 ) -> Iterator[Execution]:
     """The execution whose id is `plan` or else, with `by_prefix`, the only one whose sys_id begins with it.
 
-    Damage that can't be a part of that execution is only told through `note`.
+    Damage that can't be a part of that execution is only told through `note`. `left_out` gets the other ids.
     """
     prefix = plan.lower() if by_prefix and _SYS_ID_PREFIX.fullmatch(plan) else None
     candidates: dict[str, Execution | Unreadable] = {}
@@ -91,6 +98,9 @@ def only_plan(
             raise error
         note(f"Left out, as only {plan} was asked for: {error}")
     if isinstance(chosen, Execution):
+        for other in (*ids, *(bad.id for bad in unreadable)):
+            if other != chosen.id:
+                left_out(other)
         yield chosen
     elif ids:
         raise MetricrigError(f"No execution has the id '{plan}'.{did_you_mean(plan, ids[:1000])} Found:{_lines(ids)}")
@@ -120,10 +130,10 @@ def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution 
         try:
             if file is None:
                 with reading(_STDIN):
-                    yield from _read_stream(sys.stdin.buffer, _STDIN, "stdin", logs, skipped)
+                    yield from _read_stream(sys.stdin.buffer, _STDIN, "stdin", logs, skipped, note)
                 continue
             with opened(file.path) as stream:
-                yield from _read_stream(stream, str(file.path), file.label, logs, skipped)
+                yield from _read_stream(stream, str(file.path), file.label, logs, skipped, note)
         except FileError as error:
             if file is None or file.named:
                 raise
@@ -155,7 +165,7 @@ def _files(sources: Sequence[str | Path]) -> list[SourceFile | None]:
 
 
 def _read_stream(
-    stream: BinaryIO, name: str, label: str, logs: Logs, skipped: list[str]
+    stream: BinaryIO, name: str, label: str, logs: Logs, skipped: list[str], note: Note
 ) -> Iterator[Execution | Unreadable]:
     """One file's executions. Its rows go to `logs`.
 
@@ -164,7 +174,7 @@ def _read_stream(
     held: list[Unreadable] = []
     rows: list[Row] = []
     has_table = has_execution = False
-    for content in read_content(stream, name):
+    for content in read_content(stream, name, partial(_leave_out, note=note)):
         for item in read_entry(content, label) if isinstance(content, Entry) else [content]:
             if isinstance(item, list):
                 has_table = True
@@ -189,6 +199,13 @@ def _read_stream(
         raise UnrelatedFile(name, f"isn't {EXPECTED}")
     elif rows and not any(row.table.startswith("sn_aia_") for row in rows):
         skipped.append(name)
+
+
+def _leave_out(entry: BrokenEntry, note: Note) -> None:
+    """A broken entry of an update set costs only a note, unless an execution may need it."""
+    if entry.table in COLUMNS or entry.table == CALL_LOG:
+        raise entry
+    note(f"Left out, as it isn't of a log table: {entry}")
 
 
 def _with_unique_ids(

@@ -31,17 +31,24 @@ class Step:
     echo: bool = False
     """Whether it is a message that only repeats the question or the answer of the FALLBACK call before it."""
 
+    lost_call: str = ""
+    """For a thought: the tool that it chose, if the source has no row of that call, so that the payload lacks it."""
+
     def to_dict(self) -> dict[str, Any]:
         """The step as `show --json` prints it. `unseen` names the keys whose values a script can't read."""
         is_call = self.kind == "call"
         content = {"name": self.name, "inputs": self.inputs, "output": self.output} if is_call else {"text": self.text}
         times = {"started": self.started, "seconds": self.seconds}
         unseen = [*(() if self.path else content), *(key for key, value in times.items() if value is not None)]
+        marks: dict[str, dict[str, Any]] = {
+            "call": {"failed": self.failed},
+            "thought": {"lost_call": self.lost_call or None},
+        }
         return {
             "kind": self.kind,
             "agent": self.agent,
             **content,
-            **({"failed": self.failed} if is_call else {"echo": self.echo}),
+            **marks.get(self.kind, {"echo": self.echo}),
             **times,
             "path": ".".join(map(str, self.path)) if self.path else None,
             "unseen": unseen,

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Unpack, get_args
 
-from metricrig.parser import sources
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
+from .executions.choosing import Where, load_chosen
 from .results.result import Result
 from .scoring.evaluation import Evaluation, run_test_of
 from .scoring.metric import load_metric
@@ -20,15 +20,20 @@ from .settings.envelope import ParserFault
 from .settings.resolve import Options, PathLike
 
 
-def load_executions(*paths: PathLike, plan: str | None = None) -> list[Execution]:
+def load_executions(*paths: PathLike, plan: str | None = None, where: Where = None) -> list[Execution]:
     """The executions in files or folders of any format that `metricrig parse` reads.
 
     What a partial export couldn't fill is in each execution's `gaps`.
 
+    Args:
+        paths: The sources.
+        plan: The whole id of the one execution that is wanted.
+        where: An encoded query over the executions' fields, as `--where` takes it.
+
     Raises:
-        MetricrigError: A source can't be read, or holds no execution.
+        MetricrigError: A source or the query can't be read, or there is no such execution.
     """
-    return sources.load_executions([os.fspath(path) for path in paths], plan=plan, note=lambda _: None)
+    return load_chosen([os.fspath(path) for path in paths], plan=plan, where=where)
 
 
 def score(

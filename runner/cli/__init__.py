@@ -15,6 +15,7 @@ from ..reports.terminal import note
 from ..sandbox.launch import start_early
 
 COMMANDS = (
+    "show",
     "run",
     "history",
     "init",

@@ -6,22 +6,26 @@ from pathlib import Path
 import click
 
 from metricrig.parser.common.files import decode, read_text
-from metricrig.parser.sources import load_executions
 
 from ..deploy.calibration.answer import probe_text, read_answer
 from ..deploy.calibration.findings import calibrate
+from ..executions.choosing import load_chosen
 from ..reports.calibration import calibration_lines
 from ..reports.results import as_json
 from ..reports.terminal import note, show
 from ..scoring.scorer import Scorer
+from .choosing import WHERE
 
 
 @click.command("calibrate")
 @click.argument("answer_file", metavar="[ANSWER]", required=False)
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@WHERE
 @click.option("--values", is_flag=True, help="Show the values that differ. They come from the execution.")
 @click.option("--json", "json_output", is_flag=True, help="Print the report as JSON.")
-def command(answer_file: str | None, sources: tuple[str, ...], values: bool, json_output: bool) -> None:
+def command(
+    answer_file: str | None, sources: tuple[str, ...], where: tuple[str, ...], values: bool, json_output: bool
+) -> None:
     """Check metricrig against your own instance.
 
     Alone, it prints a read-only probe to run once in the platform's Run Test. ANSWER is a file with the response that
@@ -44,7 +48,7 @@ def command(answer_file: str | None, sources: tuple[str, ...], values: bool, jso
     if answer.payload_fault and not sources:
         note(f"{answer.payload_fault} The rest of the answer is whole.")
     with Scorer(1) as scorer:
-        found = calibrate(scorer, answer, load_executions(sources, note=note) if sources else [])
+        found = calibrate(scorer, answer, load_chosen(sources, where=where, note=note) if sources else [])
     if json_output:
         click.echo(as_json(found.to_dict(values=values)))
     else:

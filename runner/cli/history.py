@@ -12,8 +12,9 @@ from ..results import history
 
 @click.command("history")
 @click.argument("run", required=False)
+@click.option("--full", is_flag=True, help="Print the request, the tools and the log whole.")
 @click.option("--json", "json_output", is_flag=True, help="Print JSON.")
-def command(run: str | None, json_output: bool) -> None:
+def command(run: str | None, full: bool, json_output: bool) -> None:
     """List this folder's past test runs, or reopen one.
 
     Each `metricrig run` is kept in .metricrig/: the newest 200, up to 50 MB.
@@ -29,7 +30,7 @@ def command(run: str | None, json_output: bool) -> None:
         if json_output:
             click.echo(as_json(result.to_dict()))
         else:
-            show([*detail_lines(result), *response_lines(result)])
+            show([*detail_lines(result, full=full), *response_lines(result, full=full)])
         return
     runs = history.past_runs()
     if json_output:

@@ -1,19 +1,20 @@
 """`metricrig parse`: shows or saves executions as a metric script receives them."""
 
 import json
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from metricrig.parser.common import json_text as jsontext
-from metricrig.parser.common.files import safe_name, write_text
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import MAX_PROBLEMS, shape_problems
-from metricrig.parser.sources import readable
 from metricrig.parser.tree import tree_lines
 
-from ..executions.choosing import read_chosen
+from ..executions.choosing import stream_chosen
+from ..executions.saving import ExecutionFolder
 from ..reports import terminal
 from ..reports.terminal import note
 from .choosing import PLAN, WHERE
@@ -30,6 +31,7 @@ from .choosing import PLAN, WHERE
     metavar="DIR",
     help="Write one indented file for each execution.",
 )
+@click.option("--rows", is_flag=True, help="Keep the source's rows or turns, for `show` and for sn_aia queries.")
 @click.option("--redact", is_flag=True, help="Replace e-mail addresses, phone numbers and tokens with stand-ins.")
 @click.option(
     "--redact-pattern",
@@ -44,6 +46,7 @@ def command(
     where: tuple[str, ...],
     tree: bool,
     out: Path | None,
+    rows: bool,
     redact: bool,
     patterns: tuple[str, ...],
 ) -> None:
@@ -59,27 +62,31 @@ def command(
       metricrig parse exports/ > executions.jsonl
       metricrig parse update_set.xml --redact --out executions/
     """
-    executions = readable(read_chosen(sources, plan=plan, where=where, by_prefix=True, note=note), sources)
+    redactor = None
     if redact or patterns:
         from metricrig.parser.redact import Redactor
 
-        executions = map(Redactor(patterns).execution, executions)
+        redactor = Redactor(patterns)
+    executions = stream_chosen(sources, plan=plan, where=where, by_prefix=True, note=note)
     told: set[str] = set()
-    for total, execution in enumerate(executions, 1):
-        _note_shape(execution, told)
-        if out:
-            write_text(out / f"{safe_name(execution.id)}.json", jsontext.indent(capture_text(execution)) + "\n")
-        if tree:
-            _print_tree(execution, first=total == 1)
-        elif not out:
-            click.echo(jsontext.escape_controls(capture_text(execution)))
+    with ExecutionFolder(out, sources, with_rows=rows, note=note) if out else nullcontext() as folder:
+        for total, original in enumerate(executions, 1):
+            redacted = redactor.execution(replace(original, rows=(), turns=())) if redactor else None
+            execution = redacted or original
+            _note_shape(execution, told)
+            if folder:
+                folder.save(original, redacted)
+            if tree:
+                _print_tree(execution, first=total == 1)
+            elif not folder:
+                click.echo(jsontext.escape_controls(capture_text(execution, with_rows=rows)))
     if out:
         note(f"Wrote {terminal.count(total, 'execution')} to {out}")
 
 
 def _note_shape(execution: Execution, told: set[str]) -> None:
     """Tells each problem once, at the first execution that has it."""
-    if execution.rows or len(told) >= 2 * MAX_PROBLEMS:
+    if len(told) >= 2 * MAX_PROBLEMS:
         return
     for problem in shape_problems(execution.envelope):
         if problem not in told:

@@ -7,17 +7,18 @@ import click
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
-from metricrig.parser.sources import load_executions
 
 from ..diagnosis.explanation import explain as explanation_of
+from ..executions.choosing import load_chosen
 from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, response_lines
-from ..reports.terminal import count, note, shorten, show
+from ..reports.terminal import count, note, show
 from ..results import history
 from ..scoring.evaluation import NO_EXECUTION, Evaluated, run_test_of
 from ..scoring.metric import load_metric
 from ..settings.envelope import ParserFault
 from ..settings.file import settings_path
+from .choosing import PLAN, WHERE
 from .options import PATH, Shared, shared_options
 from .watch import once_or_watching
 
@@ -27,10 +28,12 @@ MAX_LISTED = 30
 @click.command("run")
 @click.argument("script", metavar="METRIC.js", type=PATH)
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
-@click.option("--plan", metavar="ID", help="The execution to score, where there are several.")
+@PLAN
+@WHERE
 @click.option("--parser", type=click.Choice(get_args(ParserFault)), help="Try a failed parser, or none.")
 @click.option("--explain", is_flag=True, help="Show what was read, and the lines that didn't run.")
 @click.option("--brief", is_flag=True, help="Leave out the request and the tools.")
+@click.option("--full", is_flag=True, help="Print the request, the tools and the log whole.")
 @click.option("--watch", is_flag=True, help="Run again at each change. Implies --brief.")
 @click.option("--json", "json_output", is_flag=True, help="Print the whole result as JSON.")
 @shared_options
@@ -38,9 +41,11 @@ def command(
     script: Path,
     sources: tuple[str, ...],
     plan: str | None,
+    where: tuple[str, ...],
     parser: ParserFault | None,
     explain: bool,
     brief: bool,
+    full: bool,
     watch: bool,
     json_output: bool,
     shared: Shared,
@@ -51,13 +56,13 @@ def command(
 
     \b
     Examples:
-      metricrig run right_record.js logs/ --plan 0123456789abcdef0123456789abcdef
+      metricrig run right_record.js logs/ --plan 01234567
       metricrig run right_record.js run.json --input expected_record=INC0010023
       metricrig run right_record.js run.json --as string --explain
       metricrig run final_state.js run.json --tables incident.csv --brief
       metricrig run right_record.js --parser error
     """
-    if not sources and not parser:
+    if not sources and (where or not parser):
         raise click.UsageError("Name a SOURCE to score: a file, a folder, or - for standard input.")
     if watch and "-" in sources:
         raise click.UsageError("--watch can't read standard input again. Save it to a file.")
@@ -68,7 +73,9 @@ def command(
             paths += [script, settings_path(script), *map(Path, sources), *shared.paths]
             metric = load_metric(script, shared.options())
             paths += metric.paths
-            execution = _only(load_executions(sources, plan=plan, note=note)) if sources else NO_EXECUTION
+            execution = NO_EXECUTION
+            if sources:
+                execution = _only(load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note))
             if metric.inputs_file and not metric.inputs_file.row_for(execution.id):
                 note(f"{metric.inputs_file.path} has no inputs for the execution {execution.id}.")
             done = scorer.score_one(run_test_of(metric, execution, parser, explain=explain))
@@ -76,7 +83,7 @@ def command(
                 history.remember(done.result)
             except MetricrigError as error:
                 note(f"This run isn't kept in the history. {error}")
-            _show(done, brief=brief or watch, json_output=json_output)
+            _show(done, brief=brief or (watch and not full), full=full, json_output=json_output)
             if shared.strict and done.result.warnings:
                 note(f"--strict: {count(len(done.result.warnings), 'warning')}.")
                 return 1
@@ -88,17 +95,18 @@ def command(
 def _only(executions: list[Execution]) -> Execution:
     if len(executions) == 1:
         return executions[0]
-    lines = [f"The sources hold {len(executions):,} executions. Choose one with --plan ID, or score all with `eval`:"]
-    for execution in executions[:MAX_LISTED]:
-        inputs = execution.payload.get("executionInputs") if isinstance(execution.payload, dict) else None
-        utterance = str(inputs.get("utterance") or "") if isinstance(inputs, dict) else ""
-        lines.append(f"  {execution.id}  {shorten(utterance, 42)}".rstrip())
+    from ..reports.executions import listing_lines
+
+    lines = [
+        f"The sources hold {len(executions):,} executions. Choose one with --plan or --where, or use `eval` for all:",
+        *map(click.unstyle, listing_lines(executions[:MAX_LISTED], indent="  ")),
+    ]
     if len(executions) > MAX_LISTED:
-        lines.append(f"  and {len(executions) - MAX_LISTED:,} more, which `metricrig parse` prints")
+        lines.append(f"  and {len(executions) - MAX_LISTED:,} more, which `metricrig show` lists")
     raise MetricrigError("\n".join(lines))
 
 
-def _show(done: Evaluated, *, brief: bool, json_output: bool) -> None:
+def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> None:
     metric, result, explanation = done.evaluation.metric, done.result, None
     if done.evaluation.coverage and done.watched:
         explanation = explanation_of(metric.script, done.watched.observations, done.hits)
@@ -108,8 +116,8 @@ def _show(done: Evaluated, *, brief: bool, json_output: bool) -> None:
         return
     names = [indicator.name for indicator in metric.settings.indicators]
     lines = [
-        *detail_lines(result, brief=brief),
+        *detail_lines(result, brief=brief, full=full),
         *(explanation_lines(explanation) if explanation else ()),
-        *response_lines(result, names=names, passed=result.passed),
+        *response_lines(result, names=names, passed=result.passed, full=full),
     ]
     show(lines)

@@ -5,16 +5,18 @@ from pathlib import Path
 import click
 
 from metricrig.parser.common.files import write_text
-from metricrig.parser.sources import load_executions
 
 from ..deploy.declarations import declarations
+from ..executions.choosing import load_chosen
 from ..reports.terminal import note
+from .choosing import WHERE
 
 
 @click.command("types")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@WHERE
 @click.option("--out", type=Path, metavar="FILE", help="Write them here, and not to standard output.")
-def command(sources: tuple[str, ...], out: Path | None) -> None:
+def command(sources: tuple[str, ...], where: tuple[str, ...], out: Path | None) -> None:
     """Print the declarations with which VS Code completes and checks a metric.
 
     They describe the payload and the server API and, from each SOURCE, every tool's real inputs and output. They hold
@@ -26,7 +28,7 @@ def command(sources: tuple[str, ...], out: Path | None) -> None:
     """
     if out and not out.name.endswith(".d.ts"):
         raise click.BadParameter("the file's name must end in .d.ts, as in metricrig.d.ts.", param_hint="--out")
-    text = declarations(load_executions(sources, note=note) if sources else ())
+    text = declarations(load_chosen(sources, where=where, note=note) if sources else ())
     if out:
         write_text(out, text)
         note(f"Wrote {out}")

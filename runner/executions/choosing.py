@@ -1,6 +1,6 @@
 """Chooses among the executions of some sources: one by its id, or those that match a query."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,13 @@ Where = str | Sequence[str] | None
 
 
 def read_chosen(
-    sources: Sequence[str | Path], *, plan: str | None = None, where: Where = (), by_prefix: bool = False, note: Note
+    sources: Sequence[str | Path],
+    *,
+    plan: str | None = None,
+    where: Where = (),
+    by_prefix: bool = False,
+    note: Note,
+    left_out: Callable[[str], None] = lambda _: None,
 ) -> Iterator[Execution | Unreadable]:
     """The chosen executions, as they are read. No query can tell if an unreadable one matches, so it is among them.
 
@@ -26,18 +32,26 @@ def read_chosen(
         where: What the executions must match.
         by_prefix: Whether `plan` may be the first 8 or more digits of a sys_id.
         note: Is told what was skipped or is missing.
+        left_out: Is told the id of each execution that wasn't chosen.
 
     Raises:
         MetricrigError: A source or a query can't be read, no execution has a field of the query, or none is chosen.
     """
     items: Iterable[Execution | Unreadable] = read_sources(sources, note=note)
     if plan is not None:
-        items = only_plan(items, plan, by_prefix=by_prefix, note=note)
+        items = only_plan(items, plan, by_prefix=by_prefix, note=note, left_out=left_out)
     if texts := [where] if isinstance(where, str) else where:
         from .query import Query  # The grammar of queries is slow to import.
 
-        items = _matching(items, [Query(text) for text in texts])
+        items = _matching(items, [Query(text) for text in texts], left_out)
     return iter(items)
+
+
+def stream_chosen(
+    sources: Sequence[str | Path], *, plan: str | None = None, where: Where = (), by_prefix: bool = False, note: Note
+) -> Iterator[Execution]:
+    """What `read_chosen` gives, but at least one execution. Those that can't be read are an error after the last."""
+    return readable(read_chosen(sources, plan=plan, where=where, by_prefix=by_prefix, note=note), sources)
 
 
 def load_chosen(
@@ -48,11 +62,13 @@ def load_chosen(
     by_prefix: bool = False,
     note: Note = lambda _: None,
 ) -> list[Execution]:
-    """What `read_chosen` gives, as a list of at least one execution. One that can't be read is an error."""
-    return list(readable(read_chosen(sources, plan=plan, where=where, by_prefix=by_prefix, note=note), sources))
+    """What `stream_chosen` gives, as a list."""
+    return list(stream_chosen(sources, plan=plan, where=where, by_prefix=by_prefix, note=note))
 
 
-def _matching(items: Iterable[Execution | Unreadable], queries: list["Query"]) -> Iterator[Execution | Unreadable]:
+def _matching(
+    items: Iterable[Execution | Unreadable], queries: list["Query"], left_out: Callable[[str], None]
+) -> Iterator[Execution | Unreadable]:
     """Nothing is passed on until every field has been seen, so that a misspelt one costs no work and writes nothing."""
     held: list[Execution | Unreadable] = []
     tested = matched = 0
@@ -61,6 +77,7 @@ def _matching(items: Iterable[Execution | Unreadable], queries: list["Query"]) -
             tested += 1
             answers = [query.test(item) for query in queries]  # Each query must see each execution's fields.
             if not all(answers):
+                left_out(item.id)
                 continue
             matched += 1
         held.append(item)

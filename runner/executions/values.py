@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +21,6 @@ class Value:
     """Its key or position in the value that holds it; `""` at the top."""
     data: Any
     """For JSON text, the data in that text."""
-    expression: str
-    """The JavaScript that gives `data`."""
     is_json_text: bool
     members: Sequence["Value"]
 
@@ -31,18 +29,32 @@ def script_path(path: str | Sequence[str | int], root: str = "payload") -> str:
     """A dotted path, or its keys and positions, as JavaScript: `payload.executionOutputs.agents[0]`."""
     if isinstance(path, str):
         path = [int(key) if key.isascii() and key.isdecimal() else key for key in path.split(".")]
-    return root + "".join(f".{key}" if _IDENTIFIER.fullmatch(str(key)) else f"[{json.dumps(key)}]" for key in path)
+    return root + "".join(
+        f".{key}" if is_identifier(key) else f"[{json.dumps(key, ensure_ascii=False)}]" for key in path
+    )
 
 
-def unfold(data: Any, expression: str, key: str | int = "", depth: int = _MAX_DEPTH) -> Value:
+def is_identifier(key: str | int) -> bool:
+    """Whether a script can write the key after a dot."""
+    return bool(_IDENTIFIER.fullmatch(str(key)))
+
+
+def unfold(data: Any, key: str | int = "", depth: int = _MAX_DEPTH) -> Value:
     """The value as a tree, which goes on into any text that is a JSON object or list."""
     inner = _parsed(data)
-    is_json_text = inner is not None
-    if is_json_text:
-        data, expression = inner, f"JSON.parse({expression})"
+    data = data if inner is None else inner
     pairs = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
-    members = [unfold(member, script_path([name], expression), name, depth - 1) for name, member in pairs if depth]
-    return Value(key, data, expression, is_json_text, members)
+    return Value(key, data, inner is not None, [unfold(member, name, depth - 1) for name, member in pairs if depth])
+
+
+def find_values(value: Value, text: str, expression: str = "payload") -> Iterator[tuple[str, Value]]:
+    """Each value whose key or whose own text contains `text`, in any case, with the JavaScript that reads it."""
+    expression = f"JSON.parse({expression})" if value.is_json_text else expression
+    own = "" if value.members else value.data if isinstance(value.data, str) else jsontext.dumps(value.data)
+    if any(text.casefold() in one.casefold() for one in (own, value.key) if isinstance(one, str)):
+        yield expression, value
+    for member in value.members:
+        yield from find_values(member, text, script_path([member.key], expression))
 
 
 def _parsed(data: Any) -> Any:

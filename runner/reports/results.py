@@ -1,20 +1,19 @@
 """A result in the terminal: the Run Test panel, and the parts of it that other commands show."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
-from metricrig.parser.tree import tree_lines
-
+from ..executions.values import unfold
 from ..results.result import Failure, LogLine, Result
 from ..results.warning import ScriptWarning
 from .terminal import paint, safe, width, wrap
+from .tools import folded_tool_lines, whole_tool_lines
+from .values import folded, whole
 
 MAX_LOG_LINES = 200
-MAX_TREE_LINES = 200
-TOOL_DEPTH = 9
-"""Where a tool's name, inputs and output stand in the parser's response."""
+_MAX_DATA_LINES = 10
 
 
 def number(value: float | None) -> str:
@@ -37,30 +36,23 @@ def heading(title: str) -> str:
     return "\n" + paint(title, "strong")
 
 
-def detail_lines(result: Result, *, brief: bool = False) -> Iterator[str]:
-    """The request and the tools, unless it is to be brief; then the log."""
+def detail_lines(result: Result, *, brief: bool = False, full: bool = False) -> Iterator[str]:
+    """The request and the tools, unless it is to be brief; then the log. Long values are folded unless it is full."""
     yield paint(f"Run Test: {result.metric} on {result.execution}", "strong")
     if not brief and not (result.error and result.error.kind == "syntax"):
-        yield from _request_lines(result)
+        yield heading("Request")
+        for name, value in result.request.items():
+            yield from _data(name, value, "  ", full=full)
+        yield heading("Tools")
+        yield from whole_tool_lines(result.tools) if full else folded_tool_lines(result.tools)
     if result.logs:
         yield heading("Log")
-        yield from log_lines(result.logs, "  ", MAX_LOG_LINES)
+        yield from log_lines(result.logs, "  ", len(result.logs) if full else MAX_LOG_LINES)
 
 
-def _request_lines(result: Result) -> Iterator[str]:
-    yield heading("Request")
-    yield from _tree(result.request, "  ")
-    yield heading("Tools")
-    for call in result.tools:
-        yield "  " + paint(call.name, "strong")
-        exchange = {"request": call.request, "response": call.response}
-        lines = list(_tree(exchange, "  "))
-        yield from lines if len(lines) <= MAX_TREE_LINES else _tree(exchange, "  ", TOOL_DEPTH)
-        if len(lines) > MAX_TREE_LINES:
-            yield paint("  Deep values are folded. --json has them, and so has `parse --tree`.", "faint")
-
-
-def response_lines(result: Result, *, names: Sequence[str] = (), passed: bool | None = None) -> Iterator[str]:
+def response_lines(
+    result: Result, *, names: Sequence[str] = (), passed: bool | None = None, full: bool = False
+) -> Iterator[str]:
     """The warnings and the response. They come last, where a terminal leaves them in view."""
     if result.warnings:
         yield heading("Warnings")
@@ -69,9 +61,9 @@ def response_lines(result: Result, *, names: Sequence[str] = (), passed: bool | 
     yield heading("Response")
     if result.error:
         yield from error_lines(result.error, "  ")
-    yield from indicator_lines(result, "  ", names)
+    yield from indicator_lines(result, "  ", names, full=full)
     if result.generated_response is not None:
-        yield from _tree({"generated_response": result.generated_response}, "  ")
+        yield from _data("generated_response", result.generated_response, "  ", full=full)
     yield ""
     if result.error:
         yield paint(f"Failed: {result.error.kind}", "bad")
@@ -82,7 +74,7 @@ def response_lines(result: Result, *, names: Sequence[str] = (), passed: bool | 
         yield paint(f"Score: {number(result.score)}{verdict}", "bad" if passed is False else "good")
 
 
-def indicator_lines(result: Result, indent: str, names: Sequence[str] = ()) -> Iterator[str]:
+def indicator_lines(result: Result, indent: str, names: Sequence[str] = (), *, full: bool = False) -> Iterator[str]:
     """Each indicator, with its justification."""
     for index, indicator in enumerate(result.indicators):
         name = names[index] if index < len(names) else f"Indicator {index + 1}"
@@ -91,9 +83,9 @@ def indicator_lines(result: Result, indent: str, names: Sequence[str] = ()) -> I
         else:
             yield indent + paint(f"{name}: error (could not evaluate, so not counted)", "warn")
         if indicator.value:
-            yield wrap(_cut(indicator.value), indent + "  ")
+            yield wrap(indicator.value if full else _cut(indicator.value), indent + "  ")
         if indicator.additional_info:
-            yield from _tree({"additionalInfo": indicator.additional_info}, indent + "  ")
+            yield from _data("additionalInfo", indicator.additional_info, indent + "  ", full=full)
 
 
 def error_lines(error: Failure, indent: str) -> Iterator[str]:
@@ -138,5 +130,10 @@ def _cut(text: str, limit: int = 4000) -> str:
     return text if len(text) <= limit else f"{text[:limit]}... ({len(text) - limit:,} more characters are in --json)"
 
 
-def _tree(value: Any, indent: str, depth: int = sys.maxsize) -> Iterator[str]:
-    return (indent + safe(line) for line in tree_lines(value, width=width() - len(indent), depth=depth))
+def _data(name: str, data: Any, indent: str, *, full: bool) -> Iterator[str]:
+    """A value as a tree. A long one is folded instead, so that the justification above it stays in view."""
+    value, room = unfold(data), width() - len(indent)
+    lines = list(islice(whole(value, name, room), None if full else _MAX_DATA_LINES + 1))
+    if not full and len(lines) > _MAX_DATA_LINES:
+        lines = [safe(name), *(f"  {line}" for line in folded(value, room - 2, _MAX_DATA_LINES - 1))]
+    return (indent + line for line in lines)

@@ -26,7 +26,8 @@ def test_a_large_payload_is_folded_and_brief_leaves_it_out():
     write("m.js", script("gs.info('noted');"))
     write("run.json", record(output={"rows": [{"n": n} for n in range(500)]}))
     output = cli("run", "m.js", "run.json").stdout
-    assert 'output: {"rows": [{"n": 0}' in output
+    assert "tools[0] Look up order: {rows: [{n: 0}, +499 more]}" in output
+    assert "[499]: {n: 499}" in cli("run", "m.js", "run.json", "--full").stdout
     assert len(output.splitlines()) < 100
     brief = cli("run", "m.js", "run.json", "--brief").stdout
     assert ("noted" in brief, "Tools" in brief) == (True, False)
@@ -39,7 +40,7 @@ def test_a_misspelt_command_gets_the_nearest():
 def test_several_executions_are_listed_until_one_is_chosen():
     write("m.js", script())
     write_records("runs.jsonl", [record("first", "Reset my password"), record("second")])
-    assert "  first  Reset my password\n" in cli("run", "m.js", "runs.jsonl", status=2).stderr
+    assert "  first   1      Reset my password\n" in cli("run", "m.js", "runs.jsonl", status=2).stderr
     assert json.loads(cli("run", "m.js", "runs.jsonl", "--plan", "second", "--json").stdout)["execution"] == "second"
 
 

@@ -83,7 +83,7 @@ def read_actions(tasks: list[Row], scratchpad: list[dict[str, Any]]) -> tuple[li
             action.seen_in.add(kind)
             action.task = task
             actions.append(action)
-    noted = [action for action in map(_chosen_by, scratchpad) if action]
+    noted = [action for action in map(chosen_by, scratchpad) if action]
     named = max(len(chosen), sum(not action.is_talk for action in noted))
     calls = [action for action in actions if not action.is_talk]
     return _with_scratchpad(actions, noted), named > len(calls) or any(call.is_bare for call in calls)
@@ -113,7 +113,7 @@ def _with_scratchpad(actions: list[Action], noted: list[Action]) -> list[Action]
 
 def _action_in(task: Row, kind: str) -> Action | None:
     if kind == "gen_ai":
-        return _chosen_by(fields.mapping(task_result(task)))
+        return chosen_by(fields.mapping(task_result(task)))
     return _tool_call(task) if kind == "tool" else _communication(task) if kind == "communicator" else None
 
 
@@ -146,7 +146,7 @@ def task_result(task: Row) -> Any:
     return {} if result is None else result
 
 
-def _chosen_by(thought: dict[str, Any]) -> Action | None:
+def chosen_by(thought: dict[str, Any]) -> Action | None:
     """The action that a piece of reasoning chose, unless it chose to finish."""
     chosen = thought.get("Action")
     name = as_text(chosen.get("Name") if isinstance(chosen, dict) else chosen).strip()

@@ -1,16 +1,18 @@
 """The steps that log rows tell of: with the agents' thoughts and the times, which the payload leaves out."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
+from typing import Any
 
 from ...log_tables import MESSAGE, TASK
 from ...payload import as_text
 from ...rows import Row
 from ...steps import Step, call_path
 from . import fields
-from .actions import Action, task_result
+from .actions import Action, chosen_by, task_result
 from .messages import is_turn, share_answers, turn_in
 from .plan import Plan
 from .store import Logs
@@ -41,32 +43,51 @@ def message_times(rows: Sequence[Row]) -> dict[str, list[str]]:
 
 def _steps_of(activity: Activity, turn: int | None) -> Iterator[Step]:
     agent = activity.name or _PLANNER
-    thinking = {id(task): text for task in activity.children if (text := _thought_in(task))}
+    thoughts = deque(_thoughts(activity, agent, turn))
+    has_reasoning_rows = bool(thoughts)
     places = {id(task): place for place, task in enumerate(activity.children)}
-    reached = 0
-
-    def thoughts(stop: int) -> Iterator[Step]:
-        for task in activity.children[reached:stop]:
-            if id(task) in thinking:
-                started, seconds = _times(task)
-                yield Step(
-                    kind="thought", agent=agent, turn=turn, text=thinking[id(task)], started=started, seconds=seconds
-                )
-
     for position, action in enumerate(activity.actions):
-        stop = max(reached, places.get(id(action.task), -1) + 1)
-        yield from thoughts(stop)
-        reached = stop
-        if action.thought and not thinking:
+        while thoughts and thoughts[0][0] <= places.get(id(action.task), -1):
+            yield thoughts.popleft()[1]
+        if action.thought and not has_reasoning_rows:
             yield Step(kind="thought", agent=agent, turn=turn, text=action.thought)
         if turn is not None:
             yield _call(action, agent, turn, position)
         elif action.is_talk:
             yield Step(kind="agent", agent=agent, text=action.prompt)
             yield from [Step(kind="user", text=action.answer)] if action.answer else []
-    yield from thoughts(len(activity.children))
+    yield from (thought for _, thought in thoughts)
+    yield from _thoughts_without_rows(activity, turn)
     if activity.result:
         yield Step(kind="agent", agent=agent, turn=turn, text=activity.result)
+
+
+def _thoughts(activity: Activity, agent: str, turn: int | None) -> Iterator[tuple[int, Step]]:
+    """The thoughts that have rows, each with the position of its row among the activity's tasks."""
+    tasks = activity.children
+    for place, task in enumerate(tasks):
+        if text := _thought_in(task):
+            step = Step(kind="thought", agent=agent, turn=turn, text=text)
+            step.started, step.seconds = _times(task)
+            later = (tasks[index].values["type"] for index in range(place + 1, len(tasks)))
+            is_followed = next((kind for kind in later if kind in ("tool", "gen_ai")), "") == "tool"
+            if activity.lacks_calls and task.values["type"] == "gen_ai" and not is_followed:
+                step.lost_call = _tool_chosen_by(fields.mapping(task_result(task)))
+            yield place, step
+
+
+def _thoughts_without_rows(activity: Activity, turn: int | None) -> Iterator[Step]:
+    """The end of the scratchpad, where an export stops before the agent did."""
+    told = {_thought_in(task) for task in activity.children} | {action.thought for action in activity.actions}
+    untold = takewhile(lambda note: as_text(note.get("Thought")) not in told, reversed(activity.scratchpad))
+    for note in reversed(list(untold)):
+        if text := as_text(note.get("Thought")):
+            yield Step(kind="thought", agent=activity.name, turn=turn, text=text, lost_call=_tool_chosen_by(note))
+
+
+def _tool_chosen_by(thought: dict[str, Any]) -> str:
+    action = chosen_by(thought)
+    return action.name if action and not action.is_talk else ""
 
 
 def _call(action: Action, agent: str, turn: int, position: int) -> Step:
@@ -107,7 +128,7 @@ def _times(row: Row | None) -> tuple[str | None, float | None]:
     end = _moment(row, "end_time") or _moment(row, "sys_updated_on")
     milliseconds = fields.integer(row, "execution_time_ms") if row else None
     elapsed = int((end - start).total_seconds()) if start and end and end >= start else None
-    return start and f"{start.isoformat()}Z", elapsed if milliseconds is None else milliseconds / 1000
+    return f"{start.isoformat()}Z" if start else None, elapsed if milliseconds is None else milliseconds / 1000
 
 
 def _moment(row: Row | None, column: str) -> datetime | None:

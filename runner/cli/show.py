@@ -1,0 +1,74 @@
+"""`metricrig show`."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import click
+
+from metricrig.parser.common import json_text as jsontext
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.execution import Execution
+
+from ..executions.choosing import stream_chosen
+from ..executions.fields import Fields
+from ..reports.executions import found_lines, listing_lines
+from ..reports.story import Story
+from ..reports.terminal import count, note, paint, show
+from .choosing import PLAN, WHERE
+
+
+@click.command("show")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@PLAN
+@WHERE
+@click.option("--find", metavar="TEXT", help="Print how a script reads each value or key that has this text.")
+@click.option("--full", is_flag=True, help="Cut nothing short.")
+@click.option("--json", "json_output", is_flag=True, help="Print each execution's fields and steps as a line of JSON.")
+def command(
+    sources: tuple[str, ...], plan: str | None, where: tuple[str, ...], find: str | None, full: bool, json_output: bool
+) -> None:
+    """Read what an agent did, step by step, or list several executions.
+
+    \b
+    Examples:
+      metricrig show logs/
+      metricrig show logs/ --where "failed_calls>0"
+      metricrig show logs/ --plan 01234567
+      metricrig show logs/ --plan 01234567 --find INC0010023
+    """
+    if find is not None and json_output:
+        raise click.UsageError("--find prints paths, not JSON. Leave out --json.")
+    errors: list[MetricrigError] = []
+    executions = _until_error(stream_chosen(sources, plan=plan, where=where, by_prefix=True, note=note), errors)
+    first = list(islice(executions, 2))
+    if json_output:
+        for execution in chain(first, executions):
+            click.echo(jsontext.escape_controls(jsontext.dumps(Fields(execution).overview())))
+    elif first and find is not None:
+        _show_found(chain(first, executions), find, full=full, with_ids=len(first) > 1)
+    elif len(first) == 1:
+        show(Story(Fields(first[0]), full=full).lines())
+    elif first:
+        lines = list(listing_lines(chain(first, executions), full=full))
+        show(lines)
+        note(f"{count(len(lines) - 1, 'execution')}. --plan ID tells the steps of one.")
+    if errors:
+        raise errors[0]
+
+
+def _until_error(executions: Iterator[Execution], errors: list[MetricrigError]) -> Iterator[Execution]:
+    """What could be read is shown before the error about what couldn't."""
+    try:
+        yield from executions
+    except MetricrigError as error:
+        errors.append(error)
+
+
+def _show_found(executions: Iterator[Execution], text: str, *, full: bool, with_ids: bool) -> None:
+    is_found = False
+    for execution in executions:
+        if lines := list(found_lines(execution, text, full=full)):
+            is_found = True
+            show([paint(f"Execution {execution.id}", "faint"), *lines] if with_ids else lines)
+    if not is_found:
+        note(f"No value or key of the payload has '{text}'. Thoughts and times aren't in the payload.")
