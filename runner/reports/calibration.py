@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from ..deploy.calibration.findings import Calibration
+from ..deploy.calibration.findings import QUESTIONS, Calibration
 from .terminal import count, paint, safe, shorten, table_lines, wrap
 
 MAX_LISTED = 40
@@ -42,6 +42,8 @@ def _engine_lines(found: Calibration) -> Iterator[str]:
         for one in in_order
     ]
     yield from table_lines(["Question", "The instance", "metricrig"], rows, "  ")
+    if len(found.engine) < len(QUESTIONS):
+        yield "  The probe could read no row of sys_user, so it didn't ask about fields."
 
 
 def _payload_lines(found: Calibration, *, values: bool) -> Iterator[str]:

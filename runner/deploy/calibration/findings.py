@@ -62,6 +62,7 @@ class Calibration:
     scope: str | None
     release: str | None
     engine: Sequence[EngineAnswer]
+    """Those about fields are left out where the probe could read no user."""
     differences: Sequence[Difference] | None
     """None where no logs were given to rebuild the payload from."""
     gaps: Sequence[str] = ()
@@ -105,8 +106,9 @@ def calibrate(scorer: Scorer, answer: Answer, executions: Sequence[Execution]) -
             (name for name in ("xanadu", "yokohama", "zurich", "australia") if name in facts.build.lower()), None
         ),
         engine=[
-            EngineAnswer(question=question, platform=facts.answers.get(name, "not asked"), ours=ours[name])
+            EngineAnswer(question=question, platform=facts.answers[name], ours=ours[name])
             for name, question in QUESTIONS.items()
+            if name in facts.answers
         ],
         differences=differences(answer.payload, rebuilt.payload, rebuilt.gaps) if rebuilt else None,
         gaps=rebuilt.gaps if rebuilt else (),

@@ -31,17 +31,20 @@
         },
         'get-value': function () { return typeof context.getValue; },
         'input-type': function () { return typeof currentInputs.executionplansysid; },
-        'real-arrays': function () { return Array.isArray(parsed.envelope.payload.executionMessages); },
-        'field-type': function () { return typeof user().user_name + ' ' + typeof user().getValue('user_name'); },
-        'true-field': function () { return [user().active == true, user().active == 'true', user().getValue('active')]; },
-        'empty-field': function () { return [!user().middle_name, user().getValue('middle_name') === null]; },
-        'field-methods': function () { return typeof user().user_name.toLowerCase + ' ' + typeof user().user_name.length; }
+        'real-arrays': function () { return Array.isArray(parsed.envelope.payload.executionMessages); }
     };
-    var userRow = null;
+    var FIELD_QUESTIONS = {
+        'field-type': function () { return typeof user.user_name + ' ' + typeof user.getValue('user_name'); },
+        'true-field': function () { return [user.active == true, user.active == 'true', user.getValue('active')]; },
+        'empty-field': function () { return [!user.middle_name, user.getValue('middle_name') === null]; },
+        'field-methods': function () { return typeof user.user_name.toLowerCase + ' ' + typeof user.user_name.length; }
+    };
+    var user = attempt(findUser, null);
     var parsed = attempt(readEnvelope, {form: 'unreadable', envelope: null});
 
     var answers = {};
-    for (var question in QUESTIONS) answers[question] = attempt(answerTo(question), 'throws');
+    ask(QUESTIONS);
+    if (user) ask(FIELD_QUESTIONS);
     var facts = {
         form: parsed.form,
         scope: attempt(function () { return String(gs.getCurrentScopeName()); }, ''),
@@ -80,20 +83,19 @@
     }
 
     /** An active user who has no middle name: a row with a true field and an empty one. */
-    function user() {
-        if (userRow) return userRow;
+    function findUser() {
         var row = new GlideRecord('sys_user');
         row.addEncodedQuery('active=true^middle_nameISEMPTY^user_nameISNOTEMPTY');
         row.setLimit(1);
         row.query();
-        if (!row.next()) throw new Error('no such user');
-        userRow = row;
-        return row;
+        return row.next() ? row : null;
     }
 
-    /** @param {string} question */
-    function answerTo(question) {
-        return function () { return String(QUESTIONS[question]()); };
+    /** @param {Record<string, () => unknown>} questions */
+    function ask(questions) {
+        Object.keys(questions).forEach(function (name) {
+            answers[name] = attempt(function () { return String(questions[name]()); }, 'throws');
+        });
     }
 
     /**

@@ -34,11 +34,12 @@ def found(text, *logs):
     [("object", "global"), ("string", "x_acme"), ("wrapped-object", "global"), ("wrapped-string", "sn_a")],
 )
 def test_metricrig_agrees_with_itself_and_names_the_settings(form, scope):
+    write("m.metric.yaml", {"tables": {"sys_user": [{"user_name": "one", "middle_name": "", "active": True}]}})
     calibration = found(response(form=form, scope=scope), record("b" * 32), record(PLAN, output=AWKWARD))
     assert calibration.differences == []
     assert calibration.settings == {"as": form, "scope": scope, "mode": "es2021"}
-    assert set(calibration.facts.answers) == set(QUESTIONS)
-    assert [one.ours for one in calibration.engine if "field" in one.question.lower()].count("throws") == 0
+    assert [one.platform for one in calibration.engine] == [one.ours for one in calibration.engine]
+    assert [one.question for one in calibration.engine] == list(QUESTIONS.values())
 
 
 @pytest.mark.parametrize(
