@@ -23,3 +23,15 @@ export const now: number;
 
 /** The seed of `Math.random`. */
 export const seed: number;
+
+/** The platform's release, where the settings name one. */
+export const release: string | null;
+
+/** The parser's output as JSON text; empty where it is missing. */
+export const envelope: string;
+
+/** The steps that lead from the parser's output to each of the execution's gaps. */
+export const gaps: string[][];
+
+/** One thing that the watch probe is to do otherwise; usually empty. */
+export const whatIf: string;

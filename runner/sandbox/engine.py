@@ -21,6 +21,7 @@ from ..script.callees import callees_at
 from ..script.handover import handover_of
 from ..script.syntax import HOOKS
 from ..settings.envelope import EnvelopeForm
+from .gaps import GapUses, gap_paths
 from .jobs import Job, Program, Reply, timeout_message
 from .observation import Observation
 from .units import Layout, Place, Unit, prepare_include, prepare_script
@@ -66,6 +67,7 @@ class Engine:
         self._logs: list[LogLine] = []
         self._log_room = MAX_LOG_BYTES
         self._warnings: dict[ScriptWarning, None] = {}
+        self._gaps = GapUses(job.program.script, job.delivery)
         self._hits: dict[str, int] = {}
         self._observations: list[Observation] = []
         self._includes: list[str] = []
@@ -125,7 +127,7 @@ class Engine:
 
     def _execute(self) -> str:
         program, delivery = self._job.program, self._job.delivery
-        setup = _setup_json(program, delivery.form, self._unit, self._layout.add(self._unit))
+        setup = _setup_json(program, delivery.form, delivery.gaps, self._unit, self._layout.add(self._unit))
         envelope = delivery.envelope or ""
         if envelope and delivery.form.startswith("wrapped"):
             envelope = f'{{"output":{envelope}}}'
@@ -199,6 +201,9 @@ class Engine:
             self._warn("unknown-name", f"{changes['message']} A catch hid the error. {_UNKNOWN_NAME_HINT}", stack)
         return changes
 
+    def _touch_gap(self, gap: int, stack: str, may_be_idle: bool) -> bool:
+        return self._gaps.note(gap, self._place(stack), may_be_idle=may_be_idle)
+
     def _count(self, **hits: int) -> None:
         self._hits = hits
 
@@ -226,7 +231,7 @@ class Engine:
             indicators=returned.indicators,
             generated_response=returned.generated_response,
             error=self._failure,
-            warnings=[*self._warnings, *returned.warnings],
+            warnings=[*self._warnings, *self._gaps.warnings(), *returned.warnings],
             logs=list(self._logs),
             duration_ms=round(((self._ended or _Times.now()).elapsed - self._started.elapsed) * 1000, 2),
             tools=list(self._host.tools),
@@ -240,6 +245,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "include": Engine._include,
     "caller": Engine._calling_file,
     "caught": Engine._caught,
+    "gap": Engine._touch_gap,
     "hits": Engine._count,
     "observe": Engine._observe,
 }
@@ -251,10 +257,10 @@ def _boot() -> str:
 
 
 @lru_cache(maxsize=32)
-def _setup_json(program: Program, form: EnvelopeForm, unit: Unit, padding: int) -> str:
+def _setup_json(program: Program, form: EnvelopeForm, gaps: tuple[str, ...], unit: Unit, padding: int) -> str:
     core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
-    core |= {"release": program.release, "whatIf": program.what_if}
-    probes = [f"./{probe}" for probe in sorted(program.probes)]
+    core |= {"release": program.release, "whatIf": program.what_if, "gaps": gap_paths(gaps, form)}
+    probes = [f"./{probe}" for probe in sorted(program.probes | {"gaps"} if gaps else program.probes)]
     return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})
 
 

@@ -47,6 +47,8 @@ class Delivery:
     inputs: str
     """`currentInputs`, as JSON text."""
     rows: Sequence[Row] = ()
+    gaps: tuple[str, ...] = ()
+    """The payload paths whose use draws the warning `missing-source`."""
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,12 @@ class Evaluation:
         except BadInput as problem:
             return self._refused(str(problem))
         delivery = Delivery(
-            execution=self.execution.id, envelope=self.envelope, form=self.form, inputs=inputs, rows=self.execution.rows
+            execution=self.execution.id,
+            envelope=self.envelope,
+            form=self.form,
+            inputs=inputs,
+            rows=self.execution.rows,
+            gaps=() if self.parser or self.probes else tuple(self.execution.gaps),
         )
         program = _with_probes(self.metric.program, self.probes, self.what_if) if self.probes else self.metric.program
         return Job(program, self.metric.instance, delivery)

@@ -1,0 +1,76 @@
+"""The host's side of the gap probe, `gaps.js`: which gaps a script used, and the warning `missing-source` for them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from metricrig.parser.gaps import tables_for
+
+from ..results.result import PARSER_TOOL
+from ..results.warning import ScriptWarning
+from ..script.flow import line_that_searches, only_holds
+from ..script.source import Script
+from ..settings.envelope import EnvelopeForm
+from .jobs import Delivery
+from .units import Place
+
+MAX_FIELDS_NAMED = 4
+
+
+def gap_paths(gaps: Sequence[str], form: EnvelopeForm) -> list[list[str]]:
+    """Each gap as the steps that lead to it from the parser's output."""
+    start = ("output", "payload") if form.startswith("wrapped") else ("payload",)
+    return [[*start, *gap.split(".")] for gap in gaps]
+
+
+class GapUses:
+    """The gaps that one evaluation has used, by the file and line of their first use."""
+
+    def __init__(self, script: Script, delivery: Delivery) -> None:
+        self._script = script
+        self._delivery = delivery
+        self._first_uses: dict[str, tuple[str, int | None]] = {}
+
+    def note(self, number: int, place: Place | None, *, may_be_idle: bool) -> bool:
+        """Takes in that a gap was touched, and tells whether that is a use. A read into an unused variable isn't."""
+        gap = self._delivery.gaps[number]
+        if may_be_idle and place and only_holds(place.script, gap.rpartition(".")[2]):
+            return False
+        self._first_uses.setdefault(gap, (place.script.file, place.line) if place else (self._script.file, None))
+        return True
+
+    def warnings(self) -> list[ScriptWarning]:
+        """One for each line that used any gap."""
+        uses = self._first_uses.copy()  # An overdue script is still running.
+        is_text = self._delivery.gaps and self._delivery.form.endswith("string")
+        if is_text and (searching := line_that_searches(self._script, f"{PARSER_TOOL}.output")):
+            uses = dict.fromkeys(self._delivery.gaps, (self._script.file, searching)) | uses
+        by_line = defaultdict(list)
+        for gap, place in uses.items():
+            by_line[place].append(gap)
+        return [
+            ScriptWarning(code="missing-source", message=self._message(gaps), file=file, line=line)
+            for (file, line), gaps in by_line.items()
+        ]
+
+    def _message(self, gaps: list[str]) -> str:
+        exported = {row.table for row in self._delivery.rows}
+        tables = []
+        for needed in map(tables_for, gaps):
+            absent = [table for table in needed if table not in exported]
+            tables += absent or [f"the missing rows of {table}" for table in needed[-1:]]
+        fields = list(dict.fromkeys(map(_as_code, gaps)))
+        if len(fields) > MAX_FIELDS_NAMED + 1:
+            fields[MAX_FIELDS_NAMED:] = [f"{len(fields) - MAX_FIELDS_NAMED} more fields"]
+        return (
+            f"The export couldn't fill {_listed(fields)}, so the platform's score may differ. Export "
+            f"{_listed(list(dict.fromkeys(tables))) or 'its other tables'} too, or put `allow: [missing-source]` in "
+            "the settings."
+        )
+
+
+def _as_code(gap: str) -> str:
+    return "payload" + "".join("[i]" if step.isdecimal() or step == "*" else f".{step}" for step in gap.split("."))
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,84 @@
+"""Where a value goes in a script, as far as its variables show."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from .scopes import Tree, callee, tree_of
+from .source import Script
+from .syntax import Node, children, key_of, operator_of, part, string_value, text_of, unwrapped
+
+_DEFAULTS = ("string", "number", "null", "undefined", "true", "false", "array", "object")
+_SEARCHES_ITSELF = ("indexOf", "lastIndexOf", "includes", "match", "matchAll", "search", "split", "toLowerCase")
+_SEARCHES_ITS_ARGUMENT = ("test", "exec")
+
+
+def uses_of(tree: Tree, expression: Node) -> Iterator[Node]:
+    """Each place where an expression's value is put to use, past the variables and defaults that only pass it on."""
+    pending, seen = [expression], set()
+    while pending:
+        node = pending.pop()
+        if node.id in seen:
+            continue
+        seen.add(node.id)
+        if (next_holders := _passed_on(tree, node)) is None:
+            yield node
+        else:
+            pending += next_holders
+
+
+@lru_cache(maxsize=64)
+def only_holds(script: Script, key: str) -> bool:
+    """Whether the script reads this key of any object only into variables that it then never uses."""
+    tree = tree_of(script.syntax)
+    reads = list(tree.members.get(key, ()))
+    names = [node for node in tree.find("shorthand_property_identifier_pattern") if text_of(node) == key]
+    names += [part(node, "value") for node in tree.find("pair_pattern") if text_of(part(node, "key")) == key]
+    bindings = [tree.binding(name) for name in names]
+    if not (reads or names) or not all(bindings):
+        return False
+    reads += [reference for binding in bindings if binding for reference in binding.references]
+    return not any(use for read in reads for use in uses_of(tree, read))
+
+
+@lru_cache(maxsize=64)
+def line_that_searches(script: Script, key: str) -> int | None:
+    """The first line that searches, as text, the value which the script reads under this key."""
+    tree = tree_of(script.syntax)
+    reads = [*tree.members.get(key, ())]
+    reads += [tree.user(tree.parent(node)) for node in tree.find("string") if _is_argument(tree, node, key)]
+    lines = [script.syntax.line(use) for read in reads for use in uses_of(tree, read) if _is_searched(tree, use)]
+    return min(lines, default=None)
+
+
+def _passed_on(tree: Tree, node: Node) -> list[Node] | None:
+    """The expressions that have this one's value next. None where the value is used here."""
+    user = tree.user(node)
+    if user.type == "expression_statement":
+        return []
+    if user.type == "ternary_expression" and not tree.is_part(node, "condition"):
+        return [user]
+    if operator_of(user) in ("||", "??") and (tree.is_part(node, "right") or _is_default(part(user, "right"))):
+        return [user]
+    if user.type == "assignment_expression" and tree.is_part(node, "left"):
+        return []
+    if user.type == "assignment_expression" and (binding := tree.binding(part(user, "left"))):
+        return [user, *binding.references]
+    if user.type == "variable_declarator" and (binding := tree.binding(part(user, "name"))):
+        return binding.references
+    return None
+
+
+def _is_default(node: Node) -> bool:
+    return unwrapped(node).type in _DEFAULTS and (node.type == "string" or not children(node))
+
+
+def _is_argument(tree: Tree, string: Node, key: str) -> bool:
+    """As in `context.getValue(key)`."""
+    return string_value(string) == key and tree.parent(string).type == "arguments"
+
+
+def _is_searched(tree: Tree, use: Node) -> bool:
+    user = tree.user(use)
+    if user.type == "arguments":
+        return key_of(callee(tree.parent(user))) in _SEARCHES_ITS_ARGUMENT
+    return key_of(user) in _SEARCHES_ITSELF
