@@ -3,7 +3,7 @@
 
 const { now } = require('runtime/host');
 const { warn } = require('runtime/bridge');
-const { addMethods, callable, complete } = require('runtime/members');
+const { addMethods, complete, javaClass, staticMethod } = require('runtime/members');
 const { DAY, Moment, formats, momentOf, moments, patternOf, timeOf, timeOfDay, wholeNumber } = require('dates/moment');
 
 const INTERNAL = 'yyyy-MM-dd HH:mm:ss';
@@ -30,14 +30,10 @@ class GlideDateTime {
     else moment.time = now;
   }
 
-  /**
-   * The GlideDuration of end minus start.
-   * @param {object} start
-   * @param {object} end
-   */
-  static subtract(start, end) {
+  /** The GlideDuration of end minus start. */
+  static subtract = staticMethod('GlideDateTime.subtract', (start, end) => {
     return new (require('dates/glide-duration'))(timeOf(end) - timeOf(start));
-  }
+  });
 
   /** @param {any} value Text in UTC, a GlideDateTime or milliseconds. */
   setValue(value) {
@@ -280,4 +276,4 @@ for (const [suffix, local] of /** @type {const} */ ([
 }
 complete('GlideDateTime', GlideDateTime.prototype);
 
-module.exports = callable(GlideDateTime);
+module.exports = javaClass(GlideDateTime);

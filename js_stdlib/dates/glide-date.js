@@ -2,7 +2,7 @@
 'use strict';
 
 const GlideDateTime = require('dates/glide-date-time');
-const { callable } = require('runtime/members');
+const { javaClass } = require('runtime/members');
 const { formats, momentOf, patternOf, timeOfDay } = require('dates/moment');
 
 /** @param {object} date */
@@ -88,4 +88,4 @@ class GlideDate extends GlideDateTime {
   }
 }
 
-module.exports = callable(GlideDate);
+module.exports = javaClass(GlideDate);

@@ -3,7 +3,7 @@
 
 const { ask, warn } = require('runtime/bridge');
 const GlideDateTime = require('dates/glide-date-time');
-const { callable } = require('runtime/members');
+const { javaClass } = require('runtime/members');
 const { DAY, momentOf, timeOf } = require('dates/moment');
 
 const DURATION = /^\s*(?:(\d+) )?(\d+):(\d\d?):(\d\d?)\s*$/;
@@ -67,4 +67,4 @@ class GlideDuration extends GlideDateTime {
   }
 }
 
-module.exports = callable(GlideDuration);
+module.exports = javaClass(GlideDuration);

@@ -2,12 +2,25 @@
 'use strict';
 
 const { now } = require('runtime/host');
+const { unemulated } = require('runtime/bridge');
 const GlideDateTime = require('dates/glide-date-time');
-const { addMethods, callable } = require('runtime/members');
-const { formats, momentOf, timeOfDay } = require('dates/moment');
+const { addMethods, javaClass } = require('runtime/members');
+const { checkLanguage, formats, momentOf, timeOfDay } = require('dates/moment');
 
 /** @type {Record<string, string>} The letter of a date pattern that reads each part. */
 const PARTS = { HourOfDay: 'H', Hour: 'K', Minutes: 'm' };
+
+/**
+ * The pattern of a named style. An unknown one is `medium`.
+ * @param {unknown} style
+ * @param {unknown} [language]
+ */
+function timePatternOf(style, language) {
+  checkLanguage(language);
+  const name = String(style).toLowerCase();
+  if (name === 'long' || name === 'full') unemulated(`GlideTime's style '${name}', which names the time zone`);
+  return name === 'short' ? 'h:mm a' : 'h:mm:ss a';
+}
 
 class GlideTime extends GlideDateTime {
   /** @param {unknown} [milliseconds] After midnight in UTC. By default, the present. */
@@ -52,6 +65,36 @@ class GlideTime extends GlideDateTime {
     return this.getInternalFormattedLocalTime();
   }
 
+  /** @param {unknown} style */
+  getDisplayValueEx(style) {
+    return this.getDisplayValueLang(style);
+  }
+
+  /**
+   * @param {unknown} style
+   * @param {unknown} [language]
+   */
+  getDisplayValueLang(style, language) {
+    return momentOf(this).format(timePatternOf(style, language), true);
+  }
+
+  /**
+   * @param {unknown} text
+   * @param {unknown} style
+   */
+  setDisplayValueEx(text, style) {
+    this.setDisplayValueLang(text, style);
+  }
+
+  /**
+   * @param {unknown} text
+   * @param {unknown} style
+   * @param {unknown} [language]
+   */
+  setDisplayValueLang(text, style, language) {
+    momentOf(this).read(text, { local: true, pattern: timePatternOf(style, language) });
+  }
+
   getSeconds() {
     return Number(this.getByFormat('s'));
   }
@@ -68,4 +111,4 @@ for (const [part, letter] of Object.entries(PARTS)) {
   }
 }
 
-module.exports = callable(GlideTime);
+module.exports = javaClass(GlideTime);

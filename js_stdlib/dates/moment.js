@@ -83,13 +83,18 @@ function timeOf(other) {
   return momentOf(require('runtime/truthiness').fields.has(other) ? other.getGlideObject() : other).time;
 }
 
+/** @param {unknown} language Any but English fails the evaluation. */
+function checkLanguage(language) {
+  if (language && !/^en\b/i.test(String(language))) unemulated(`dates in the language '${language}'`);
+}
+
 /**
  * The pattern of a named style. An unknown one is `medium`.
  * @param {unknown} style
  * @param {unknown} [language]
  */
 function patternOf(style, language) {
-  if (language && !/^en\b/i.test(String(language))) unemulated(`dates in the language '${language}'`);
+  checkLanguage(language);
   return STYLES[String(style).toLowerCase()] ?? String(STYLES.medium);
 }
 
@@ -108,4 +113,6 @@ function wholeNumber(value) {
   return Math.trunc(Number(value));
 }
 
-module.exports = { DAY, Moment, formats, momentOf, moments, patternOf, timeOf, timeOfDay, wholeNumber };
+module.exports = {
+  DAY, Moment, checkLanguage, formats, momentOf, moments, patternOf, timeOf, timeOfDay, wholeNumber,
+};

@@ -87,6 +87,7 @@ const methods = {
   },
 
   dateDiff(start, end, asSeconds) {
+    /** @type {any} */
     const duration = require('dates/glide-date-time').subtract(displayed(start), displayed(end));
     return asSeconds ? String(Math.trunc(duration.getNumericValue() / 1000)) : duration.getDurationValue();
   },

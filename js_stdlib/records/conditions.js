@@ -1,6 +1,7 @@
 /** A query as a script builds it, call by call, and the GlideQueryCondition that each call returns. */
 'use strict';
 
+const { hooks } = require('runtime/host');
 const { warn } = require('runtime/bridge');
 const { complete } = require('runtime/members');
 
@@ -65,13 +66,34 @@ function encode(pieces) {
 }
 
 /** @param {Piece} piece */
-function encodeOne({ field, operator = '', value, text, table, own, theirs, pieces = [], sort, descending }) {
+function encodeOne({ field, operator = '', value, text, table, own, theirs, pieces, sort, descending }) {
   if (sort) return `ORDERBY${descending ? 'DESC' : ''}${sort}`;
   if (table) {
-    warn('unverified', "How the platform writes a join in an encoded query isn't documented.");
-    return [`SUBQUERY${own},${theirs ?? ''},${table}`, encode(pieces), 'ENDSUBQUERY'].filter(Boolean).join('^');
+    return [`SUBQUERY${own},${theirs ?? ''},${table}`, encode(pieces ?? []), 'ENDSUBQUERY'].filter(Boolean).join('^');
   }
+  if (pieces) return `(${encode(pieces)})`;
   return text ?? `${field}${ENCODED[operator] ?? operator}${String(value).replaceAll('^', '^^')}`;
+}
+
+/**
+ * The pieces as an encoded query that the script is given.
+ * @param {Piece[]} pieces
+ */
+function encodeForScript(pieces) {
+  if (pieces.some((piece) => piece.table)) {
+    warn('unverified', "How the platform writes a join in an encoded query isn't documented.");
+  }
+  return encode(pieces);
+}
+
+/**
+ * Tells `--explain` of a query that has run.
+ * @param {string} table
+ * @param {Piece[]} pieces
+ * @param {number} count Of its rows or groups.
+ */
+function noteQuery(table, pieces, count) {
+  hooks.queried?.(table, encode(pieces), count);
 }
 
 class GlideQueryCondition {
@@ -96,4 +118,4 @@ class GlideQueryCondition {
 }
 complete('GlideQueryCondition', GlideQueryCondition.prototype);
 
-module.exports = { GlideQueryCondition, encode, pieceOf, textOf };
+module.exports = { GlideQueryCondition, encodeForScript, noteQuery, pieceOf, textOf };

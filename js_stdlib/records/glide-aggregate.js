@@ -2,8 +2,8 @@
 'use strict';
 
 const { ask, unemulated, warn } = require('runtime/bridge');
-const { encode, pieceOf, textOf } = require('records/conditions');
-const { addMethods, callable, scoped } = require('runtime/members');
+const { encodeForScript, noteQuery, pieceOf, textOf } = require('records/conditions');
+const { addMethods, javaClass, scoped } = require('runtime/members');
 const { Queryable, cursorOf, elementOf, withFields } = require('records/queryable');
 
 /**
@@ -13,6 +13,7 @@ const { Queryable, cursorOf, elementOf, withFields } = require('records/queryabl
  * @property {string[]} group_by
  * @property {boolean} by_measured_fields
  * @property {string[] | null} trend
+ * @property {boolean} [weekdays_by_year]
  * @property {string[][]} having
  * @property {string[][]} largest_first
  *
@@ -97,10 +98,19 @@ class GlideAggregate extends Queryable {
   /**
    * @param {unknown} field
    * @param {unknown} interval
+   * @param {unknown} [width] In intervals.
    */
-  addTrend(field, interval) {
+  addTrend(field, interval, width) {
+    if (Number(width ?? 1) !== 1) unemulated('a trend whose groups are wider than one interval');
     planOf(this).trend = [textOf(field), textOf(interval)];
   }
+
+  /** @param {unknown} isOn False joins the years of a trend by `dayofweek`. */
+  setIntervalYearIncluded(isOn) {
+    planOf(this).weekdays_by_year = !!isOn;
+  }
+
+  setAggregateWorkflow() {}
 
   /** @param {unknown[]} values `(kind, operator, value)` or `(kind, field, operator, value)`. */
   addHaving(...values) {
@@ -121,6 +131,7 @@ class GlideAggregate extends Queryable {
     const cursor = cursorOf(this);
     const groups = ask('tables.aggregates.summarize', { table: cursor.table, pieces: cursor.pieces, ...planOf(this) });
     cursor.start(groups.slice(...(cursor.window ?? [])), 'query');
+    noteQuery(cursor.table, cursor.pieces, cursor.results.length);
   }
 
   next() {
@@ -175,12 +186,26 @@ class GlideAggregate extends Queryable {
     return field === 'timeref' ? this.getValue(field) : (this.getElement(field)?.getDisplayValue() ?? null);
   }
 
+  /** The conditions, and then the grouping. */
+  getEncodedQuery() {
+    const { pieces } = cursorOf(this);
+    const { group_by, measures, trend } = planOf(this);
+    const sorted = pieces.flatMap((piece) => piece.sort ?? []);
+    const mayGroup = !group_by.length && measures.some(([, field]) => field);
+    if (group_by.length > 1 || sorted.length || trend || mayGroup) {
+      warn('unverified', "An aggregate's getEncodedQuery() is documented only for one groupBy and no order.");
+    }
+    const order = group_by.filter((name) => !sorted.includes(name)).map((sort) => ({ sort }));
+    const groups = [...new Set([...group_by, ...sorted])].map((name) => `GROUPBY${name}`);
+    return [encodeForScript([...pieces, ...order]), ...groups].filter(Boolean).join('^');
+  }
+
   /** The query that finds the rows of the current group. */
   getAggregateEncodedQuery() {
     const keys = Object.entries(groupOf(this)?.values ?? {});
     if (planOf(this).trend) unemulated("the encoded query of a trend's group");
     const own = keys.map(([name, text]) => pieceOf([name, text ? '=' : 'ISEMPTY', text]));
-    return encode([...cursorOf(this).pieces.filter((piece) => !piece.sort), ...own]);
+    return encodeForScript([...cursorOf(this).pieces.filter((piece) => !piece.sort), ...own]);
   }
 
   getQuery() {
@@ -194,4 +219,4 @@ class GlideAggregate extends Queryable {
 addMethods(GlideAggregate.prototype, { _query: GlideAggregate.prototype.query, _next: GlideAggregate.prototype.next });
 scoped('GlideAggregate', GlideAggregate.prototype);
 
-module.exports = callable(GlideAggregate);
+module.exports = javaClass(GlideAggregate);

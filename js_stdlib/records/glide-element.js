@@ -1,6 +1,7 @@
 /** `GlideElement`: one field of whichever row its record stands on. It is an object that converts to its value. */
 'use strict';
 
+const { stringify } = require('runtime/host');
 const { ask, unemulated, warn } = require('runtime/bridge');
 const { PROBES, scoped, standIn } = require('runtime/members');
 const { addAccessChecks, cursorOf, elementOf } = require('records/queryable');
@@ -51,7 +52,7 @@ function memberOf(state, name) {
   if (isReference && cursor.field(walked)?.table) return elementOf(cursor, walked);
   // `link`, `search` and their like are methods of a string too, but are far more likely to be meant as fields.
   if (name in String.prototype && !(isReference && /^(link|anchor|search|sub|big|small|bold|fixed)$/.test(name))) {
-    return textMember(cursor.text(path), name);
+    return textMember(state, name);
   }
   const method = standIn('GlideElement', name);
   if (method || PROBES.includes(name)) return method;
@@ -59,22 +60,52 @@ function memberOf(state, name) {
 }
 
 /**
- * @param {any} text
+ * @param {State} state
  * @param {string} name
  */
-function textMember(text, name) {
+function textMember({ cursor, path }, name) {
+  /** @type {any} */
+  const text = cursor.text(path);
   if (require('runtime/scope').scopeHere() !== 'global') {
     warn('unverified', `A field is known to have a string's ${name} only in global scope. Call toString() first.`);
     return undefined;
   }
-  if (!text) return undefined;
-  return typeof text[name] === 'function' ? text[name].bind(text) : text[name];
+  if (text) return typeof text[name] === 'function' ? text[name].bind(text) : text[name];
+  if (name !== 'length') {
+    const fact = `${cursor.table}.${path} is empty in this row, and an empty field has no ${name}()`;
+    warn('field-object', `${fact}. Call toString() first, which gives ''.`);
+  }
+  return undefined;
 }
+
+/** @type {WeakSet<Cursor>} The records of which JSON.stringify has lost a field. Each is warned of once. */
+const losing = new WeakSet();
+/** @type {unknown} The element whose `toJSON` was the last thing that was read of any. */
+let offeredToJson;
+
+/** @param {State} state */
+function warnOfLoss({ cursor, path }) {
+  if (losing.has(cursor)) return;
+  losing.add(cursor);
+  const fact = `JSON.stringify wrote the field ${cursor.table}.${path} as {}, not as ${quoted(cursor.text(path))}`;
+  warn('field-object', `${fact}, because a field is an object. Call its toString() first.`);
+}
+
+/** @param {string} text */
+const quoted = (text) => stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
 
 /** @type {ProxyHandler<GlideElement>} */
 const walking = {
-  get: (target, name, receiver) =>
-    typeof name === 'symbol' || name in target ? Reflect.get(target, name, receiver) : memberOf(stateOf(target), name),
+  get(target, name, receiver) {
+    offeredToJson = name === 'toJSON' ? target : undefined;
+    const isOwn = typeof name === 'symbol' || name in target;
+    return isOwn ? Reflect.get(target, name, receiver) : memberOf(stateOf(target), name);
+  },
+  // JSON.stringify asks for `toJSON`, and then for the keys unless a replacer has put something else in their place.
+  ownKeys(target) {
+    if (offeredToJson === target) warnOfLoss(stateOf(target));
+    return Reflect.ownKeys(target);
+  },
   set: () => unemulated('setting a field through a reference'),
 };
 
@@ -131,7 +162,11 @@ class GlideElement {
   }
 
   getEscapedValue() {
-    return require('system/glide-string-util').escapeHTML(this.toString());
+    const text = this.toString();
+    if (/[^ -~]|["\\/]/.test(text)) {
+      warn('unverified', 'getEscapedValue is documented only for an apostrophe. The rest is escaped as in JSON here.');
+    }
+    return stringify(text).slice(1, -1).replaceAll("'", "\\'");
   }
 
   /** The referenced record. For an empty reference it is a record that isn't valid. */

@@ -2,7 +2,7 @@
 'use strict';
 
 const { ask } = require('runtime/bridge');
-const { callable, complete } = require('runtime/members');
+const { complete, javaClass, staticMethod } = require('runtime/members');
 const { cursorOf } = require('records/queryable');
 
 class GlideFilter {
@@ -19,14 +19,9 @@ class GlideFilter {
     this.#title = String(title ?? '');
   }
 
-  /**
-   * @param {object} record
-   * @param {unknown} query
-   * @param {unknown} [matchAll]
-   */
-  static checkRecord(record, query, matchAll) {
-    return new GlideFilter(query).match(record, matchAll);
-  }
+  static checkRecord = staticMethod('GlideFilter.checkRecord', (record, query, matchAll) =>
+    new GlideFilter(query).match(record, matchAll),
+  );
 
   /**
    * @param {object} record
@@ -57,4 +52,4 @@ class GlideFilter {
 }
 complete('GlideFilter', GlideFilter.prototype);
 
-module.exports = callable(GlideFilter);
+module.exports = javaClass(GlideFilter);

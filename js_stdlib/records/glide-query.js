@@ -2,7 +2,7 @@
 'use strict';
 
 const { ask, unemulated } = require('runtime/bridge');
-const { pieceOf } = require('records/conditions');
+const { noteQuery, pieceOf } = require('records/conditions');
 const { complete } = require('runtime/members');
 const Optional = require('records/optional');
 const Stream = require('records/stream');
@@ -176,7 +176,7 @@ class GlideQuery {
   }
 
   withAcls() {
-    ask('system.is_allowed');
+    ask('users.is_allowed');
     return this;
   }
 
@@ -193,8 +193,11 @@ class GlideQuery {
   #rows(names) {
     const { table, pieces, limit } = this.#plan;
     this.#check(names);
-    const search = () =>
-      Stream.fromArray(ask('tables.records.query', { table, pieces, window: limit === null ? null : [0, limit] }));
+    const search = () => {
+      const handles = ask('tables.records.query', { table, pieces, window: limit === null ? null : [0, limit] });
+      noteQuery(table, pieces, handles.length);
+      return Stream.fromArray(handles);
+    };
     return Stream.fromArray([0])
       .flatMap(search)
       .map((handle) => ask('tables.glide_query.row', { table, handle, names }));
@@ -205,6 +208,7 @@ class GlideQuery {
     const { table, pieces, measures, groups, having, limit } = this.#plan;
     this.#check([]);
     const found = ask('tables.glide_query.groups', { table, pieces, measures, group_by: groups, having });
+    noteQuery(table, pieces, found.length);
     return found.slice(0, limit ?? undefined);
   }
 

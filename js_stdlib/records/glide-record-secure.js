@@ -3,14 +3,14 @@
 
 const { ask } = require('runtime/bridge');
 const GlideRecord = require('records/glide-record');
-const { callable } = require('runtime/members');
+const { javaClass } = require('runtime/members');
 
 class GlideRecordSecure extends GlideRecord {
   /** @param {unknown} table */
   constructor(table) {
     super(table);
-    ask('system.is_allowed');
+    ask('users.is_allowed');
   }
 }
 
-module.exports = callable(GlideRecordSecure);
+module.exports = javaClass(GlideRecordSecure);

@@ -1,9 +1,10 @@
 /** `GlideRecord`: a query on one table, and a cursor over its rows. Writes last for one evaluation. */
 'use strict';
 
+const { hooks } = require('runtime/host');
 const { ask, warn } = require('runtime/bridge');
-const { pieceOf, textOf } = require('records/conditions');
-const { addMethods, callable, scoped } = require('runtime/members');
+const { noteQuery, pieceOf, textOf } = require('records/conditions');
+const { addMethods, javaClass, scoped } = require('runtime/members');
 const { Queryable, addAccessChecks, cursorOf, elementOf, fieldNames, withFields } = require('records/queryable');
 
 /** @typedef {import('records/cursor')} Cursor */
@@ -57,6 +58,7 @@ class GlideRecord extends Queryable {
       warn('unverified', "query() left out an earlier get()'s condition. The platform may keep it: call initialize().");
     }
     cursor.start(search(cursor, cursor.pieces, cursor.window), 'query');
+    noteQuery(cursor.table, cursor.pieces, cursor.results.length);
   }
 
   /** @param {unknown[]} values */
@@ -80,7 +82,12 @@ class GlideRecord extends Queryable {
         "get() kept the conditions that were added before it. Whether the platform does isn't documented.",
       );
     }
-    const find = (/** @type {unknown[]} */ ...term) => search(cursor, [...pieces, pieceOf(term)], cursor.window);
+    const find = (/** @type {unknown[]} */ ...term) => {
+      const query = [...pieces, pieceOf(term)];
+      const handles = search(cursor, query, cursor.window);
+      noteQuery(table, query, handles.length);
+      return handles;
+    };
     let found = values.length > 1 ? find(values[0], values[1]) : find('sys_id', textOf(values[0]));
     if (!found.length && values.length === 1 && textOf(values[0])) {
       const shown = ask('tables.records.display_field', { table });
@@ -140,7 +147,10 @@ class GlideRecord extends Queryable {
       return null;
     }
     const text = cursor.text(name);
-    return text && cursor.field(name)?.kind === 'boolean' ? String(Number(text === 'true')) : text || null;
+    if (!text || cursor.field(name)?.kind !== 'boolean') return text || null;
+    const flag = text === 'true' ? '1' : '0';
+    hooks.flagRead?.(name, flag);
+    return flag;
   }
 
   /**
@@ -218,6 +228,11 @@ class GlideRecord extends Queryable {
     Object.assign(cursor.changes, ask('tables.records.defaults', { table: cursor.table }), { sys_id: guid() });
   }
 
+  changes() {
+    const cursor = cursorOf(this);
+    return Object.keys(cursor.changes).some((name) => elementOf(cursor, name).changes());
+  }
+
   isNewRecord() {
     return cursorOf(this).isNew;
   }
@@ -292,4 +307,4 @@ addAccessChecks(GlideRecord.prototype, ['canRead', 'canWrite', 'canCreate', 'can
 addMethods(GlideRecord.prototype, { _query: GlideRecord.prototype.query, _next: GlideRecord.prototype.next });
 scoped('GlideRecord', GlideRecord.prototype);
 
-module.exports = callable(GlideRecord);
+module.exports = javaClass(GlideRecord);

@@ -2,7 +2,7 @@
 'use strict';
 
 const { ask, warn } = require('runtime/bridge');
-const { GlideQueryCondition, encode, pieceOf, textOf } = require('records/conditions');
+const { GlideQueryCondition, encodeForScript, pieceOf, textOf } = require('records/conditions');
 const Cursor = require('records/cursor');
 const { PROBES, addMethods, standIn } = require('runtime/members');
 
@@ -77,7 +77,7 @@ function add(record, piece) {
 
 /** @type {(target: object, names: string[]) => void} Adds methods such as `canRead`, which all ask the same. */
 const addAccessChecks = (target, names) =>
-  addMethods(target, Object.fromEntries(names.map((name) => [name, () => ask('system.is_allowed')])));
+  addMethods(target, Object.fromEntries(names.map((name) => [name, () => ask('users.is_allowed')])));
 
 class Queryable {
   /** @param {unknown} table */
@@ -150,7 +150,7 @@ class Queryable {
   }
 
   getEncodedQuery() {
-    return encode(cursorOf(this).pieces);
+    return encodeForScript(cursorOf(this).pieces);
   }
 
   getTableName() {

@@ -8,6 +8,7 @@ let hasWarned = false;
 /** @param {unknown} value */
 function show(value) {
   if (typeof value !== 'object' || value === null || value instanceof Error) return String(value);
+  if (require('runtime/truthiness').fields.has(value)) return String(value);
   try {
     const json = stringify(value);
     return json === '{}' && value.toString !== Object.prototype.toString ? String(value) : json;

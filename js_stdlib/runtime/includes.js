@@ -6,20 +6,7 @@ const { ask, fail, unemulated } = require('runtime/bridge');
 const { fullName, otherScopes, scopeHere } = require('runtime/scope');
 
 /** @type {Record<string, string | undefined>} The module of each that comes with the platform. */
-const BUILT_IN = Object.setPrototypeOf(
-  {
-    'global.AbstractAjaxProcessor': 'system/abstract-ajax-processor',
-    'global.ArrayUtil': 'system/array-util',
-    'global.GlideQuery': 'records/glide-query',
-    'global.JSON': 'runtime/json',
-    'global.JSUtil': 'system/js-util',
-    'global.Optional': 'records/optional',
-    'global.Stream': 'records/stream',
-    'sn_one_extend.OneExtendUtil': 'integrations/one-extend-util',
-    'sn_ws.RESTMessageV2': 'integrations/rest-message',
-  },
-  null,
-);
+const BUILT_IN = Object.setPrototypeOf(require('runtime/classes.json').includes, null);
 
 /**
  * The user's includes. A key is `scope.Name`, or `Name` for a file that doesn't tell its scope.
@@ -35,6 +22,30 @@ const root = globalThis;
 
 /** @param {string} name */
 const isScope = (name) => /^(global$|sn_|x_)/.test(name);
+
+/** @type {(owner: 'native classes' | 'global includes', name: string) => boolean} */
+const isUnemulated = (owner, name) => ask('system.is_unemulated', { owner, name });
+
+/**
+ * What a script gets for a class that neither this library nor the user supplies.
+ * @param {string} scope Empty where the script gave none.
+ * @param {string} name
+ */
+function absent(scope, name) {
+  const { refuseInclude, unemulatedClass } = require('runtime/unemulated-class');
+  const written = scope ? `${scope}.${name}` : name;
+  const isGlobal = !scope || scope === 'global';
+  if (isGlobal && (isUnemulated('native classes', name) || isUnemulated('global includes', name))) {
+    return unemulatedClass(written);
+  }
+  if (/.SNC$/.test(name)) return refuseInclude(written);
+  if (!scope) return unemulated(name);
+  if (scope.startsWith('sn_')) return refuseInclude(written, 'a class');
+  return fail(
+    `metricrig doesn't emulate ${written}, and won't make up its answer. Whether it is yours or the platform's, pass ` +
+      `its script with --include, or stub it there with a file ${name}.js of your own.`,
+  );
+}
 
 /**
  * The key of the include that a scope has under a name.
@@ -87,12 +98,7 @@ function load(key, scope, name) {
  */
 function qualified(scope, name) {
   const key = keyOf(scope, name);
-  if (!key) {
-    return fail(
-      `metricrig doesn't emulate ${scope}.${name}, and won't make up its answer. Pass its script with --include, or ` +
-        `stub it there with a file ${name}.js of your own.`,
-    );
-  }
+  if (!key) return absent(scope, name);
   const caller = hidden.includes(key) ? scopeHere() : scope;
   if (caller !== scope) {
     const owner = fullName(scope);
@@ -111,11 +117,13 @@ function unqualified(name) {
   const scope = scopeHere();
   const key = keyOf(scope, name);
   if (key) return load(key, scope, name);
-  if (keyOf('global', name)) throw new Error(`${name} undefined, maybe missing global qualifier`);
+  if (keyOf('global', name) || (scope !== 'global' && isUnemulated('global includes', name))) {
+    throw new Error(`${name} undefined, maybe missing global qualifier`);
+  }
   if (Object.keys(files).some((other) => other.endsWith(`.${name}`)))
     throw new ReferenceError(`${name} is not defined`);
   if (name === 'Packages' && scope !== 'global') throw new Error('Packages is not allowed in scoped applications');
-  return unemulated(name);
+  return absent('', name);
 }
 
 /**
@@ -175,7 +183,7 @@ function include(path) {
   const scopes = name === path ? [scopeHere(), 'global'] : [path.slice(0, -name.length - 1)];
   const scope = scopes.find((one) => keyOf(one, name));
   if (scope) qualified(scope, name);
-  return !!scope;
+  return !!scope || isUnemulated('global includes', name);
 }
 
 module.exports = { include, install, provide, runStubs };

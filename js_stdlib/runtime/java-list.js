@@ -1,7 +1,12 @@
 /** The Java lists that some methods return. */
 'use strict';
 
-const { addMethods } = require('runtime/members');
+const { warn } = require('runtime/bridge');
+const { addMethods, complete } = require('runtime/members');
+const { fields } = require('runtime/truthiness');
+
+/** @type {WeakSet<object>} */
+const javaLists = new WeakSet();
 
 /**
  * An array that also answers to the methods of a Java list.
@@ -15,13 +20,27 @@ function listLike(items) {
   return list;
 }
 
+/**
+ * @param {unknown[]} items
+ * @param {any} item
+ */
+function indexIn(items, item) {
+  if (!fields.has(item) || items.includes(item)) return items.indexOf(item);
+  warn('unverified', 'A Java list was searched for a field, which counts as its text here. Call toString() first.');
+  return items.indexOf(String(item));
+}
+
 /** @param {unknown[]} items */
 function methodsOf(items) {
   return {
     size: () => items.length,
     isEmpty: () => items.length === 0,
-    contains: (/** @type {unknown} */ item) => items.includes(item),
+    contains: (/** @type {unknown} */ item) => indexIn(items, item) >= 0,
     toArray: () => [...items],
+    iterator() {
+      let position = 0;
+      return { hasNext: () => position < items.length, next: () => methodsOf(items).get(position++) };
+    },
     get(/** @type {number} */ index) {
       if (!(index in items)) throw new RangeError(`Index ${index} out of bounds for length ${items.length}`);
       return items[index];
@@ -34,7 +53,10 @@ function methodsOf(items) {
  * @param {unknown[]} items
  */
 function javaList(items) {
-  return { ...methodsOf(items), toString: () => `[${items.join(', ')}]` };
+  const indexOf = (/** @type {unknown} */ item) => indexIn(items, item);
+  const list = complete('ArrayList', { ...methodsOf(items), indexOf, toString: () => `[${items.join(', ')}]` });
+  javaLists.add(list);
+  return list;
 }
 
-module.exports = { javaList, listLike };
+module.exports = { javaList, javaLists, listLike };

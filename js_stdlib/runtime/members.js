@@ -71,13 +71,33 @@ function addMethods(target, methods) {
 }
 
 /**
- * A class that can be called without `new`, as the platform's Java classes can.
+ * A Java class's static method, before which Rhino allows `new`.
+ * @param {string} name With its class.
+ * @param {(...values: any[]) => unknown} method
+ */
+function staticMethod(name, method) {
+  return function (/** @type {unknown[]} */ ...values) {
+    const result = method(...values);
+    // What `new` then gives depends on whether the platform wraps the result in a Java object.
+    return new.target && typeof result !== 'object' ? unemulated(`'new' before ${name}`) : result;
+  };
+}
+
+/**
+ * A class as the platform's Java classes are: `new` is optional, and a static method that isn't emulated fails.
  * @template {new (...values: any[]) => object} T
  * @param {T} Class
  * @returns {T}
  */
-function callable(Class) {
-  return new Proxy(Class, { apply: (_, __, values) => new Class(...values) });
+function javaClass(Class) {
+  return new Proxy(Class, {
+    apply: (_, __, values) => new Class(...values),
+    get(_, name, receiver) {
+      const member = Reflect.get(Class, name, receiver);
+      if (member !== undefined || typeof name === 'symbol' || name in Class.prototype) return member;
+      return standIn(Class.name, name);
+    },
+  });
 }
 
-module.exports = { PROBES, addMethods, callable, complete, missing, scoped, standIn };
+module.exports = { PROBES, addMethods, complete, javaClass, missing, scoped, standIn, staticMethod };

@@ -16,5 +16,8 @@ module.exports = {
   extend,
   clone: (source) => extend({}, source),
   /** A child's prototype. It is a copy of the parent's, so `instanceof Parent` is false. */
-  extendsObject: (Parent, members) => extend(extend({}, Parent.prototype), members),
+  extendsObject(Parent, members) {
+    require('runtime/unemulated-class').checkBase(Parent);
+    return extend(extend({}, Parent.prototype), members);
+  },
 };

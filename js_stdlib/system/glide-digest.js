@@ -2,7 +2,7 @@
 'use strict';
 
 const { ask } = require('runtime/bridge');
-const { addMethods, callable, complete } = require('runtime/members');
+const { addMethods, complete, javaClass } = require('runtime/members');
 
 class GlideDigest {}
 
@@ -14,4 +14,4 @@ for (const algorithm of ['MD5', 'SHA1', 'SHA256']) {
 }
 complete('GlideDigest', GlideDigest.prototype);
 
-module.exports = callable(GlideDigest);
+module.exports = javaClass(GlideDigest);

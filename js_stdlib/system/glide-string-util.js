@@ -3,7 +3,7 @@
 
 const { ask } = require('runtime/bridge');
 const { escape, unescape } = require('system/html');
-const { complete } = require('runtime/members');
+const { complete, staticMethod } = require('runtime/members');
 
 /** @param {string} character */
 const escaped = (character) =>
@@ -31,8 +31,16 @@ const OF_TEXT = {
   base64Decode: (text) => ask('text.base64_decode', { text }),
 };
 
-/** @type {Record<string, (value: unknown) => string | boolean>} */
-const GlideStringUtil = {};
-for (const [name, method] of Object.entries(OF_TEXT)) GlideStringUtil[name] = (value) => method(String(value ?? ''));
+/** @type {Record<string, (value: unknown) => unknown>} */
+const methods = {};
+for (const [name, method] of Object.entries(OF_TEXT)) {
+  methods[name] = staticMethod(`GlideStringUtil.${name}`, (value) => method(String(value ?? '')));
+}
+complete('GlideStringUtil', methods);
 
-module.exports = complete('GlideStringUtil', GlideStringUtil);
+// As with any Java class, the static methods answer on an instance too.
+function GlideStringUtil() {
+  return Object.create(methods);
+}
+
+module.exports = Object.setPrototypeOf(GlideStringUtil, methods);

@@ -2,37 +2,59 @@
 'use strict';
 
 const { ask, unemulated, warn } = require('runtime/bridge');
-const { listLike } = require('runtime/java-list');
+const { javaList, listLike } = require('runtime/java-list');
 const { complete } = require('runtime/members');
 
 /** As `User` in `runner/settings/fixtures.py`. */
-const settings = ask('system.user');
+const settings = ask('users.current');
 /** @type {Map<string, string>} */
 const clientData = new Map();
 
-/** @type {Record<string, (...values: any[]) => any>} */
-const user = {
-  getID: () => settings.sys_id,
-  getName: () => settings.user_name,
-  getFirstName: () => settings.first_name,
-  getLastName: () => settings.last_name,
-  getDisplayName: () => `${settings.first_name} ${settings.last_name}`.trim(),
-  getFullName: () => user.getDisplayName(),
-  getEmail: () => settings.email,
-  getCompanyID: () => settings.company,
-  getRoles: () => listLike(settings.roles),
-  getUserRoles: () => listLike(settings.roles),
-  getPreference: (name) => (Object.hasOwn(settings.preferences, name) ? settings.preferences[name] : null),
-  getUserByID: () => unemulated('GlideUser.getUserByID'),
-  /** Any one of a list with commas is enough, and an administrator has every role. */
-  hasRole: (roles) => ['admin', ...String(roles).split(',')].some((role) => settings.roles.includes(role.trim())),
+/**
+ * A GlideUser.
+ * @param {Record<string, any>} details The settings, or a row of `sys_user`.
+ * @returns {Record<string, (...values: any[]) => any>}
+ */
+function userOf(details) {
+  const who = { sys_id: details === settings ? null : details.sys_id };
+  /** @type {() => string[]} */
+  const roles = () => ask('users.roles', who);
+  /** @param {string} name */
+  const read = (name) => {
+    if (!(name in details)) warn('unknown-field', `The fixture of sys_user has no ${name}, so it is empty here.`);
+    return details[name] ?? '';
+  };
+  const fullName = () => details.name ?? `${read('first_name')} ${read('last_name')}`.trim();
+  return complete('GlideUser', {
+    getID: () => details.sys_id,
+    getName: () => read('user_name'),
+    getFirstName: () => read('first_name'),
+    getLastName: () => read('last_name'),
+    getDisplayName: fullName,
+    getFullName: fullName,
+    getEmail: () => read('email'),
+    getCompanyID: () => read('company'),
+    getRoles: () => listLike(roles()),
+    getUserRoles: () => listLike(roles()),
+    /** Any one of a list with commas is enough, and an administrator has every role. */
+    hasRole: (wanted) => ['admin', ...String(wanted).split(',')].some((role) => roles().includes(role.trim())),
+    isMemberOf: (group) => ask('users.is_member', { ...who, group: String(group), explicit: false }),
+    isExplicitMemberOf: (group) => ask('users.is_member', { ...who, group: String(group), explicit: true }),
+    getMyGroups: () => javaList(ask('users.group_ids', who)),
 
-  isMemberOf(group) {
-    if (settings.is_default)
-      warn('missing-user', "The settings have no 'user', so isMemberOf gave false. Give its 'groups'.");
-    return settings.groups.includes(String(group));
-  },
-};
+    getUserByID(key) {
+      const isCurrent = [settings.sys_id, settings.user_name].includes(String(key));
+      return isCurrent ? user : userOf(ask('users.find', { key: String(key) }));
+    },
+
+    getPreference(name) {
+      if (details !== settings) unemulated("another user's preferences");
+      return Object.hasOwn(settings.preferences, name) ? settings.preferences[name] : null;
+    },
+  });
+}
+
+const user = userOf(settings);
 
 /** @type {Record<string, (...values: any[]) => any>} */
 const session = {
@@ -42,8 +64,11 @@ const session = {
   isImpersonating: () => false,
   getLanguage: () => 'en',
   getUser: () => user,
+  getRoles: () => user.getRoles().join(','),
+  hasRole: (role) => user.hasRole(role),
   getClientData: (name) => clientData.get(String(name)) ?? null,
   putClientData: (name, value) => void clientData.set(String(name), String(value)),
+  clearClientData: (name) => void clientData.delete(String(name)),
 };
 
-module.exports = { user: complete('GlideUser', user), session: complete('GlideSession', session) };
+module.exports = { user, session: complete('GlideSession', session) };

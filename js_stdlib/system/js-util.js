@@ -50,7 +50,7 @@ const JSUtil = {
   getBooleanValue: (record, field) => ['true', '1'].includes(String(record[field])),
   type_of: typeOf,
   instance_of: (value, Class) => value instanceof Class,
-  isJavaObject: () => false,
+  isJavaObject: (value) => require('runtime/java-list').javaLists.has(value),
   escapeText: (text) => escape(text, '&<>'),
   unescapeText: (text) => unescape(text, '&<>'),
   escapeAttr: (text) => escape(text, '&"\''),

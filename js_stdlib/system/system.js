@@ -79,6 +79,7 @@ const methods = scoped('gs', {
   getPreference: (name, fallback) => user().getPreference(name) ?? fallback ?? null,
   getSession: session,
   isInteractive: () => session().isInteractive(),
+  getTimeZoneName: () => session().getTimeZoneName(),
   isLoggedIn: () => true,
   isMobile: () => false,
 });

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..settings.fixtures import Fixtures
-from ..settings.fixtures import path_in as path_in
+from ..settings.fixtures import Fixtures, path_in
 from ..settings.model import listed
 from .instance import Instance
 
@@ -13,6 +12,7 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
     """The instance with the fixtures laid over it; the same object if they are empty. Paths start at `folder`.
 
     A table, an include, a property or a skill takes the place of the one of its name. REST answers are tried first.
+    A user changes only the keys that it gives.
     """
     if fixtures.tables:
         from .tables.files import tables_over
@@ -31,7 +31,7 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
     return replace(
         instance,
         properties={**instance.properties, **properties},
-        user=fixtures.user or instance.user,
+        user=fixtures.user.over(instance.user) if fixtures.user else instance.user,
         skills={**instance.skills, **{skill: listed(answers) for skill, answers in fixtures.skills.items()}},
         rest=(*fixtures.rest, *instance.rest),
         rest_messages={**instance.rest_messages, **fixtures.rest_messages},

@@ -1,17 +1,14 @@
-"""What `gs` and the globals ask for: properties, the user, and the names of includes and missing methods."""
+"""What `gs` and the globals ask for: properties, messages, and the names of includes and missing methods."""
 
-import json
-from dataclasses import asdict
-from functools import cache
 from typing import Any
 
 from metricrig import js_stdlib
+from metricrig.js_stdlib.names import unemulated_names
 
 from .host import Host
 from .signals import Stop, quoted
-from .tables.values import as_text
 
-__all__ = ["get_property", "has_includes", "includes", "is_allowed", "is_unemulated", "message", "set_property", "user"]
+__all__ = ["get_property", "has_includes", "includes", "is_unemulated", "message", "set_property"]
 
 _MAX_PROPERTIES = 1000
 _MAX_PROPERTY_LENGTH = 65536
@@ -47,19 +44,6 @@ def message(host: Host, key: str) -> str:
     return next((one.values.get("message", "") for one in found if one.values.get("language", "en") == "en"), key)
 
 
-def user(host: Host) -> dict[str, Any]:
-    """The user's settings."""
-    preferences = {name: as_text(value) for name, value in host.user.preferences.items()}
-    return asdict(host.user) | {"preferences": preferences, "is_default": host.instance.user is None}
-
-
-def is_allowed(host: Host) -> bool:
-    """The answer of every access rule. It is only likely to be right for an administrator."""
-    if "admin" not in host.user.roles:
-        host.warn("unverified", "Access rules aren't emulated: this user, who isn't an admin, may do anything here.")
-    return True
-
-
 def includes(host: Host) -> dict[str, Any]:
     """The script includes' files by name, which of them are private, and the stubs."""
     instance = host.instance
@@ -75,10 +59,4 @@ def has_includes(host: Host) -> bool:
 
 def is_unemulated(host: Host, owner: str, name: str) -> bool:
     """Whether the platform's class has a method of this name, which `js_stdlib` was found to lack."""
-    return name in _unemulated().get(owner, ())
-
-
-@cache
-def _unemulated() -> dict[str, frozenset[str]]:
-    listed = json.loads((js_stdlib.FOLDER / "runtime/unemulated.json").read_bytes())
-    return {owner: frozenset(" ".join(lines).split()) for owner, lines in listed.items()}
+    return name in unemulated_names().get(owner, ())

@@ -9,7 +9,7 @@ CODES = frozenset(
     delivery-differs unknown-shape not-diagnosed
     off-template partial-score indicator-count unknown-name console
     missing-table unknown-field missing-record missing-label missing-property missing-user inferred-type iso-date
-    invalid-date unverified
+    invalid-date unverified doubtful-rows
     syntax rhino-syntax mode-disallowed scope-disallowed mode-unsupported scope-unsupported engine-differs
     field-object condition-assigns loop-key never-called
     """.split()  # noqa: SIM905

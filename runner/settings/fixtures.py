@@ -1,9 +1,10 @@
 """The settings that describe the instance. They are plain dataclasses, which pydantic checks in a file."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 Scalar = str | bool | int | float
 ColumnType = Literal[
@@ -89,7 +90,7 @@ class User:
     roles: list[str] = field(default_factory=lambda: ["admin"])
     """With `admin`, the user has every role."""
     groups: list[str] = field(default_factory=list)
-    """The names or sys_ids for which `isMemberOf` is true."""
+    """The names or sys_ids of the user's groups."""
     preferences: dict[str, Scalar] = field(default_factory=dict)
     """What `getPreference` gives."""
     interactive: bool = False
@@ -101,12 +102,36 @@ class User:
     time_format: str = "HH:mm:ss"
     """The pattern of displayed times."""
 
+    given = frozenset[str]()  # The keys that the settings gave. With no annotation, it is no setting itself.
+
     def __post_init__(self) -> None:
         from .date_patterns import check_pattern
 
         zone_named(self.time_zone)
         check_pattern(self.date_format)
         check_pattern(self.time_format)
+
+    def over(self, lower: "User | None") -> "User":
+        """This user, with each key that its file left out taken from a lower layer of the settings."""
+        if lower is None:
+            return self
+        changes = {key: getattr(self, key) for key in self.given}
+        changes["preferences"] = lower.preferences | self.preferences
+        return replace(lower, **changes).noting(lower.given | self.given)
+
+    def noting(self, given: Iterable[str]) -> Self:
+        """Sets `given` on a user that has just been made."""
+        object.__setattr__(self, "given", frozenset(given))
+        return self
+
+
+class _NotingKeys:
+    """Has pydantic fill `User.given`, since a value alone doesn't tell whether it was written or is a default."""
+
+    def __get_pydantic_core_schema__(self, source: type, handler: Any) -> Any:
+        from pydantic_core.core_schema import no_info_wrap_validator_function
+
+        return no_info_wrap_validator_function(lambda data, validate: validate(data).noting(data), handler(source))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,7 +221,7 @@ class Fixtures:
     """Script includes: `.js` files, folders of them, or update sets."""
     properties: dict[str, Scalar | None] = field(default_factory=dict)
     """System properties, for `gs.getProperty`. `null` says that the instance has no such property."""
-    user: User | None = None
+    user: Annotated[User, _NotingKeys()] | None = None
     """The user whom the script runs as."""
     skills: dict[str, SkillAnswer | list[SkillAnswer]] = field(default_factory=dict)
     """Answers for `sn_one_extend.OneExtendUtil`, by capability id. In a list, the first that matches is used."""

@@ -18,13 +18,13 @@ _DAYS = {"day": 1, "week": 7}
 UNITS = (*_SECONDS, *_DAYS, *_MONTHS)
 PARTS: dict[str, Callable[[datetime], int]] = {
     "hour": lambda moment: moment.hour,
-    "dayofweek": datetime.isoweekday,
+    "dayofweek": lambda moment: moment.isoweekday() % 7,
     "week": week_of_year,
     "month": lambda moment: moment.month,
     "quarter": lambda moment: (moment.month + 2) // 3,
     "year": lambda moment: moment.year,
 }
-"""How to read each part of a date that a query or a trend can name."""
+"""How to read each part of a date that a query or a trend can name. There, a week runs from Sunday, 0."""
 
 
 class Clock:

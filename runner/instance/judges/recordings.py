@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from metricrig.parser.common.stored import StoredFormat
+from metricrig.parser.common.writing import locked
 
 _RECORDINGS = StoredFormat("a file of recordings", 1, "Restore it from version control, or delete it and record again.")
 
@@ -36,10 +37,11 @@ def read_entries(path: Path) -> Entries:
 
 def add_entry(path: Path, question: Question, model: str, answer: str) -> Entries:
     """Adds an answer to the file as it is now, and returns all that the file holds."""
-    entries = read_entries(path)
     entry = {"model": model, "request": question.request, "prompt": question.prompt.split("\n"), "answer": answer}
-    entries.setdefault(question.key, entry)
-    _RECORDINGS.write(path, {"calls": dict(sorted(entries.items()))})
+    with locked(path):
+        entries = read_entries(path)
+        entries.setdefault(question.key, entry)
+        _RECORDINGS.write(path, {"calls": dict(sorted(entries.items()))})
     return entries
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
+from ...settings.date_patterns import WEEKDAYS
 from ..dates.clock import PARTS, from_internal, within_the_calendar
 from ..host import Host
 from ..signals import Stop, quoted
@@ -56,6 +57,7 @@ def summarize(
     group_by: list[str],
     by_measured_fields: bool = False,
     trend: list[str] | None = None,
+    weekdays_by_year: bool = True,
     having: Sequence[Sequence[str]] = (),
     largest_first: Sequence[Measure] = (),
 ) -> list[dict[str, Any]]:
@@ -73,7 +75,7 @@ def summarize(
     names = [*dict.fromkeys([*names, *(sort.field for sort in order)])]
     keys = [_by_value(field, name) for name in names if (field := _field(host, view, name))]
     if trend and (dated := _field(host, view, trend[0])):
-        keys.append(_by_trend(host, dated, trend[1].lower()))
+        keys.append(_by_trend(host, dated, trend[1].lower(), weekdays_by_year))
     groups = _grouped(search.records(), keys)
 
     def measure(group: _Group, kind: str, name: str) -> str:
@@ -112,7 +114,7 @@ def _by_value(field: Field, name: str) -> _Key:
     return _Key(name, lambda record: (ascending(key(text := field.text(record))), text))
 
 
-def _by_trend(host: Host, field: Field, interval: str) -> _Key:
+def _by_trend(host: Host, field: Field, interval: str, weekdays_by_year: bool) -> _Key:
     if interval not in _TRENDS:
         raise Stop(f"{quoted(interval)} is not an interval of addTrend. Use one of: {', '.join(sorted(_TRENDS))}.")
 
@@ -122,10 +124,13 @@ def _by_trend(host: Host, field: Field, interval: str) -> _Key:
             return (), ""
         moment = from_internal(text) if field.column.kind == "date" else from_internal(text).astimezone(zone)
         part = _TRENDS[interval](moment)
-        return (moment.year, part), f"{part}/{moment.year}"
+        if interval == "dayofweek":
+            day = WEEKDAYS[moment.weekday()]
+            return ((moment.year, part), f"{day}/{moment.year}") if weekdays_by_year else ((part,), day)
+        return (moment.year, part), str(part) if interval == "year" else f"{part}/{moment.year}"
 
     zone = host.clock.zone
-    if interval not in ("month", "quarter"):
+    if interval not in ("dayofweek", "month", "quarter", "year"):
         host.warn("unverified", f"The text of 'timeref' isn't documented for a trend by {interval}.")
     return _Key("timeref", read)
 

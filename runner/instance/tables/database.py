@@ -30,7 +30,14 @@ _TASKS = (
     "sc_req_item",
     "sc_task",
 )
-_STANDARD_PARENTS = dict.fromkeys(_TASKS, "task")
+_STANDARD_PARENTS = dict.fromkeys(_TASKS, "task") | {
+    "cmdb_ci": "cmdb",
+    "cmdb_ci_hardware": "cmdb_ci",
+    "cmdb_ci_computer": "cmdb_ci_hardware",
+    "cmdb_ci_server": "cmdb_ci_computer",
+    "cmdb_ci_linux_server": "cmdb_ci_server",
+    "cmdb_ci_win_server": "cmdb_ci_server",
+}
 _DISPLAY_FIELDS = ("name", "u_name", "x_name", "number", "u_number", "x_number")
 
 
@@ -79,7 +86,7 @@ class Database:
         return self._views.get(name)
 
     def needed(self, name: str) -> View | None:
-        """The table of this name, with a warning if it is missing."""
+        """The table of this name, with a warning if it is missing or its rows are in doubt."""
         view = self.view(name)
         if view is None:
             self.warn(
@@ -87,6 +94,9 @@ class Database:
                 f"There is no fixture for the table {quoted(name)}, so it has no rows here."
                 f"{did_you_mean(name[:100], self.names)} {self._advice(name[:100])}",
             )
+        for part in view.parts if view else ():
+            for doubt in part.doubts:
+                self.warn("doubtful-rows", doubt)
         return view
 
     def _advice(self, missing: str) -> str:
@@ -104,13 +114,27 @@ class Database:
         """The tables that have a fixture or rows of the execution's."""
         return [*dict.fromkeys([*self._fixtures, *self._own_rows])]
 
+    @cached_property
+    def defined_parents(self) -> dict[str, str | None]:
+        """Each table in the fixture of `sys_db_object`, with its parent: empty for none, None if it has no row."""
+        table = self._fixtures.get("sys_db_object")
+        rows = [record.values for record in table.records] if table else []
+        names = {key: row.get("name", "") for row in rows for key in (row["sys_id"], row.get("name", ""))} | {"": ""}
+        return {row.get("name", ""): names.get(row.get("super_class", "")) for row in rows}
+
+    @cached_property
+    def parents(self) -> dict[str, str]:
+        """Each table's parent: as the settings declare it, else as `sys_db_object` has it, else the standard one."""
+        declared = {name: table.dictionary.extends for name, table in self._fixtures.items()}
+        given = [*self.defined_parents.items(), *declared.items()]
+        return _STANDARD_PARENTS | {name: parent for name, parent in given if parent}
+
     def lineage(self, name: str) -> list[str]:
         """The table, its parent, and so on up."""
         names: list[str] = []
         while name and name not in names:
             names.append(name)
-            declared = self._fixtures[name].dictionary.extends if name in self._fixtures else None
-            name = declared or _STANDARD_PARENTS.get(name, "")
+            name = self.parents.get(name, "")
         return names
 
     def display_field(self, view: View) -> str | None:

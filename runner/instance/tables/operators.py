@@ -184,9 +184,13 @@ class Comparer:
         if call is None:
             raise ValueError(self._value)
         part, compare = PARTS[call[1]], _BY_LETTERS[call[3]]
-        wanted = (
-            int(call[2]) if call[2].isdigit() else number_named(call[2], MONTHS if call[1] == "month" else WEEKDAYS)
-        )
+        if call[1] != "dayofweek":
+            wanted = int(call[2]) if call[2].isdigit() else number_named(call[2], MONTHS)
+        elif call[2].isdigit():
+            self._environment.warn("unverified", "datePart's numbers for weekdays aren't documented. Name the day.")
+            wanted = int(call[2]) % 7
+        else:
+            wanted = number_named(call[2], WEEKDAYS) % 7
         return lambda record: (at := self._moment(self._field, record)) is not None and compare(part(at), wanted)
 
     def _ancestry(self, name: str) -> Predicate:

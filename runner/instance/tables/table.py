@@ -99,6 +99,8 @@ class Table:
     dictionary: Dictionary = field(default_factory=Dictionary)
     lacks_ids: bool = False
     """Whether it has rows, and none came with a sys_id."""
+    doubts: Sequence[str] = ()
+    """Sentences on rows that may be missing or stale, for a script that uses the table."""
     _indexes: dict[tuple[str, Collation], dict[Any, list[int]]] = field(default_factory=dict, init=False)
 
     def having(self, name: str, collation: Collation, keys: Iterable[Any]) -> list[Record]:

@@ -86,6 +86,3 @@ KEYS: dict[Collation, Callable[[str], Any]] = {
     "instant": _instant,
 }
 """What a stored value is compared by. None for one that is empty, or isn't of the type."""
-
-Kind = ColumnKind
-order_of = collation_of  # OLD NAMES, which stored_values.py still imports.

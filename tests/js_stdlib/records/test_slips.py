@@ -112,3 +112,30 @@ def test_the_same_day_of_another_month_is_in_doubt():
     settings = {"tables": {"incident": [{"number": "INC1", "opened_at": "2026-01-05", "closed_at": "2026-02-05"}]}}
     code = RECORD + "r.addEncodedQuery('opened_atSAMEASclosed_at@day');; numbers(r)"
     assert value(code, settings=settings, warns="unverified") == ""
+
+
+def test_a_field_that_json_loses_is_named_once_with_its_value():
+    result = run("var r = inc(1);; [r.number, {c: r.caller}]")
+    assert result.indicators[0].value == '[[{},{"c":{}}]]'
+    assert [(warning.code, warning.line) for warning in result.warnings] == [("field-object", 1)]
+    assert 'incident.number as {}, not as "INC1"' in result.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "JSON.stringify({n: r.number}, (key, one) => (key ? String(one) : one))",
+        "JSON.stringify({n: r.number}, (key, one) => (key ? undefined : one))",
+        "Object.keys(r.number)",
+        "inc(4).title.length > 0 || inc(4).title.toString().trim()",
+    ],
+)
+def test_a_field_that_is_handled_is_no_slip(code):
+    result = run(f"var r = inc(1);; {code}")
+    assert (result.error, result.warnings) == (None, [])
+
+
+def test_a_string_method_on_an_empty_field_names_the_field():
+    assert value("typeof inc(4).title.toUpperCase", warns="field-object") == "undefined"
+    (warning,) = run("thrown(() => inc(4).title.toLowerCase())").warnings
+    assert warning.message.startswith("incident.title is empty in this row, and an empty field has no toLowerCase()")

@@ -1,0 +1,30 @@
+"""Which names are the platform's own, whether or not they are emulated."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+_RUNTIME = Path(__file__).with_name("runtime")
+# The vendor names its scopes sn_..., and ends the read-only half of a script include with SNC.
+_VENDORS = re.compile(r"Glide[A-Z]\w*|sn_\w+(\.\w+)?|\w*SNC|Packages|SncTriggerSynchronizer|TemplatePrinter")
+
+
+def is_platform_name(name: str) -> bool:
+    """Whether a global such as `GlideSchedule`, or a `scope.Name` such as `global.JSUtil`, comes with the platform."""
+    bare = name.removeprefix("global.")
+    return name == "global.JSON" or bare in _listed_globals() or bool(_VENDORS.fullmatch(bare))
+
+
+@cache
+def unemulated_names() -> dict[str, frozenset[str]]:
+    """What the platform has and this library lacks: methods by their class, `native classes` and `global includes`."""
+    listed = json.loads((_RUNTIME / "unemulated.json").read_bytes())
+    return {owner: frozenset(" ".join(lines).split()) for owner, lines in listed.items()}
+
+
+@cache
+def _listed_globals() -> frozenset[str]:
+    emulated = json.loads((_RUNTIME / "classes.json").read_bytes())
+    names = {name.removeprefix("global.") for name in [*emulated["native"], *emulated["includes"]]} - {"JSON"}
+    return unemulated_names()["native classes"] | unemulated_names()["global includes"] | names
