@@ -9,7 +9,9 @@ from ...common.errors import RecordError
 Item = dict[str, Any]
 
 _REQUEST_WRAPPERS = ("request", "body", "params", "input", "inputBodyJson")
-_RESPONSE_WRAPPERS = ("response", "body", "output", "outputBodyJson", "result", "completion", "message")
+_RESPONSE_WRAPPERS = ("response", "output", "result", "completion", "message")
+_INNER_WRAPPERS = ("body", "outputBodyJson")
+"""These hold a response only inside another wrapper. At the top, `body` is the request."""
 _MAX_WRAPPINGS = 3
 _CONTENT_KEYS = frozenset({"content", "parts", "tool_calls", "function_call"})
 
@@ -24,6 +26,7 @@ class Transcript:
     response: Item = field(default_factory=dict)
     """What stands beside the response's turns."""
     is_responses_api: bool = False
+    has_request: bool = True
 
 
 def is_chat(value: Any) -> bool:
@@ -44,9 +47,16 @@ def find_transcript(value: Any) -> Transcript | None:
     asked = _take_request(transcript, has_response=answer is not None)
     if asked is None and (answer is None or _is_turn(value) or "message" in value):
         return None  # A message that stands alone is one line of some log, not a whole execution.
-    asked, answer = asked or [], answer or []
-    transcript.turns = asked if answer and asked[-len(answer) :] == answer else asked + answer
+    transcript.has_request = asked is not None
+    transcript.turns = _joined(asked or [], answer or [])
     return transcript
+
+
+def _joined(asked: list[Any], answer: list[Any]) -> list[Any]:
+    """A logger may have added the response to the request's turns, or the request to the response's."""
+    if answer[: len(asked)] == asked:
+        return answer
+    return asked if asked[-len(answer) :] == answer else asked + answer
 
 
 def _is_turn(value: Any) -> bool:
@@ -93,14 +103,16 @@ def _body(value: Any) -> Any:
 
 def _response_in(body: Any, transcript: Transcript, wrappings: int) -> list[Any] | None:
     """The turns that a model's response adds; None if `body` neither is nor wraps a response."""
-    if not isinstance(body, dict):
+    is_wrapped = wrappings < _MAX_WRAPPINGS
+    if not isinstance(body, dict) or (is_wrapped and "sys_id" in body):
         return None
-    if (found := _response_turns(body)) is not None:
+    found = ("messages", body["messages"]) if is_wrapped and is_chat(body.get("messages")) else _response_turns(body)
+    if found:
         key, turns = found
         transcript.is_responses_api = key == "output"
-        transcript.response = {name: value for name, value in body.items() if name != key and turns != [body]}
+        transcript.response = {name: value for name, value in body.items() if value is not turns and name != "content"}
         return turns
-    for key in _RESPONSE_WRAPPERS if wrappings else ():
+    for key in (*_RESPONSE_WRAPPERS, *_INNER_WRAPPERS * is_wrapped) if wrappings else ():
         if key in body and (turns_inside := _response_in(_body(body[key]), transcript, wrappings - 1)) is not None:
             return turns_inside
     return None

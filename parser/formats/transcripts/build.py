@@ -65,6 +65,8 @@ def build_execution(transcript: Transcript, default_id: str, source: str) -> Exe
     gaps = ["executionInputs.agents.0.tools"] if calls and not tools else []
     if setup.get("previous_response_id"):  # The earlier turns are on the vendor's server.
         gaps += ["executionInputs.utterance", "executionMessages", "executionOutputs.agents.0.tools"]
+    elif not transcript.has_request and not payload.execution_inputs.utterance:
+        gaps += ["executionInputs.utterance", "executionMessages"]
     return Execution(
         id=own_id(fields) or default_id,
         envelope=payload.envelope(),

@@ -34,22 +34,24 @@ def call_in_text(text: str) -> str:
     return match[0][-30:] if match else ""
 
 
-def _calls_under(key: str, value: Any) -> Iterator[tuple[str, Any] | None]:
+def _calls_under(key: str, value: Any, *, may_parse: bool = True) -> Iterator[tuple[str, Any] | None]:
     """The name and inputs of each call; None for what only its key says is a call."""
-    if isinstance(value, str) and value.startswith(("{", "[")):
-        value = jsontext.embedded(value)
-    if not value or not isinstance(value, dict | list):
+    if may_parse and isinstance(value, str) and value.startswith(("{", "[")):
+        value, may_parse = jsontext.embedded(value), False
+    if not isinstance(value, dict | list):
         return
-    inside = list(_calls_in(value))
-    yield from inside or ([None] if _CALLS_KEY.search(key) else [])
+    if isinstance(value, dict) and (call := _as_call(value)):
+        yield call
+        return
+    members = list(value.items()) if isinstance(value, dict) else [("", item) for item in value]
+    inside = [call for name, member in members for call in _calls_under(name, member, may_parse=may_parse)]
+    is_tally = all(isinstance(member, int | float | None) for _, member in members)  # As in a response's `usage`.
+    yield from inside or ([None] if _CALLS_KEY.search(key) and not is_tally else [])
 
 
-def _calls_in(value: dict[str, Any] | list[Any]) -> Iterator[tuple[str, Any] | None]:
-    if isinstance(value, dict):
-        name = next((value[key] for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
-        inputs = next((key for key in (*_INPUT_KEYS, "parameters") if key in value), None)
-        if name and inputs and not (inputs == "parameters" and "description" in value):
-            yield name, call_inputs(value[inputs])
-            return
-    for key, member in value.items() if isinstance(value, dict) else (("", item) for item in value):
-        yield from _calls_under(key, member)
+def _as_call(value: dict[str, Any]) -> tuple[str, Any] | None:
+    """A tool's declaration has `parameters` too, but with a description."""
+    name = next((value[key] for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
+    keys = _INPUT_KEYS if "description" in value else (*_INPUT_KEYS, "parameters")
+    inputs = next((key for key in keys if key in value), None)
+    return (name, call_inputs(value[inputs])) if name and inputs else None

@@ -1,6 +1,6 @@
 """Reads a transcript's turns: messages, which have a role, and the other items of OpenAI's Responses API."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -59,12 +59,14 @@ def _read_turn(turn: Any, chat: Chat) -> None:
         _read_item(kind, turn, chat)
     elif role in ("system", "developer"):
         chat.instructions.append(text_in(turn.get("content") or turn.get("parts")))
+        _refuse_unread_calls(turn, [], ("content", "parts"))
     elif role in ("tool", "function") and not _has_reply_parts(turn):
         _read_replies(turn, chat)
     elif role in _SPEAKERS or role in ("tool", "function"):
         _read_message(_SPEAKERS.get(role, "user"), turn, chat)
     elif role == "reasoning":
         chat.think(text_in(turn))
+        _refuse_unread_calls(turn, [], ())
     elif role in (*_NAMED_CALLS, *_REPLIES) or not turn.get("role"):
         _read_item(role, turn, chat)
     else:
@@ -113,7 +115,7 @@ def _read_message(role: Role, message: Item, chat: Chat) -> None:
         and (mark := call_in_text(chat.messages[-1].text))
     ):
         raise RecordError(f"has a tool call inside its text ({mark}). Save it as one of its 'tool_calls'")
-    _refuse_unread_calls(message, [call for calls in chat.turn_calls.values() for call in calls])
+    _refuse_unread_calls(message, [call for calls in chat.turn_calls.values() for call in calls], _READ_KEYS)
 
 
 def _read_calls(requests: list[Any], role: Role, chat: Chat) -> None:
@@ -134,13 +136,14 @@ def _is_same_call(known_id: str, known: Step, call_id: str, name: Any, arguments
     return known_id == call_id if known_id and call_id else known.inputs == call_inputs(arguments)
 
 
-def _refuse_unread_calls(message: Item, read: list[Step]) -> None:
-    for key in message.keys() - _READ_KEYS:
-        is_addressed = key == "recipient" and as_text(message[key]).startswith("functions.")
-        if is_addressed or has_unread_call(key, message[key], read):
+def _refuse_unread_calls(message: Item, read: list[Step], read_keys: Collection[str]) -> None:
+    unread = {key: value for key, value in message.items() if key not in read_keys}
+    for key, value in unread.items():
+        is_addressed = key == "recipient" and as_text(value).startswith("functions.")
+        if is_addressed or has_unread_call(key, value, read):
             raise RecordError(f"has the key {key[:40]!r}, which may hold a tool call, and isn't understood")
-    if "name" in message and "arguments" in message:
-        raise RecordError("has 'name' and 'arguments' as a tool call does. Save it as one of its 'tool_calls'")
+    if len(unread) > 1 and has_unread_call("", unread, read):
+        raise RecordError("has a name and inputs, as a tool call does. Save it as one of its 'tool_calls'")
 
 
 def _read_replies(message: Item, chat: Chat) -> None:

@@ -22,7 +22,7 @@ from log_rows import (
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
-from metricrig.parser.gaps import tables_for
+from metricrig.parser.gaps import advice_for, tables_for
 from metricrig.parser.sources import load_executions, read_sources
 
 
@@ -365,3 +365,30 @@ def test_words_of_another_language_are_not_taken_for_stored_values():
     log = small_log(state="Terminé")
     log.link(name="Cancel booking", active="FAUX")
     assert {"executionPlanDetails.state", "executionInputs.agents.0.tools"} <= set(built(log).gaps)
+
+
+def test_messages_of_every_type_that_the_user_saw_are_turns():
+    log, notes = small_log(), []
+    thrown = json.dumps({"fileName": "tool.js", "lineNumber": 3, "message": "x is not defined"})
+    log.say("user", "Book a desk", type="conversational")
+    log.say("agent", '{"desk": "D-4"}', type="conversation")
+    log.say("agent", "Nearly full.", type="Warning")
+    log.say("agent", thrown, type="error")
+    log.say("agent", thrown, type="error", user_message="Sorry.")
+    log.say("agent", "Bye.", type="farewell")
+    assert [text for _, text in turns(built(log, notes))] == ["Book a desk", "Nearly full.", "Sorry.", "Bye."]
+    assert "script's error" in "".join(notes)
+    assert "'farewell'" in "".join(notes)
+
+
+@pytest.mark.parametrize("has_agent_task", [False, True])
+def test_a_plan_whose_calls_are_only_in_the_call_log_has_a_gap_that_says_so(has_agent_task):
+    log, notes = Log(), []
+    if has_agent_task:
+        log.agent()
+    log.add("sn_aia_tools_execution", execution_plan_id=log.id, tool=sys_id("tool"), request="{}", response="{}")
+    execution = built(log, notes)
+    assert "executionOutputs.agents" in execution.gaps
+    assert "voice agent" in advice_for("executionOutputs.agents", execution)
+    assert "sn_aia_tools_execution" in "".join(notes)
+    assert TASK not in "".join(notes)

@@ -3,9 +3,11 @@
 import json
 from pathlib import Path
 
+import pytest
 from log_rows import PLAN, export, small_log
 from support import cli, record, write
 
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.sources import load_executions
 
 
@@ -47,3 +49,44 @@ def test_a_pattern_implies_redaction():
     assert "RITM0012345" not in printed
     assert "a@corp" not in printed
     assert json.loads(printed)["id"] == "run-1"
+
+
+def test_rows_are_kept_for_a_scripts_queries():
+    cli("parse", export(small_log().tables), "--rows", "--out", "kept")
+    (original,), (kept,) = load_executions(["logs"]), load_executions(["kept"])
+    assert kept == original
+    assert [(row.table, row.values) for row in kept.rows] == [(row.table, row.values) for row in original.rows]
+
+
+@pytest.mark.parametrize(
+    ("kept", "message"),
+    [
+        ({"format": 2}, "a newer metricrig wrote, in format 2"),
+        ({"format": 1, "rows": [{"table": "t", "values": {"a": 1}}]}, "isn't as `parse --rows` writes it"),
+        ([], "isn't as `parse --rows` writes it"),
+    ],
+)
+def test_kept_rows_that_cannot_be_read_are_refused(kept, message):
+    with pytest.raises(MetricrigError, match=message):
+        load_executions([write("run.json", record() | {"$metricrig": kept})])
+
+
+def test_out_never_destroys_a_source():
+    write("logs/a.json", record("b"))
+    before = write("logs/b.json", record("c")).read_bytes()
+    assert "b.json: is one of the sources" in cli("parse", "logs", "--out", "logs", status=2).stderr
+    assert Path("logs/b.json").read_bytes() == before
+
+
+def test_a_source_may_be_replaced_by_its_own_redacted_copy():
+    write("logs/a.json", record("a", "Write to kim@corp.example.org"))
+    cli("parse", "logs", "--redact", "--out", "logs")
+    assert "kim@" not in Path("logs/a.json").read_text()
+    assert [execution.id for execution in load_executions(["logs"])] == ["a"]
+
+
+def test_replacing_another_execution_is_told():
+    january, february = write("jan.json", record("a", "January")), write("feb.json", record("a", "February"))
+    cli("parse", january, "--out", "saved")
+    assert "a.json" not in cli("parse", january, "--out", "saved").stderr
+    assert "a.json" in cli("parse", february, "--out", "saved").stderr
