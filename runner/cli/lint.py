@@ -1,7 +1,7 @@
 """`metricrig lint`."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast, get_args
 
 import click
 
@@ -11,24 +11,28 @@ from ..lint.files import lint_paths
 from ..reports.lint import as_annotation, as_dict, as_text, tally
 from ..reports.results import as_json
 from ..reports.terminal import note, on_github
-from ..settings.model import Mode
+from ..settings.model import Mode, Release
 from ..settings.resolve import Options
 
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="METRIC.js...")
-@click.option("--mode", type=click.Choice(["es5", "es2021"]), help="The JavaScript mode. Default: es2021.")
+@click.option("--mode", type=click.Choice(get_args(Mode)), help="The JavaScript mode. Default: es2021.")
+@click.option(
+    "--release",
+    type=click.Choice(get_args(Release), case_sensitive=False),
+    help="Default: the newest.",
+)
 @click.option("--scope", metavar="NAME", help="The application scope. Default: global.")
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too.")
 @click.option("--json", "json_output", is_flag=True, help="Print the warnings as a JSON list.")
 @click.option("--github", is_flag=True, help="Add GitHub annotations. On by itself in GitHub Actions.")
-def command(
-    paths: tuple[Path, ...], mode: Mode | None, scope: str | None, strict: bool, json_output: bool, github: bool
-) -> None:
+def command(paths: tuple[Path, ...], strict: bool, json_output: bool, github: bool, **chosen: Any) -> None:
     """Find what the platform would refuse, or run differently.
 
-    Nothing is run. A folder stands for the .js files in it. The mode, the scope and the codes to allow come from
-    NAME.metric.yaml beside NAME.js; flags win. It exits 1 if it finds an error.
+    Nothing is run. A folder stands for the scripts in it, and a settings file for its script. The mode, the release,
+    the scope, the script includes and the codes to allow come from NAME.metric.yaml; flags win. It exits 1 if it
+    finds an error.
 
     \b
     To silence a warning, end its line with:
@@ -39,7 +43,7 @@ def command(
       metricrig lint right_record.js
       metricrig lint metrics --mode es5 --scope x_acme_evals --strict
     """
-    options = cast(Options, {name: value for name, value in (("mode", mode), ("scope", scope)) if value})
+    options = cast(Options, {name: value for name, value in chosen.items() if value is not None})
     report = lint_paths(paths, options)
     for line in [as_json([as_dict(one) for one in report.warnings])] if json_output else map(as_text, report.warnings):
         click.echo(line)

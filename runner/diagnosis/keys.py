@@ -1,11 +1,9 @@
-"""Reads of keys that the platform doesn't send, and of fields that the export couldn't fill."""
+"""Reads of keys that the platform doesn't send."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from metricrig.parser.common.errors import did_you_mean, nearest
-from metricrig.parser.gaps import tables_for
 from metricrig.parser.shape import documented_keys
 
 from ..results.result import PARSER_TOOL
@@ -74,26 +72,6 @@ def undeclared_inputs(evidence: Evidence) -> Iterator[ScriptWarning]:
             f" Declare it under `inputs` in {evidence.settings_file}, as on the platform's form."
         )
         yield warning("missing-key", miss, f"The input '{miss.key}' isn't declared, so it is undefined.{fix}")
-
-
-def missing_sources(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`missing-source`: once for each gap, at its first read."""
-    reads = {
-        ".".join(map(str, (*read.path[2:], read.key))): read
-        for read in reversed(evidence.of("read"))
-        if read.path[:2] == PAYLOAD
-    }
-    for gap in evidence.execution.gaps:
-        depth = gap.count(".")
-        read = next((one for path, one in reads.items() if path.count(".") == depth and fnmatchcase(path, gap)), None)
-        if read:
-            exported = {row.table for row in evidence.execution.rows}
-            lacking = [table for table in tables_for(gap) if table not in exported]
-            lacking = lacking or [f"the missing rows of {table}" for table in tables_for(gap)[-1:]]
-            tables = " and ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]])) or "its other tables"
-            field = as_code((*read.path, read.key), indexes=False)
-            message = f"The export couldn't fill {field}, so the platform's score may differ. Export {tables} too"
-            yield warning("missing-source", read, f"{message}, or put `allow: [missing-source]` in the settings.")
 
 
 def _real_keys(look: Observation) -> tuple[str, ...] | None:

@@ -8,7 +8,7 @@ from metricrig.parser.shape import shape_problems
 from ..results.warning import ScriptWarning
 from .comparisons import wrong_types, wrong_words
 from .evidence import Evidence
-from .keys import missing_keys, missing_sources, undeclared_inputs, wrong_wrapping
+from .keys import missing_keys, undeclared_inputs, wrong_wrapping
 from .names import near_names
 from .tool_data import near_input_keys, near_output_keys, never_found, object_outputs, text_outputs
 
@@ -24,7 +24,6 @@ _RULES = (
     wrong_wrapping,
     text_outputs,
     never_found,
-    missing_sources,
 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
-from ..script.scopes import MEMBERS, Tree
+from ..script.scopes import MEMBERS, tree_of
 from ..script.source import Script
 from ..script.syntax import Node, ancestors, children, key_of, operator_of, part, string_value, text_of, unwrapped, walk
 
@@ -13,7 +13,7 @@ class ScriptIndex:
 
     def __init__(self, script: Script) -> None:
         self._syntax = syntax = script.syntax
-        self._tree = Tree(syntax)
+        self._tree = tree_of(syntax)
         self._destructured: dict[str, list[int]] = {}
         for node in syntax.find("shorthand_property_identifier_pattern", "pair_pattern"):
             self._destructured.setdefault(text_of(part(node, "key")), []).append(syntax.line(node))

@@ -42,7 +42,7 @@ _FIXES = {
 
 def global_only_apis(subject: Subject) -> Iterator[ScriptWarning]:
     """Every use, in a scoped application, of what only the global scope has."""
-    tree, guards, scope = subject.tree, subject.guards, subject.scope
+    tree, guards, scope = subject.tree, subject.guards, subject.target.scope
     if scope == "global":
         return
     for node, api, fix in _calls(subject, _facts()["refused"]):

@@ -1,6 +1,8 @@
-"""The built-in globals, members and methods that some JavaScript mode lacks, and what to write instead."""
+"""The built-in globals, members and methods that some JavaScript mode or release lacks, and what to write instead."""
 
 from .support import Support
+
+_HTML_METHODS = "anchor big blink bold fixed fontcolor fontsize italics link small strike sub sup"
 
 
 def _table(names_by_support: dict[Support, str]) -> dict[str, Support]:
@@ -14,26 +16,33 @@ def _members(owner: str, names: str) -> str:
 GLOBALS = _table(
     {
         Support.DISALLOWED: "Reflect WeakRef FinalizationRegistry SharedArrayBuffer Atomics",
-        Support.ES5_DISALLOWED: """
+        Support.DISALLOWED_BEFORE_ZURICH: """
             Promise Proxy WeakMap WeakSet globalThis ArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray
-            Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array""",
+            Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array""",
+        Support.ES5_DISALLOWED_AND_UNSUPPORTED_BEFORE_AUSTRALIA: "BigInt64Array BigUint64Array",
+        Support.ES5_UNSUPPORTED_AND_DISALLOWED_BEFORE_ZURICH: "AggregateError",
+        Support.UNSUPPORTED_BEFORE_ZURICH: "BigInt",
         Support.UNSUPPORTED: """
             Iterator Float16Array DisposableStack AsyncDisposableStack SuppressedError
             atob btoa performance queueMicrotask structuredClone DOMException""",
-        Support.ES5_UNSUPPORTED: "Map Set Symbol BigInt AggregateError",
+        Support.ES5_UNSUPPORTED: "Map Set Symbol",
     }
 )
 
 STATICS = _table(
     {
-        Support.ES5_DISALLOWED: _members("Number", "parseInt parseFloat")
-        + _members("Symbol", "asyncIterator hasInstance isConcatSpreadable iterator match matchAll replace search")
+        Support.DISALLOWED_BEFORE_ZURICH: _members("Number", "parseInt parseFloat")
+        + _members("Symbol", "hasInstance isConcatSpreadable iterator match replace search")
         + _members("Symbol", "species split toPrimitive toStringTag unscopables"),
+        Support.ES5_DISALLOWED: "Symbol.asyncIterator Symbol.matchAll",
+        Support.UNSUPPORTED_BEFORE_ZURICH: "Object.setPrototypeOf",
+        Support.UNSUPPORTED_BEFORE_AUSTRALIA: "Error.isError",
+        Support.ES5_DISALLOWED_AND_UNSUPPORTED_BEFORE_AUSTRALIA: "Promise.try Promise.withResolvers",
         Support.UNSUPPORTED: """
             Object.groupBy Map.groupBy Array.fromAsync RegExp.escape Math.f16round Math.sumPrecise
             JSON.rawJSON JSON.isRawJSON""",
-        Support.ES5_UNSUPPORTED: "Array.from Array.of String.raw String.fromCodePoint Error.isError"
-        + _members("Object", "assign is values entries fromEntries hasOwn setPrototypeOf")
+        Support.ES5_UNSUPPORTED: "Array.from Array.of String.raw String.fromCodePoint"
+        + _members("Object", "assign is values entries fromEntries hasOwn")
         + _members("Object", "getOwnPropertyDescriptors getOwnPropertySymbols")
         + _members("Number", "isInteger isFinite isNaN isSafeInteger EPSILON MAX_SAFE_INTEGER MIN_SAFE_INTEGER")
         + _members("Math", "trunc sign log10 log2 log1p expm1 cbrt hypot clz32 imul fround")
@@ -44,7 +53,8 @@ STATICS = _table(
 ARRAY_METHODS = _table(
     {
         Support.UNSUPPORTED: "findLast findLastIndex toSorted toReversed toSpliced with",
-        Support.ES5_UNSUPPORTED: "includes find findIndex fill flat flatMap at keys values entries copyWithin",
+        Support.ES5_UNSUPPORTED: "includes find findIndex fill flat flatMap keys values entries copyWithin",
+        Support.UNSUPPORTED_BEFORE_ZURICH: "at",
     }
 )
 
@@ -52,18 +62,26 @@ STRING_METHODS = _table(
     {
         Support.UNSUPPORTED: "isWellFormed toWellFormed",
         Support.ES5_UNSUPPORTED: "padStart padEnd trimStart trimEnd matchAll at",
+        Support.DISALLOWED_BEFORE_ZURICH: _HTML_METHODS,
+    }
+)
+
+SET_METHODS = _table(
+    {
+        Support.UNSUPPORTED_BEFORE_AUSTRALIA: """
+            union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom""",
     }
 )
 
 OTHER_METHODS = _table(
     {
-        Support.ES5_DISALLOWED: "__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__",
+        Support.DISALLOWED_BEFORE_ZURICH: "__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__",
         Support.UNSUPPORTED: "getBigInt64 getBigUint64",
     }
 )
 
-AMBIGUOUS_METHODS = frozenset({"includes", "keys", "values", "entries"})
-"""Strings, maps or Java collections have these too, so they count only on what is plainly an array."""
+AMBIGUOUS_METHODS = frozenset({"includes", "keys", "values", "entries", *SET_METHODS, *_HTML_METHODS.split()})
+"""Other kinds of object have methods of these names, so they count only where the tree shows the kind."""
 
 FIXES = {
     "Reflect": "Use Object.keys, the in operator or plain property access.",

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from datetime import date
 
 from ..results.warning import ScriptWarning
+from ..script.likeness import words_of
 from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee
 from ..script.syntax import FUNCTIONS, Node, children, conditions, key_of, operator_of, part, text_of, unwrapped
 from .subject import Subject
+from .target import Target
 from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
 _Difference = tuple[Node, str]
@@ -22,6 +24,11 @@ _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:([T ])\d\d:\d\d(?::\d\d(?:\.(\d+))?
 _DATE_FIELD = re.compile(r"\w+_(on|at|time)")
 _GS_DATE_TIME = re.compile(r"gs\.(nowDateTime|nowNoTZ|yesterday|\w+Ago(Start|End)?|(beginning|end)Of\w+)")
 _TIES_ARE_HARMLESS = re.compile(r"length|order|index|idx|position|sequence|number|key|id|i|\w+(_id|Id)")
+_NAMES_OF_DIGITS = frozenset(
+    {"on", "at", "date", "day", "month", "time", "timestamp", "created", "updated", "number", "id"}
+)
+_DATE_SEPARATORS = ("-", ":")
+_PREFIX = re.compile(r"[A-Z]{3}|\\D|\^0-9|\^\\d")
 _INTEGER = re.compile(r"0|[1-9]\d{0,8}", re.ASCII)
 _PLATFORM_DATE = (
     "Date reads the platform's format, yyyy-MM-dd HH:mm:ss, here, but Rhino gives NaN. "
@@ -31,12 +38,14 @@ _PLATFORM_DATE = (
 
 def engine_differences(subject: Subject) -> Iterator[ScriptWarning]:
     """Every place where the two engines would give different answers, and neither an error."""
-    checks = [_missing_here, _variables, _dates, _ordering, _key_order, _keys_of_text, _arrays_as_conditions]
-    if subject.mode == "es5":
-        checks += [_constants_in_loops, _ties, _radix]
-    for check in checks:
-        for node, message in check(subject.values):
-            yield subject.warning("engine-differs", node, message)
+    values, target = subject.values, subject.target
+    found = [*_missing_here(values), *_variables(values), *_dates(values, target), *_ordering(values)]
+    found += [*_key_order(values), *_arrays_as_conditions(values)]
+    if target.refuses_keys_of_text:
+        found += _keys_of_text(values)
+    if target.mode == "es5":
+        found += [*_constants_in_loops(values), *_ties(values), *_radix(values)]
+    return (subject.warning("engine-differs", node, message) for node, message in found)
 
 
 def _missing_here(values: Values) -> Iterator[_Difference]:
@@ -75,23 +84,23 @@ def _never_varies(value: Node) -> bool:
     return value.type in ("number", "string", "true", "false", "null")
 
 
-def _dates(values: Values) -> Iterator[_Difference]:
+def _dates(values: Values, target: Target) -> Iterator[_Difference]:
     for call in (*values.tree.calls("Date"), *values.tree.calls("Date.parse")):
         if len(given := arguments(call)) == 1:
-            messages = (_date_message(values, origin) for origin in values.origins(given[0], certain=True))
+            messages = (_date_message(values, origin, target) for origin in values.origins(given[0], certain=True))
             if message := next(filter(None, messages), None):
                 yield call, message
 
 
-def _date_message(values: Values, text: Node) -> str | None:
+def _date_message(values: Values, text: Node, target: Target) -> str | None:
     match = _DATE.fullmatch(literal_text(text) or "")
     if match is None:
         return _PLATFORM_DATE if _is_platform_date(values, _without_conversion(text)) else None
     year, month, day, separator, fraction = match.groups()
     if separator == " ":
         return _PLATFORM_DATE
-    if fraction and len(fraction) != 3:
-        return "Date reads any fraction of a second here, but Rhino gives NaN. Write exactly three digits."
+    if fraction and len(fraction) != 3 and target.release != "australia":
+        return "Date reads any fraction of a second here, but Rhino before Australia gives NaN. Write three digits."
     try:
         date(int(year) or 2000, int(month), int(day))
     except ValueError:
@@ -133,7 +142,7 @@ def _ordering(values: Values) -> Iterator[_Difference]:
     tree = values.tree
     for node in tree.members.get("localeCompare", []):
         call = tree.call_of(node)
-        if call and not _asks_if_equal(tree, call) and not _compares_one_case(call):
+        if call and not _asks_if_equal(tree, call) and not _compares_one_case(call) and not _compares_digits(call):
             message = "localeCompare puts A B a b here, but a A b B on Rhino."
             yield part(node, "property"), f"{message} Compare with < and >, after toLowerCase if case shouldn't count."
     for node, comparison in _comparators(values):
@@ -150,6 +159,13 @@ def _asks_if_equal(tree: Tree, call: Node) -> bool:
 def _compares_one_case(call: Node) -> bool:
     sides = [unwrapped(part(callee(call), "object")), *arguments(call)[:1]]
     return all(n.type == "call_expression" and key_of(callee(n)) in ("toLowerCase", "toUpperCase") for n in sides)
+
+
+def _compares_digits(call: Node) -> bool:
+    """Whether the text is named as a date, a number or an id, which both engines put in the same order."""
+    receiver = _without_conversion(unwrapped(part(callee(call), "object")))
+    receiver = unwrapped(part(receiver, "left")) if operator_of(receiver) in ("||", "??") else receiver
+    return not _NAMES_OF_DIGITS.isdisjoint(words_of(key_of(receiver) or text_of(receiver))[-1:])
 
 
 def _comparators(values: Values) -> Iterator[tuple[Node, Node]]:
@@ -199,12 +215,23 @@ def _keys_of_text(values: Values) -> Iterator[_Difference]:
 
 
 def _radix(values: Values) -> Iterator[_Difference]:
+    """Only where the code suggests a leading 0. A run finds those that the data brings."""
     for call in values.tree.calls("parseInt"):
-        if len(given := arguments(call)) != 1 or values.kinds(given[0]) == {"number"}:
-            continue
-        text = literal_text(given[0])
-        if text is None or re.match(r"\s*[-+]?0\d", text):
+        if len(given := arguments(call)) == 1 and any(_may_be_padded(values, one) for one in values.origins(given[0])):
             yield call, "parseInt('08') is 8 here, but Rhino reads a leading 0 as octal. Write parseInt(text, 10)."
+
+
+def _may_be_padded(values: Values, node: Node) -> bool:
+    """Whether a text has a leading 0, or is cut from a longer one, as an hour or the digits of INC0010023 are."""
+    if (text := literal_text(node)) is not None:
+        return bool(re.match(r"\s*[-+]?0\d", text))
+    if node.type == "subscript_expression":
+        lists = [one for one in values.origins(part(node, "object")) if one.type == "call_expression"]
+        splits = [one for one in lists if key_of(callee(one)) == "split"]
+        return any(literal_text(given) in _DATE_SEPARATORS for one in splits for given in arguments(one)[:1])
+    method = key_of(callee(node)) if node.type == "call_expression" else None
+    removes_prefix = method == "replace" and any(_PREFIX.search(text_of(given)) for given in arguments(node)[:1])
+    return removes_prefix or method in ("slice", "substring", "substr")
 
 
 def _arrays_as_conditions(values: Values) -> Iterator[_Difference]:

@@ -1,28 +1,69 @@
-"""A record's field used as if it were its value. `record.number` is a GlideElement: an object."""
+"""The classic slips with a record's fields.
+
+`record.number` is a GlideElement, which is an object and follows its record from row to row. `getValue` gives text,
+and for a true/false field that text is '1' or '0'.
+"""
 
 from collections.abc import Iterator
 
 from ..results.warning import ScriptWarning
-from ..script.scopes import LOOPS, MEMBERS, arguments
-from ..script.syntax import Node, children, operator_of, part, unwrapped
+from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee, contains
+from ..script.syntax import EQUALITIES, Node, children, key_of, operator_of, part, text_of, unwrapped, walk
+from .flow import is_tested, other_operand, uses_of
 from .subject import Subject
-from .values import Values, quoted_code
+from .values import Values, entries, literal_text, quoted_code
 
 _MAY_BE_A_FIELD = ("identifier", *MEMBERS)
 _PLAIN = ("string", "number", "boolean")
 
 
-def fields_used_as_values(subject: Subject) -> Iterator[ScriptWarning]:
-    """Every place where a field is compared, searched for or kept as an object."""
+def field_slips(subject: Subject) -> Iterator[ScriptWarning]:
+    """Every place where a field is compared, searched for or kept as an object, or `active` is misread."""
     values = subject.values
-    for node, outcome in _needing_a_value(values):
+    for node, outcome in (*_compared(values), *_kept(values)):
         if node.type in _MAY_BE_A_FIELD and values.kinds(node) == {"GlideElement"}:
             name = quoted_code(node)
             message = f"{name} is an object, so {outcome}. Write String({name}), or use getValue."
             yield subject.warning("field-object", node, message)
+    for call, message in misread_flags(subject.tree, "active"):  # Only a run shows the type of any other field.
+        is_record = values.kind(part(callee(call), "object")) in ("GlideRecord", "GlideRecordSecure")
+        if is_record and literal_text(arguments(call)[0]) == "active":
+            yield subject.warning("field-object", call, message)
 
 
-def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:
+def misread_flags(tree: Tree, field: str) -> Iterator[tuple[Node, str]]:
+    """Each `getValue` that can't work if it reads this field and the field is true/false, with what to say."""
+    calls = [call for node in tree.members.get("getValue", []) if (call := tree.call_of(node)) and arguments(call)]
+    by_name = [call for call in calls if literal_text(arguments(call)[0]) == field]
+    by_variable = [call for call in calls if literal_text(arguments(call)[0]) is None]
+    for group in (by_name, by_variable):
+        uses = [(call, use) for call in group for use in uses_of(tree, call)]
+        if any(_allows_for_digits(tree, use) for _, use in uses):
+            continue
+        opening = f"getValue gives '1' or '0' for the true/false field {field}"
+        for call, use in uses:
+            if word := _compared_word(tree, use):
+                digit = "1" if "true" in word else "0"
+                yield call, f"{opening}, never {word}. Compare it with '{digit}'."
+            elif group is by_name and all(is_tested(tree, one) for one in uses_of(tree, call)):
+                yield call, f"{opening}, and the text '0' counts as true. Compare it with '1'."
+
+
+def _compared_word(tree: Tree, use: Node) -> str:
+    """The `'true'` or `false` that a use is compared with, where '1' and '0' can't equal it; otherwise empty."""
+    operator, other = operator_of(tree.user(use)), other_operand(tree, use)
+    if other is None or operator not in EQUALITIES:
+        return ""
+    is_strict_boolean = other.type in ("true", "false") and operator in ("===", "!==")
+    return text_of(other) if is_strict_boolean or literal_text(other) in ("true", "false") else ""
+
+
+def _allows_for_digits(tree: Tree, use: Node) -> bool:
+    other = other_operand(tree, use)
+    return other is not None and (literal_text(other) or text_of(other)) in ("0", "1")
+
+
+def _compared(values: Values) -> Iterator[tuple[Node, str]]:
     tree = values.tree
     for node in tree.find("binary_expression"):
         if (operator := operator_of(node)) in ("===", "!=="):
@@ -34,6 +75,34 @@ def _needing_a_value(values: Values) -> Iterator[tuple[Node, str]]:
     for node in (*tree.members.get("indexOf", []), *tree.members.get("includes", [])):
         if values.kind(part(node, "object")) == "array":
             yield from ((given, "it is never found") for given in arguments(tree.call_of(node))[:1])
-    for node in tree.members.get("push", []):
-        if any(scope.type in LOOPS for scope in tree.scopes(node)):
-            yield from ((given, "it changes as the record moves on") for given in arguments(tree.call_of(node)))
+
+
+def _kept(values: Values) -> Iterator[tuple[Node, str]]:
+    """What a loop over a record's rows stores in a list or a map that outlives the row."""
+    tree = values.tree
+    stores = [
+        (part(node, "object"), item) for node in tree.members.get("push", []) for item in arguments(tree.call_of(node))
+    ]
+    for node in tree.find("assignment_expression"):
+        holder = part(left := part(node, "left"), "object")
+        if left.type == "subscript_expression" and values.kind(holder) in ("object", "array"):
+            stores.append((holder, unwrapped(part(node, "right"))))
+    for holder, item in stores:
+        declared = tree.binding(_root_of(holder))
+        loops = [one for one in tree.scopes(item) if one.type in LOOPS]
+        moved = {name for one in loops if not (declared and contains(one, declared.name)) for name in _moved_in(one)}
+        for kept in (entries(item) or {"": item}).values():
+            if any(text_of(_root_of(origin)) in moved for origin in values.origins(kept)):
+                yield kept, "it changes as the record moves on"
+
+
+def _moved_in(loop: Node) -> list[str]:
+    """The names of the records that a loop takes to their next row."""
+    return [text_of(part(node, "object")) for node in walk(loop) if key_of(node) in ("next", "_next")]
+
+
+def _root_of(node: Node) -> Node:
+    """The `a` of `a.b[c]`."""
+    while node.type in MEMBERS:
+        node = unwrapped(part(node, "object"))
+    return node

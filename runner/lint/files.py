@@ -1,72 +1,118 @@
-"""Lints files and folders, each script with its own settings."""
+"""Lints files and folders: each script with its own settings, and the script includes that it uses."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.common.folders import visible_tree
 
+from ..instance.instance import Instance
+from ..instance.loading import with_fixtures
+from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
 from ..script.handover import handover_of
 from ..script.silencing import is_silenced
 from ..script.source import Script, read_script
-from ..script.syntax import children, part, text_of
+from ..script.syntax import children, part, string_value, text_of
 from ..settings.file import SUFFIX, read_settings
+from ..settings.fixtures import Fixtures
 from ..settings.resolve import Options, resolve
+from .includes import includes_reached
 from .linter import lint_script
+from .target import Target
 
-_METRIC_WORDS = re.compile(r"AgenticExecutionParserTool|indicatorResponse|currentInputs")
+_METRIC_WORDS = frozenset({f"{PARSER_TOOL}.output", "indicatorResponse", "currentInputs"})
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class LintReport:
     """What lint found in some scripts."""
 
-    scripts: list[Path]
-    warnings: list[ScriptWarning] = field(default_factory=list)
-    unreadable: list[MetricrigError] = field(default_factory=list)
-    """Why a script or its settings couldn't be read. The other scripts are still linted."""
+    script_count: int
+    warnings: list[ScriptWarning]
+    unreadable: list[MetricrigError]
+    """Why a script, its settings or its includes couldn't be read. The other scripts are still linted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Task:
+    """A script, and one set of settings to lint it with."""
+
+    script: Script
+    target: Target
+    allow: Sequence[str]
+    is_include: bool
+    is_by_default: bool
+    """No settings file speaks for the script."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.script.file).resolve()
+
+    def warnings(self) -> Iterator[ScriptWarning]:
+        for warning in lint_script(self.script, self.target, is_include=self.is_include):
+            if warning.code not in self.allow and not is_silenced(self.script, warning.code, warning.line):
+                yield warning
 
 
 def lint_paths(paths: Iterable[Path], options: Options) -> LintReport:
-    """Lints scripts, and the `.js` files in folders. The options win over each script's settings."""
-    report = LintReport(_scripts_in(paths))
-    for script in report.scripts:
+    """Lints scripts, settings files' scripts, folders of both, and the includes that they use.
+
+    An include has the settings of each metric that uses it. The options win over all settings.
+    """
+    tasks: list[_Task] = []
+    unreadable = []
+    for path, is_named in _files_in(paths).items():
         try:
-            report.warnings += _lint_file(script, options)
+            tasks += _tasks_for(path, options, is_named=is_named)
         except MetricrigError as error:
-            report.unreadable.append(error)
-    return report
+            unreadable.append(error)
+    with_settings = {task.path for task in tasks if not task.is_by_default}
+    warnings: dict[object, ScriptWarning] = {}
+    for task in tasks:
+        for one in () if task.is_by_default and task.path in with_settings else task.warnings():
+            warnings.setdefault((task.path, replace(one, file=None)), one)
+    count = len({task.path for task in tasks})
+    return LintReport(script_count=count, warnings=list(warnings.values()), unreadable=unreadable)
 
 
-def _scripts_in(paths: Iterable[Path]) -> list[Path]:
-    """Each file once. A folder stands for the `.js` files below it, outside hidden folders and `node_modules`."""
-    found: list[Path] = []
+def _files_in(paths: Iterable[Path]) -> dict[Path, bool]:
+    """Each script and settings file, and whether it was named or only found in a folder."""
+    found: dict[Path, bool] = {}
     for path in paths:
-        if path.name.endswith(SUFFIX):  # As from `metrics/*`.
-            found.append(read_settings(path).script_path)
-        elif not path.is_dir():
-            found.append(path)
-        elif scripts := [file for _, files in visible_tree(path) for file in files if file.suffix == ".js"]:
-            found += scripts
-        else:
+        if not path.is_dir():
+            found[path] = True
+            continue
+        inside = [file for _, files in visible_tree(path) for file in files if file.name.endswith((".js", SUFFIX))]
+        if not inside:
             raise FileError(path, "holds no .js file")
-    return list(dict.fromkeys(found))
+        found |= {file: False for file in inside if file not in found}
+    return found
 
 
-def _lint_file(path: Path, options: Options) -> list[ScriptWarning]:
-    """The warnings that neither a comment nor the settings' `allow` silences."""
-    script, settings = read_script(path), resolve(read_settings(path), options)
-    found = lint_script(script, mode=settings.mode, scope=settings.scope, is_include=_is_include(script, path.stem))
-    return [one for one in found if one.code not in settings.allow and not is_silenced(script, one.code, one.line)]
+def _tasks_for(path: Path, options: Options, *, is_named: bool) -> list[_Task]:
+    file = read_settings(path)
+    script_path = file.script_path if path == file.path else path
+    if not (is_named or file.settings.script or script_path.exists()):
+        return []  # Settings that others extend have no script.
+    script, settings = read_script(script_path), resolve(file, options)
+    instance = Instance()
+    for fixtures, folder in settings.fixtures:
+        instance = with_fixtures(instance, Fixtures(includes=fixtures.includes), folder)
+    own = _Task(
+        script=script,
+        target=Target.of(settings),
+        allow=settings.allow,
+        is_include=_is_include(script, script_path.stem),
+        is_by_default=not file.path.exists(),
+    )
+    includes = includes_reached(script, instance.includes, own.target).items()
+    return [own, *(replace(own, script=include, target=target, is_include=True) for include, target in includes)]
 
 
 def _is_include(script: Script, name: str) -> bool:
     """Whether a script is plainly the script include of that name, and no metric."""
-    if name not in script.text:
-        return False
     syntax = script.syntax
     declared = [
         declaration
@@ -80,4 +126,5 @@ def _is_include(script: Script, name: str) -> bool:
     # A class may well read the parser's output, or build a result, for the metrics that use it.
     is_class = declared[0].type == "class_declaration" or text_of(part(declared[0], "value")) == "Class.create()"
     only_defines = handover.last is None or text_of(part(handover.last, "left")).startswith(f"{name}.")
-    return (is_class and only_defines) or not _METRIC_WORDS.search(script.text)
+    words = {*syntax.names, *map(string_value, syntax.find("string"))}
+    return (is_class and only_defines) or _METRIC_WORDS.isdisjoint(words)

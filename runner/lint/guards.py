@@ -7,7 +7,16 @@ from ..script.syntax import FUNCTIONS, Node, children, key_of, operator_of, part
 from .values import literal_text
 
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
+_CALLS = ("call_expression", "new_expression")
 _TESTS = ("typeof", "!", "==", "===", "!=", "!==")
+_NODE = ("require", "process", "Buffer", "module", "exports", "define")
+_BROWSER = ("window", "document", "navigator", "localStorage", "alert", "g_form", "XMLHttpRequest")
+_ALSO_GUARDED_BY = {
+    **dict.fromkeys(_NODE, _NODE),
+    **dict.fromkeys(_BROWSER, _BROWSER),
+    "__proto__": ("__proto__", "setPrototypeOf", "getPrototypeOf"),
+}
+"""A test of one name can stand for others: `typeof module` asks for Node, and so for its `require`."""
 
 
 class Guards:
@@ -21,7 +30,8 @@ class Guards:
         """Whether this is a feature test, stands behind one, or uses what the script supplies itself."""
         name = key_of(node) or text_of(node)
         if name not in self._spans:
-            self._spans[name] = [self._guarded_by(test) for test in self._tests(name)]
+            tests = [test for tested in _ALSO_GUARDED_BY.get(name, [name]) for test in self._tests(tested)]
+            self._spans[name] = [*map(self._guarded_by, tests), *self._tries_with_a_fallback]
         return any(start <= node.start_byte < end for start, end in self._spans[name]) or self._is_supplied(node, name)
 
     def unguarded(self, uses: list[Node]) -> list[Node]:
@@ -37,6 +47,16 @@ class Guards:
         names += tree.find("shorthand_property_identifier")
         names += [part(n, "key") for n in tree.find("pair") if part(n, "value").type in (*FUNCTIONS, "identifier")]
         return frozenset({literal_text(name) or text_of(name) for name in names} | {key for _, key in self._supplied})
+
+    @cached_property
+    def _tries_with_a_fallback(self) -> list[tuple[int, int]]:
+        """The span of each `try { x = a(); } catch (e) { x = b(); }`. Any other catch hides a fault, and mends none."""
+        spans = []
+        for node in self._tree.find("try_statement"):
+            body, handler = part(node, "body"), part(part(node, "handler"), "body")
+            if (target := _only_target(body)) and target == _only_target(handler):
+                spans.append((body.start_byte, body.end_byte))
+        return spans
 
     @cached_property
     def _supplied(self) -> set[tuple[str, str]]:
@@ -55,7 +75,7 @@ class Guards:
         if node.type not in MEMBERS:
             return any((owner, name) in self._supplied for owner in ("globalThis", "global"))
         owners = (self._tree.path(part(node, "object")), "Array.prototype", "String.prototype")
-        return any((owner, name) in self._supplied for owner in owners if owner)
+        return name != "__proto__" and any((owner, name) in self._supplied for owner in owners if owner)
 
     def _tests(self, name: str) -> list[Node]:
         tree = self._tree
@@ -79,13 +99,22 @@ class Guards:
         tree = self._tree
         while (user := tree.user(test)).type in ("unary_expression", "binary_expression"):
             test = user
-        if user.type == "if_statement" and _may_leave(user):
-            return user.start_byte, tree.function(user).end_byte
-        if user.type in ("if_statement", "ternary_expression", "expression_statement"):
-            return user.start_byte, user.end_byte
-        return 0, tree.syntax.root.end_byte  # The answer is kept for later.
+        exits = _exits_of(user) if user.type == "if_statement" else []
+        is_returned = any(value.type in ("true", "false") for one in exits for value in children(one))
+        if is_returned or user.type not in ("if_statement", "ternary_expression", "expression_statement"):
+            return 0, tree.syntax.root.end_byte  # The answer is kept for later.
+        return user.start_byte, (tree.function(user) if exits else user).end_byte
 
 
-def _may_leave(statement: Node) -> bool:
+def _exits_of(statement: Node) -> list[Node]:
+    """The statements by which an `if` leaves its function or its loop."""
     body = part(statement, "consequence")
-    return any(node.type in _EXITS for node in (body, *children(body)))
+    return [node for node in (body, *children(body)) if node.type in _EXITS]
+
+
+def _only_target(block: Node) -> str:
+    """The `x` of a block that only does `x = f()`; otherwise empty."""
+    match [node for statement in children(block) for node in children(statement)]:
+        case [only] if only.type == "assignment_expression" and part(only, "right").type in _CALLS:
+            return text_of(part(only, "left"))
+    return ""

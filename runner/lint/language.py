@@ -1,4 +1,4 @@
-"""Syntax that a JavaScript mode lacks."""
+"""Syntax that a JavaScript mode or a release lacks."""
 
 import re
 from collections import defaultdict
@@ -95,9 +95,9 @@ def _functions(tree: Tree) -> Iterator[Use]:
         elif is_async and place == "class_body":
             yield Use(node, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
         elif is_async:
-            yield Use(node, Support.ES5_DISALLOWED, "An async function", _SYNCHRONOUS)
+            yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "An async function", _SYNCHRONOUS)
         elif is_generator:
-            yield Use(node, Support.ES5_DISALLOWED, "A generator", "Return an array.")
+            yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "A generator", "Return an array.")
         elif node.type == "method_definition" and place == "object" and not (token(node, "get") or token(node, "set")):
             yield Use(node, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
         if place == "labeled_statement":
@@ -130,7 +130,7 @@ def _classes(tree: Tree) -> Iterator[Use]:
 def _catches(tree: Tree) -> Iterator[Use]:
     bare = {node for node in tree.find("catch_clause") if not node.child_by_field_name("parameter")}
     for node in bare:
-        yield Use(node, Support.ES5_DISALLOWED, "A catch with no binding", "Write catch (e).")
+        yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "A catch with no binding", "Write catch (e).")
     for node in tree.find("await_expression", "yield_expression"):
         if not bare.isdisjoint(tree.scopes(node)):
             feature = f"{node.type.removesuffix('_expression')} in a catch with no binding"
@@ -141,7 +141,7 @@ def _literals(tree: Tree) -> Iterator[Use]:
     for node in tree.find("number"):
         text = text_of(node).lower()
         if text.endswith("n"):
-            yield Use(node, Support.ES5_UNSUPPORTED, "A BigInt", "Use a number, or keep the digits as text.")
+            yield Use(node, Support.UNSUPPORTED_BEFORE_ZURICH, "A BigInt", "Use a number, or text.")
         elif text.startswith(("0b", "0o")):
             yield Use(node, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
         elif "_" in text:
@@ -149,7 +149,7 @@ def _literals(tree: Tree) -> Iterator[Use]:
     if b"__proto__" in tree.syntax.data:
         for key in (part(node, "key") for node in tree.find("pair")):
             if (literal_text(key) or text_of(key)) == "__proto__":
-                yield Use(key, Support.ES5_DISALLOWED, "__proto__ as a key", "Use Object.create.")
+                yield Use(key, Support.DISALLOWED_BEFORE_ZURICH, "__proto__ as a key", "Use Object.create.")
 
 
 def _escapes(tree: Tree) -> Iterator[Use]:
@@ -195,7 +195,7 @@ def _block_scope(tree: Tree) -> Iterator[Use]:
             if not contains(block, use) or (use.start_byte < node.start_byte and tree.function(use) == function):
                 feature = f"Using {text_of(use)} before or outside the block that declares it"
                 fix = "Move the declaration out of the block."
-                yield Use(use, Support.ES5_DISALLOWED, feature, fix)
+                yield Use(use, Support.DISALLOWED_BEFORE_ZURICH, feature, fix)
 
 
 def _generator_objects(values: Values) -> Iterator[Use]:

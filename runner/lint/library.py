@@ -1,18 +1,27 @@
-"""Uses of the standard library that a JavaScript mode lacks."""
+"""Uses of the standard library that a JavaScript mode or a release lacks."""
 
 import re
 from collections.abc import Iterator
 
 from ..script.scopes import Tree, arguments, callee, token
 from ..script.syntax import FUNCTIONS, Node, key_of, part, unwrapped
-from .built_ins import AMBIGUOUS_METHODS, ARRAY_METHODS, FIXES, GLOBALS, OTHER_METHODS, STATICS, STRING_METHODS
+from .built_ins import (
+    AMBIGUOUS_METHODS,
+    ARRAY_METHODS,
+    FIXES,
+    GLOBALS,
+    OTHER_METHODS,
+    SET_METHODS,
+    STATICS,
+    STRING_METHODS,
+)
 from .guards import Guards
 from .subject import Subject
 from .support import Support, Use
 from .values import UNKNOWN, Values, entries, literal_text
 
-_METHODS = ARRAY_METHODS | STRING_METHODS | OTHER_METHODS
-_METHODS_BY_KIND = {"array": ARRAY_METHODS, "string": STRING_METHODS, "DataView": OTHER_METHODS}
+_METHODS = STRING_METHODS | ARRAY_METHODS | SET_METHODS | OTHER_METHODS
+_METHODS_BY_KIND = {"array": ARRAY_METHODS, "string": STRING_METHODS, "Set": SET_METHODS, "DataView": OTHER_METHODS}
 _PROTOTYPES = {"Array.prototype": "array", "String.prototype": "string"}
 _LIBRARY = re.compile(r"[A-Z_$]|(global|gs)\b|(sn|x)_")
 """How the name of a script include, a library or a scope begins."""
@@ -23,7 +32,7 @@ def library_uses(subject: Subject) -> Iterator[Use]:
     """Every unguarded use of a built-in that some mode lacks."""
     yield from _globals(subject.tree, subject.guards)
     yield from _methods(subject.values, subject.guards)
-    yield from _prototypes(subject.values)
+    yield from _prototypes(subject.values, subject.guards)
     yield from _arguments(subject.values)
 
 
@@ -51,8 +60,9 @@ def _methods(values: Values, guards: Guards) -> Iterator[Use]:
             else:
                 is_built_in = name in OTHER_METHODS or (kind == UNKNOWN and _looks_built_in(values, guards, node, name))
             if is_built_in and not guards.protect(node):
-                feature = f"The {kind} method {name}" if kind in ("array", "string") else f"The method {name}"
-                yield Use(part(node, "property"), _METHODS[name], feature, FIXES.get(name, ""))
+                feature = f"The {kind} method {name}" if kind in ("array", "string", "Set") else f"The method {name}"
+                support = _METHODS_BY_KIND.get(kind, _METHODS)[name]
+                yield Use(part(node, "property"), support, feature, FIXES.get(name, ""))
 
 
 def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> bool:
@@ -69,9 +79,9 @@ def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> 
     return len(given) == {"at": 1, "with": 2}.get(name, len(given))
 
 
-def _prototypes(values: Values) -> Iterator[Use]:
+def _prototypes(values: Values, guards: Guards) -> Iterator[Use]:
     tree = values.tree
-    for node in tree.members.get("__proto__", []):
+    for node in guards.unguarded(tree.members.get("__proto__", [])):
         yield Use(part(node, "property"), Support.DISALLOWED, "__proto__", FIXES["__proto__"])
     for node in tree.members.get("constructor", []):
         owner = unwrapped(part(node, "object"))

@@ -3,33 +3,34 @@
 from ..results.warning import ScriptWarning
 from ..sandbox.units import syntax_failure
 from ..script.source import Script
-from ..settings.model import Mode
 from .application_scope import global_only_apis
 from .differences import engine_differences
-from .field_objects import fields_used_as_values
+from .field_objects import field_slips
 from .foreign import foreign_globals
 from .language import language_uses
 from .library import library_uses
+from .placeholders import placeholders
 from .regexes import regex_uses
 from .rhino_syntax import rhino_only_syntax
 from .slips import slips
 from .subject import Subject
 from .support import unsupported
+from .target import Target
 from .template import template_departures
 
-_CHECKS = (engine_differences, global_only_apis, foreign_globals, fields_used_as_values, slips)
+_CHECKS = (engine_differences, global_only_apis, foreign_globals, field_slips, slips)
 
 
-def lint_script(script: Script, *, mode: Mode, scope: str, is_include: bool = False) -> list[ScriptWarning]:
+def lint_script(script: Script, target: Target, *, is_include: bool = False) -> list[ScriptWarning]:
     """The script's warnings, in source order. Silencing is left to the caller.
 
     A script that doesn't parse gets only its syntax error. An include has no result to check.
     """
-    subject = Subject(script, mode, scope)
+    subject = Subject(script, target)
     if failure := syntax_failure(script):
         line, column = failure.line or 1, failure.column or 1
         error = ScriptWarning(code="syntax", message=failure.message, file=script.file, line=line, column=column)
-        warnings = rhino_only_syntax(subject, line) or [error]
+        warnings = placeholders(subject, line) or rhino_only_syntax(subject, line) or [error]
     else:
         uses = [*language_uses(subject.values), *library_uses(subject), *regex_uses(subject.tree)]
         checks = _CHECKS if is_include else (*_CHECKS, template_departures)

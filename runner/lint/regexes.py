@@ -12,7 +12,7 @@ _Feature = tuple[Support, str, str]
 
 _FLAGS = {
     "s": (Support.ES5_UNSUPPORTED, r"Write [\s\S] for the dot."),
-    "u": (Support.ES5_UNSUPPORTED, "Remove it, and list the characters to match."),
+    "u": (Support.UNSUPPORTED_BEFORE_ZURICH, "Remove it, and list the characters to match."),
     "y": (Support.ES5_UNSUPPORTED, "Use the g flag, and check the match's index."),
     "d": (Support.UNSUPPORTED, "Work from the match's index."),
     "v": (Support.UNSUPPORTED, "Use a plain character class."),
@@ -48,7 +48,7 @@ def _uses(node: Node, pattern: str, flags: str) -> Iterator[Use]:
 def _groups(pieces: list[str]) -> Iterator[_Feature]:
     for piece in pieces:
         if piece in ("(?<=", "(?<!"):
-            yield Support.ES5_UNSUPPORTED, "A regex lookbehind", "Match that text too, and capture the rest."
+            yield Support.UNSUPPORTED_BEFORE_ZURICH, "A regex lookbehind", "Match that text too, and capture the rest."
         elif piece == "(?<":
             yield Support.ES5_UNSUPPORTED, "A named regex group", "Use a numbered group."
         elif piece.startswith("(?") and len(piece) > len("(?:"):

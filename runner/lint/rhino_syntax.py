@@ -24,7 +24,7 @@ _EXTENSIONS = {
 def rhino_only_syntax(subject: Subject, error_line: int) -> list[ScriptWarning]:
     """Every use of Rhino's own syntax, if one is what stopped the engine on that line; otherwise none."""
     syntax = subject.script.syntax
-    code = _without_text(syntax)
+    code = without_text(syntax)
     warnings = []
     is_the_cause = False
     for pattern, (feature, fix) in _EXTENSIONS.items():
@@ -36,7 +36,7 @@ def rhino_only_syntax(subject: Subject, error_line: int) -> list[ScriptWarning]:
     return warnings if is_the_cause else []
 
 
-def _without_text(syntax: Syntax) -> bytes:
+def without_text(syntax: Syntax) -> bytes:
     """The source with its comments and what its strings hold blanked out."""
     code = bytearray(syntax.data)
     for node in syntax.find("comment", "string_fragment", "regex_pattern"):

@@ -1,20 +1,20 @@
 """What every lint check is given."""
 
 from ..results.warning import ScriptWarning
-from ..script.scopes import Tree
+from ..script.scopes import tree_of
 from ..script.source import Script
 from ..script.syntax import Node
-from ..settings.model import Mode
 from .guards import Guards
+from .target import Target
 from .values import Values
 
 
 class Subject:
     """The script that is being linted, with where it is to run and what its syntax tree shows."""
 
-    def __init__(self, script: Script, mode: Mode, scope: str) -> None:
-        self.script, self.mode, self.scope = script, mode, scope
-        self.tree = Tree(script.syntax)
+    def __init__(self, script: Script, target: Target) -> None:
+        self.script, self.target = script, target
+        self.tree = tree_of(script.syntax)
         self.values = Values(self.tree)
         self.guards = Guards(self.tree)
 

@@ -10,6 +10,7 @@ UNKNOWN = ""
 RECORDS = frozenset({"GlideRecord", "GlideRecordSecure", "GlideAggregate"})
 COMPARISONS = frozenset({"==", "===", "!=", "!==", "<", "<=", ">", ">="})
 
+_HAVE_FIELDS = RECORDS | {"GlideElement"}
 _MAX_STEPS = 64
 _MAX_CHAIN = 12
 
@@ -177,7 +178,7 @@ class Values:
             return self._kind_of_call(node, chain)
         if node.type in MEMBERS:
             owner = part(node, "object")
-            if self._has_records and owner.type not in MEMBERS and self.kind(owner, chain) in RECORDS:
+            if self._has_records and key_of(node) != "length" and self.kind(owner, chain) in _HAVE_FIELDS:
                 return "GlideElement"
             return _PROPERTIES.get(key_of(node) or "", UNKNOWN)
         return UNKNOWN

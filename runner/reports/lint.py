@@ -28,4 +28,4 @@ def tally(report: LintReport) -> str:
     """The closing line, such as `1 error and 2 warnings in 3 scripts.`"""
     severities = [warning.severity for warning in report.warnings]
     counts = [count(severities.count(noun), noun) for noun in ("error", "warning") if noun in severities]
-    return f"{' and '.join(counts) or 'Nothing found'} in {count(len(report.scripts), 'script')}."
+    return f"{' and '.join(counts) or 'Nothing found'} in {count(report.script_count, 'script')}."

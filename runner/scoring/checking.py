@@ -8,15 +8,17 @@ from metricrig.parser.execution import Execution
 
 from ..diagnosis.evidence import Evidence
 from ..diagnosis.rules import diagnose, unknown_shape
+from ..lint.includes import includes_reached
 from ..lint.linter import lint_script
-from ..results.result import Result
+from ..lint.target import Target
+from ..results.result import Failure, Result
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Reply
 from ..script.handover import handover_of
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
-from ..settings.model import Mode
 from .evaluation import Evaluated, Evaluation
+from .metric import Metric
 
 _BEAR_ON_THE_SCORE = ("engine-differs", "field-object", "condition-assigns", "loop-key")
 _OTHER_FORM: dict[EnvelopeForm, EnvelopeForm] = {
@@ -54,12 +56,10 @@ def checked(
         elif reply.result.ran_to_an_end and reply.result.pinned() != result.pinned():
             warnings.append(_delivery_differs(evaluation.form, result, second.form, reply.result))
     if evaluation.depth != "score" and result.error and result.error.kind == "syntax":
-        advice = [one for one in _lint_warnings(evaluation, ()) if one.code == "rhino-syntax"]
-        lines = [result.error.message, *(one.message for one in advice[:1] if one.file == result.error.file)]
-        result = replace(result, error=replace(result.error, message="\n".join(lines)))
+        result = replace(result, error=_with_syntax_advice(evaluation.metric, result.error))
     elif evaluation.depth != "score":
         raised = {(one.code, one.file, one.line) for one in warnings}
-        linted = _lint_warnings(evaluation, watched.includes if watched else ())
+        linted = _lint_warnings(evaluation.metric, watched.includes if watched else ())
         warnings += [one for one in linted if (one.code, one.file, one.line) not in raised]
         warnings += _diagnosis(evaluation, result, watched)
     result = replace(result, warnings=in_line_order(evaluation.metric.unsilenced(warnings)))
@@ -98,23 +98,34 @@ def _diagnosis(evaluation: Evaluation, result: Result, watched: Reply | None) ->
         yield from diagnose(evidence)
 
 
-def _lint_warnings(evaluation: Evaluation, loaded_includes: Sequence[str]) -> Iterator[ScriptWarning]:
-    metric = evaluation.metric
-    yield from _lint(metric.script, metric.settings.mode, metric.settings.scope)
-    for name in loaded_includes:  # An include has its own mode and scope: assume the most lenient.
-        yield from _lint(metric.instance.includes[name], "es2021", "global", is_include=True)
+def _with_syntax_advice(metric: Metric, error: Failure) -> Failure:
+    """The error with what lint can add: that the code is Rhino's own, or a placeholder."""
+    script = next((one for one in metric.instance.includes.values() if one.file == error.file), metric.script)
+    found = _lint(script, Target.of(metric.settings), is_include=script != metric.script)
+    advice = [one.message for one in found if one.line == error.line and not one.message.startswith("SyntaxError")]
+    return replace(error, message="\n".join([error.message, *advice[:1]]))
+
+
+def _lint_warnings(metric: Metric, loaded_includes: Sequence[str]) -> Iterator[ScriptWarning]:
+    target = Target.of(metric.settings)
+    yield from _lint(metric.script, target)
+    if loaded := [metric.instance.includes[name] for name in loaded_includes]:
+        reached = includes_reached(metric.script, metric.instance.includes, target)
+        for include in loaded:  # One that no code names, such as a stub, has the most lenient scope.
+            yield from _lint(include, reached.get(include) or replace(target, scope="global"), is_include=True)
 
 
 @lru_cache(maxsize=64)
-def _lint(script: Script, mode: Mode, scope: str, *, is_include: bool = False) -> Sequence[ScriptWarning]:
+def _lint(script: Script, target: Target, *, is_include: bool = False) -> Sequence[ScriptWarning]:
     """Lint's warnings of what would keep the platform from giving this result, or is certainly a mistake."""
     syntax = script.syntax
     entry = handover_of(syntax).entry
     uncalled = ("never-called", syntax.line(entry)) if entry else None
-    shown = [*_BEAR_ON_THE_SCORE, *(["mode-unsupported"] if mode == "es5" else [])]
+    is_old = target.mode == "es5" or target.predates("australia")
+    shown = [*_BEAR_ON_THE_SCORE, *(["mode-unsupported"] if is_old else [])]
     return [
         replace(found, column=None)  # A result names a fault once for each line.
-        for found in lint_script(script, mode=mode, scope=scope, is_include=is_include)
+        for found in lint_script(script, target, is_include=is_include)
         if found.severity == "error" or found.code in shown or (found.code, found.line) == uncalled
     ]
 

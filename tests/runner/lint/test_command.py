@@ -138,3 +138,48 @@ def test_a_browsers_global_is_unknown_unless_it_is_declared_or_guarded():
         "a.js", script("if (0) setTimeout(f);\nif (typeof window != 'undefined') window.a;\nvar process = 1; process;")
     )
     assert found("a.js") == [("a.js", "unknown-name")]
+
+
+@pytest.mark.parametrize("scope", ["bad scope", ""])
+def test_a_scope_that_run_refuses_is_refused(scope):
+    assert "--scope must be" in lint(write("a.js", script()), "--scope", scope, status=2).stderr
+
+
+def test_the_release_comes_from_the_flag_or_the_settings():
+    write("a.js", script("function* ids() { yield 1; }"))
+    assert found("a.js", "--strict") == []
+    write("a.metric.yaml", "release: yokohama\n")
+    assert found("a.js", status=1) == [("a.js", "mode-disallowed")]
+    assert found("a.js", "--release", "Zurich", "--strict") == []
+
+
+@pytest.mark.parametrize("paths", [["other.metric.yaml"], ["."], ["impl.js", "other.metric.yaml"]])
+def test_a_settings_file_of_another_name_is_the_one_that_is_read(paths):
+    write("impl.js", script("var same = x => x; Reflect.get(a);"))
+    write("other.metric.yaml", "script: impl.js\nmode: es5\nallow: mode-disallowed\n")
+    assert found(*paths) == [("impl.js", "mode-unsupported")]
+
+
+@pytest.mark.parametrize("path", ["m.js", "."])
+def test_the_includes_that_a_metric_uses_are_linted_once_in_its_mode(path):
+    write("lib/First.js", "var First = {go: function () { return Second.go(); }};")
+    write("lib/Second.js", "var Second = {go: x => x};")
+    write("lib/Spare.js", "var Spare = {go: x => x};")
+    for name in ("m", "n"):
+        write(f"{name}.js", script("First.go(); // Not Spare"))
+        write(f"{name}.metric.yaml", "mode: es5\nincludes: lib\n")
+    assert found(path) == [("lib/Second.js", "mode-unsupported")]
+
+
+def test_an_include_has_the_scope_through_which_it_is_reached():
+    write("lib/Shared.js", "function Shared() { gs.log('a'); }")
+    write("lib/Own.js", "function Own() { gs.log('a'); }")
+    write("m.js", script("global.Shared(); Own();"))
+    write("m.metric.yaml", "scope: x_acme\nincludes: lib\n")
+    assert found("m.js", status=1) == [("lib/Own.js", "scope-disallowed")]
+
+
+def test_shared_settings_in_a_folder_need_no_script():
+    write("m/a.js", script())
+    write("m/shared.metric.yaml", "mode: es5\n")
+    assert lint("m").stderr == "Nothing found in 1 script.\n"

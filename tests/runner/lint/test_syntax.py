@@ -20,6 +20,13 @@ def test_rhino_syntax_says_what_to_write(text, column, words):
     assert words in warning.message
 
 
+@pytest.mark.parametrize("text", ["var id = <your id>;", "gr.get(<sys_id>);", "f({table: <TABLE-NAME>, n: 1});"])
+def test_a_placeholder_is_named_as_one(text):
+    (warning,) = lint(f"var a = '<b>' + (c < d);\n{text}")
+    assert (warning.code, warning.line, warning.column) == ("syntax", 2, text.index("<") + 1)
+    assert warning.message.startswith(f"{text[text.index('<') : text.index('>') + 1]} is a placeholder")
+
+
 def test_every_use_of_rhino_syntax_is_listed():
     assert [warning.line for warning in lint("for each (a in b) {}\nf();\nfor each (c in d) {}")] == [1, 3]
 

@@ -1,0 +1,33 @@
+"""Where on the platform a script is to run."""
+
+from dataclasses import dataclass
+from typing import Self, get_args
+
+from ..settings.model import Mode, Release
+from ..settings.resolve import EffectiveSettings
+
+_RELEASES: tuple[Release, ...] = get_args(Release)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """The JavaScript mode, the application scope and the platform release that a script is checked against."""
+
+    mode: Mode
+    scope: str
+    release: Release | None = None
+    """Without one, a script may use whatever the newest release has."""
+
+    @classmethod
+    def of(cls, settings: EffectiveSettings) -> Self:
+        """The target that a metric's settings name."""
+        return cls(mode=settings.mode, scope=settings.scope, release=settings.release)
+
+    def predates(self, release: Release) -> bool:
+        """Whether the target is known to be older than a release."""
+        return self.release is not None and _RELEASES.index(self.release) < _RELEASES.index(release)
+
+    @property
+    def refuses_keys_of_text(self) -> bool:
+        """Whether `Object.keys` throws there on a string or a number."""
+        return self.mode == "es5" or self.predates("zurich")
