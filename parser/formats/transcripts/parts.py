@@ -29,6 +29,9 @@ _LEADING_THOUGHT = re.compile(r"\s*<(think|thinking)>(.*?)</\1>\s*", re.DOTALL)
 
 def read_content(content: Any, role: Role, chat: Chat) -> None:
     """Adds a message's thoughts, calls and replies to the chat, and its words as one message."""
+    if isinstance(content, str):
+        chat.say(role, _without_thought(content, role, chat))
+        return
     text, position, runs_on = "", None, None
     for part in _parts(content):
         kind, body = _kind_of(part)
