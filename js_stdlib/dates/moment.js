@@ -83,9 +83,9 @@ function timeOf(other) {
   return momentOf(require('runtime/truthiness').fields.has(other) ? other.getGlideObject() : other).time;
 }
 
-/** @param {unknown} language Any but English fails the evaluation. */
+/** @param {unknown} language Any but US English fails the evaluation. */
 function checkLanguage(language) {
-  if (language && !/^en\b/i.test(String(language))) unemulated(`dates in the language '${language}'`);
+  if (language && !/^en(-US)?$/i.test(String(language))) unemulated(`dates in the language '${language}'`);
 }
 
 /**

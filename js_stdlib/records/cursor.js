@@ -16,7 +16,8 @@ module.exports = class Cursor {
   /** @type {any[]} */
   results = [];
   position = -1;
-  savedPosition = -1;
+  /** @type {number | null} */
+  savedPosition = null;
   /** @type {number | null} The host's number for the stored row. */
   handle = null;
   /** @type {Record<string, string>} What the script has set and not yet saved. */

@@ -124,7 +124,11 @@ class GlideRecord extends Queryable {
   }
 
   restoreLocation() {
-    this.setLocation(cursorOf(this).savedPosition);
+    const { savedPosition } = cursorOf(this);
+    if (savedPosition === null) {
+      warn('unverified', 'With none saved, restoreLocation() goes before the first row. The platform may differ.');
+    }
+    this.setLocation(savedPosition ?? -1);
   }
 
   isValidRecord() {

@@ -71,7 +71,7 @@ function addMethods(target, methods) {
 }
 
 /**
- * A Java class's static method, before which Rhino allows `new`.
+ * A Java method that needs no `this`, before which Rhino allows `new`.
  * @param {string} name With its class.
  * @param {(...values: any[]) => unknown} method
  */

@@ -3,7 +3,7 @@
 
 const { log, scope } = require('runtime/host');
 const { ask, warn } = require('runtime/bridge');
-const { missing, scoped } = require('runtime/members');
+const { missing, scoped, staticMethod } = require('runtime/members');
 const fill = require('system/message');
 
 /** @type {string[]} */
@@ -84,13 +84,19 @@ const methods = scoped('gs', {
   isMobile: () => false,
 });
 
+/** @type {Map<string, Function>} */
+const handedOut = new Map();
+
 /**
  * The member of `gs` that has this name, or a stand-in for one that isn't emulated.
  * @param {string | symbol} name
  */
 function member(name) {
   if (typeof name === 'symbol') return undefined;
-  return methods[name] ?? require('dates/system-dates')[name] ?? missing('gs', name);
+  const method = methods[name] ?? require('dates/system-dates')[name];
+  if (!method) return missing('gs', name);
+  if (!handedOut.has(name)) handedOut.set(name, staticMethod(`gs.${name}`, method));
+  return handedOut.get(name);
 }
 
 /** @param {string | symbol} name */

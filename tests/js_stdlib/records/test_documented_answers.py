@@ -36,6 +36,7 @@ DAYS = "new GlideDateTime('2025-01-01 00:00:00'), new GlideDateTime('2025-01-03 
             "3",
         ),
         (f"[new GlideDateTime.subtract({DAYS}).getDayPart(), new GlideDate.subtract({DAYS}).getDayPart()]", [2, 2]),
+        ("new gs.getUser().getName()", "admin"),
         ("new GlideStringUtil().getNumeric('a1')", "1"),
         (
             "var t = new GlideTime(); t.setValue('16:52:24');; "

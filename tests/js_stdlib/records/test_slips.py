@@ -139,3 +139,7 @@ def test_a_string_method_on_an_empty_field_names_the_field():
     assert value("typeof inc(4).title.toUpperCase", warns="field-object") == "undefined"
     (warning,) = run("thrown(() => inc(4).title.toLowerCase())").warnings
     assert warning.message.startswith("incident.title is empty in this row, and an empty field has no toLowerCase()")
+
+
+def test_restoring_a_location_that_was_never_saved():
+    assert value("var r = inc(1); r.restoreLocation();; r.getLocation()", warns="unverified") == -1

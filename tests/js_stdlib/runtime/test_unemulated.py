@@ -30,6 +30,8 @@ def test_a_feature_test_sees_a_documented_class(name):
         ("GlideDate.parseDate('a')", "GlideDateTime.parseDate"),
         ("new GlideDate().parseDate('a')", "GlideDateTime.parseDate"),
         ("new GlideTime().getDisplayValueEx('full')", "GlideTime's style 'full'"),
+        ("new GlideDate().getDisplayValueLang('long', 'en-GB')", "dates in the language 'en-GB'"),
+        ("new gs.getUserName()", "'new' before gs.getUserName"),
         ("new GlideStringUtil.base64Encode('a')", "'new' before GlideStringUtil.base64Encode"),
         ("global.GQ.jsonDebug({})", "global.GQ"),
         ("new TableUtils().drop('a')", "TableUtils.drop"),
