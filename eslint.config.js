@@ -4,7 +4,7 @@ const js = require('@eslint/js');
 
 module.exports = [
   // Metric scripts are checked by `metricrig lint`, which knows the platform's rules.
-  { ignores: ['example_metrics/', 'runner/scaffold/', '**/probe.js', 'tests/', 'build/', 'dist/', '.venv/'] },
+  { ignores: ['example_metrics/', 'runner/scaffold/', '**/probe.js', 'tests/', 'build/', 'dist/', '.venv/', '.firefox/'] },
   js.configs.recommended,
   {
     languageOptions: { sourceType: 'commonjs' },
@@ -17,4 +17,5 @@ module.exports = [
     languageOptions: { sourceType: 'script' },
     rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }], 'no-control-regex': 'off' },
   },
+  { files: ['runner/reports/html/*/**'], languageOptions: { sourceType: 'module' } },
 ];

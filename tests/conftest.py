@@ -1,4 +1,5 @@
 import pytest
+from browsers import browser_named, page  # noqa: F401 (fixtures for every test)
 
 
 @pytest.fixture(autouse=True)

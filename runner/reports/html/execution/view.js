@@ -1,0 +1,177 @@
+// One execution, told as a story: its messages, thoughts and calls in the order in which they happened.
+
+import { button, counted, decoration, element, foldable, highlight, leftOut } from "./dom.js";
+import { plainText, readJson, textOf } from "./json.js";
+import { pickable, valueView } from "./value.js";
+
+/**
+ * @import {Json} from "./json.js"
+ * @import {Path, Picked, Value, ValueOptions} from "./value.js"
+ * @typedef {{agent: string, path: Path | null, started?: string | null, seconds?: number | null}} StepBase
+ * @typedef {StepBase & {kind: "user" | "agent" | "thought", text: string, more?: number, lostCall?: string}} Said
+ * @typedef {StepBase & {kind: "call", name: string, inputs: Value, output: Value, failed: boolean}} Call
+ * @typedef {Said | Call} Step Its `path` is null where a script can't see it.
+ */
+
+/**
+ * @typedef {object} Execution What `view_data` in view.py gives.
+ * @property {[string, string][]} facts
+ * @property {string[]} gaps
+ * @property {Step[]} steps
+ * @property {number} moreSteps How many were cut from the end.
+ * @property {boolean} isOrderKnown
+ * @property {{name: string, path: Path | null, value: Value}[]} other
+ */
+
+/**
+ * @typedef {object} ViewOptions
+ * @property {(picked: Picked & {step?: Step}) => void} [onPick] Told of a clicked value that a script can read.
+ * @property {string[]} [words] Words to mark. The calls that hold one are unfolded.
+ */
+
+const SPEAKERS = { user: "User", agent: "Agent", thought: "Thought", call: "Call" };
+const PREVIEW_LENGTH = 200;
+
+/**
+ * The view of an execution.
+ * @param {Execution} execution
+ * @param {ViewOptions} options
+ */
+export function executionView(execution, { onPick, words = [] } = {}) {
+  const { facts, gaps, steps, moreSteps, isOrderKnown, other } = execution;
+  const list = stepsView(steps, onPick);
+  highlight(list, words);
+  const known = gaps.length ? [...facts, ["Gaps", gaps.join(", ")]] : facts;
+  return element(
+    "div.execution-view",
+    element("div.steps-heading", element("h3", "Steps"), tallyOf(steps), unfoldingButton(list)),
+    !isOrderKnown && element("p.caption", "This source doesn't say where the calls stand among the messages."),
+    steps.some((step) => !step.path || step.started) &&
+      element("p.caption", "A script can't see the times, nor the steps with a dashed edge."),
+    steps.length ? list : element("p.caption", "It has no message and no call."),
+    leftOut(moreSteps, "later step"),
+    element("h3", "About this execution"),
+    element("dl.facts", ...known.flatMap(([name, text]) => [element("dt", name), element("dd.text", text)])),
+    ...other.map(({ name, path, value }) => foldable([name], valueView("", value, { path, onPick }))),
+  );
+}
+
+/**
+ * All that a step says, for searching.
+ * @param {Step} step
+ */
+export function stepText(step) {
+  return step.kind === "call" ? `${step.name} ${plainText(step.inputs.json)} ${plainText(step.output.json)}` : step.text;
+}
+
+/** @param {Step[]} steps */
+function tallyOf(steps) {
+  const calls = steps.filter((step) => step.kind === "call");
+  const failed = calls.filter((call) => call.failed).length;
+  const messages = steps.filter(({ kind }) => kind === "user" || kind === "agent");
+  return element(
+    "p.caption",
+    `${counted(messages.length, "message")} · ${counted(calls.length, "call")}`,
+    failed > 0 && element("span.failures", `, ${failed} failed`),
+  );
+}
+
+/** @param {HTMLElement} list */
+function unfoldingButton(list) {
+  const calls = [...list.querySelectorAll("details")];
+  const toggle = () => {
+    const isUnfolding = made.textContent === "Unfold all";
+    for (const call of calls) call.open = isUnfolding;
+    made.textContent = isUnfolding ? "Fold all" : "Unfold all";
+  };
+  const made = button("button.unfold", toggle, "Unfold all");
+  return calls.length > 0 && made;
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {ViewOptions["onPick"]} onPick
+ */
+function stepsView(steps, onPick) {
+  const list = element("ol.steps");
+  let agent = "";
+  for (const step of steps) {
+    const isNewAgent = Boolean(step.agent) && step.agent !== agent;
+    agent = step.agent || agent;
+    /** @type {ValueOptions} */
+    const options = { path: step.path, onPick: onPick && ((picked) => onPick({ ...picked, step })) };
+    const item = element(
+      `li.step.${step.kind}`,
+      isNewAgent && element("p.agent-name", element("bdi", agent)),
+      element("p.speaker", SPEAKERS[step.kind], timeOf(step)),
+      step.kind === "call" ? callView(step, options) : saidView(step, options),
+    );
+    item.classList.toggle("outside-payload", !step.path);
+    list.append(item);
+  }
+  return list;
+}
+
+/** @param {Step} step */
+function timeOf({ started, seconds }) {
+  const clock = started && element("time", started.slice(11, 19));
+  if (clock) clock.title = started;
+  return element("span.when", clock, Boolean(seconds) && element("span", `${seconds} s`));
+}
+
+/**
+ * @param {Said} step
+ * @param {ValueOptions} options
+ */
+function saidView({ text, more, lostCall }, options) {
+  const said = text ? element("p.text", pickable(element("span", text), options)) : element("p.caption", "No text");
+  const loss = lostCall && element("p.caption", `It chose ${lostCall}, but the source has no row for that call.`);
+  return element("div.step-body", said, leftOut(more, "more character"), loss);
+}
+
+/**
+ * @param {Call} call
+ * @param {ValueOptions} options
+ */
+function callView(call, options) {
+  const partView = (/** @type {"inputs" | "output"} */ key) =>
+    valueView(key, call[key], { ...options, path: call.path && [...call.path, key] });
+  const view = foldable(
+    [
+      element(
+        "span.call-line",
+        element("strong.text", call.name || "(no name)"),
+        call.failed && element("span.failed-tag", "failed"),
+        element("span.preview", " ", preview(call.inputs)),
+      ),
+      element("span.call-line.preview", decoration("returns"), preview(call.output) || "(empty)"),
+    ],
+    partView("inputs"),
+    partView("output"),
+  );
+  view.classList.add("step-body");
+  view.classList.toggle("has-failed", call.failed);
+  return view;
+}
+
+/**
+ * The start of a value on one line, without the quotes and the outer braces.
+ * @param {Value} value
+ */
+function preview({ json }) {
+  const start = json.slice(0, 4 * PREVIEW_LENGTH);
+  const line = brief(readJson(start), true).replace(/\s+/g, " ");
+  return line.length > PREVIEW_LENGTH || start !== json ? `${line.slice(0, PREVIEW_LENGTH)}…` : line;
+}
+
+/**
+ * @param {Json} json
+ * @param {boolean} isOutermost
+ * @returns {string}
+ */
+function brief(json, isOutermost = false) {
+  if ("source" in json) return json.kind === "string" ? textOf(json.source) : json.source;
+  if (json.kind === "array") return `[${json.members.map(([, item]) => brief(item)).join(", ")}]`;
+  const members = json.members.map(([key, member]) => `${key}: ${brief(member)}`).join(", ");
+  return isOutermost ? members : `{${members}}`;
+}
