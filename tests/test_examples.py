@@ -14,7 +14,7 @@ from metricrig import load_executions
 from metricrig.scoring.evaluation import Evaluation
 from metricrig.scoring.scorer import Scorer
 from metricrig.settings.envelope import EnvelopeForm
-from metricrig.suites.suite import load_suites
+from metricrig.suites.loading import load_suite
 
 LIBRARY = ROOT / "example_metrics"
 SCRIPTS = sorted(LIBRARY.glob("*.js"))
@@ -90,7 +90,7 @@ def rhino_trials():
     """Every case of the suites and every sample, in all four envelope forms, each with a name."""
     paths = [script.with_suffix(".metric.yaml") for script in SCRIPTS if script.stem not in NEED_GLIDE]
     samples = load_executions(*SAMPLES)
-    for suite in load_suites(paths, {}, print):
+    for suite in (load_suite(path, {}, print) for path in paths):
         yield from ((test.name, trial) for test in suite.tests for trial in test.evaluations)
         yield from (
             (one.id, Evaluation(suite.metric, one, other_form=form))

@@ -1,5 +1,6 @@
 """`metricrig run`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -14,7 +15,7 @@ from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, response_lines
 from ..reports.terminal import count, note, show
 from ..results import history
-from ..scoring.evaluation import NO_EXECUTION, Evaluated, run_test_of
+from ..scoring.evaluation import NO_EXECUTION, Evaluated, Evaluation, run_test_of
 from ..scoring.metric import load_metric
 from ..settings.envelope import ParserFault
 from ..settings.file import settings_path
@@ -28,6 +29,7 @@ MAX_LISTED = 30
 @click.command("run")
 @click.argument("script", metavar="METRIC.js", type=PATH)
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.option("--case", "cases", multiple=True, metavar="NAME", help="A case of the suite, in place of a SOURCE.")
 @PLAN
 @WHERE
 @click.option("--parser", type=click.Choice(get_args(ParserFault)), help="Try a failed parser, or none.")
@@ -40,6 +42,7 @@ MAX_LISTED = 30
 def command(
     script: Path,
     sources: tuple[str, ...],
+    cases: tuple[str, ...],
     plan: str | None,
     where: tuple[str, ...],
     parser: ParserFault | None,
@@ -61,24 +64,39 @@ def command(
       metricrig run right_record.js run.json --as string --explain
       metricrig run final_state.js run.json --tables incident.csv --brief
       metricrig run right_record.js --parser error
+      metricrig run right_record.js --case "wrong record" --explain
     """
-    if not sources and (where or not parser):
-        raise click.UsageError("Name a SOURCE to score: a file, a folder, or - for standard input.")
+    if cases and (sources or len(cases) > 1):
+        raise click.UsageError("`run` takes one --case, which names its own sources. To run several, use `test`.")
+    if not sources and not cases and (where or not parser):
+        raise click.UsageError("Name a SOURCE to score (a file, a folder, or - for standard input), or a --case.")
     if watch and "-" in sources:
         raise click.UsageError("--watch can't read standard input again. Save it to a file.")
+
+    def chosen() -> Evaluation:
+        if cases:
+            from ..suites.loading import case_evaluations
+
+            found = case_evaluations(script, cases[0], shared.options(), note, plan=plan, where=where)
+            _require_one([one.execution for one in found if isinstance(one.execution, Execution)])
+            return replace(found[0], parser=parser or found[0].parser, coverage=explain)
+        metric = load_metric(script, shared.options())
+        executions = [NO_EXECUTION]
+        if sources:
+            executions = load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note)
+        _require_one(executions)
+        return run_test_of(metric, executions[0], parser, explain=explain)
 
     with shared.scorer(1) as scorer:
 
         def work(paths: list[Path]) -> int:
             paths += [script, settings_path(script), *map(Path, sources), *shared.paths]
-            metric = load_metric(script, shared.options())
-            paths += metric.paths
-            execution = NO_EXECUTION
-            if sources:
-                execution = _only(load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note))
+            evaluation = chosen()
+            metric, execution = evaluation.metric, evaluation.execution
+            paths += [*metric.paths, *(metric.file.sources if cases else ())]
             if metric.inputs_file and not metric.inputs_file.row_for(execution.id):
                 note(f"{metric.inputs_file.path} has no inputs for the execution {execution.id}.")
-            done = scorer.score_one(run_test_of(metric, execution, parser, explain=explain))
+            done = scorer.score_one(evaluation)
             try:
                 history.remember(done.result)
             except MetricrigError as error:
@@ -92,9 +110,9 @@ def command(
         once_or_watching(work, watching=watch)
 
 
-def _only(executions: list[Execution]) -> Execution:
+def _require_one(executions: list[Execution]) -> None:
     if len(executions) == 1:
-        return executions[0]
+        return
     from ..reports.executions import listing_lines
 
     lines = [

@@ -5,16 +5,14 @@ from typing import Any
 
 import click
 
-from metricrig.parser.common.errors import FileError
-from metricrig.parser.common.files import write_text
+from metricrig.parser.common.writing import write_text
 
 from ..reports import github, suite_files
 from ..reports.results import as_json
 from ..reports.suites import suite_lines, summary_lines
 from ..reports.terminal import note, on_github, show
 from ..suites.discovery import find_suites
-from ..suites.run import TestRequest, run_tests
-from ..suites.suite import load_suites, require_cases
+from ..suites.run import TestRequest, TestRun, run_tests
 from ..suites.suite_run import SuiteRun
 from .options import JOBS, PATH, PERCENT, Shared, shared_options
 from .watch import once_or_watching
@@ -22,14 +20,15 @@ from .watch import once_or_watching
 
 @click.command("test")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
-@click.option("-k", "keyword", default="", metavar="TEXT", help="Only the cases whose metric or name holds this.")
-@click.option("--case", metavar="NAME", help="Only the case with exactly this name.")
+@click.option("-k", "keywords", multiple=True, metavar="TEXT", help="Only the cases whose metric or name holds this.")
+@click.option("--case", "cases", multiple=True, metavar="NAME", help="Only the case with this name. Can be repeated.")
 @click.option("--update", is_flag=True, help="Write the snapshots.")
 @click.option("--junit", type=PATH, metavar="FILE", help="Write JUnit XML.")
 @click.option("--coverage", is_flag=True, help="Measure line and branch coverage.")
 @click.option("--min-coverage", type=PERCENT, metavar="PCT", help="Measure it, and fail when it is lower.")
 @click.option("--lcov", type=PATH, metavar="FILE", help="Write the coverage as LCOV.")
 @click.option("--mutate", is_flag=True, help="List changes to the script that no case notices.")
+@click.option("--mutate-includes", is_flag=True, help="Mutate the script includes too.")
 @click.option("--min-mutation", type=PERCENT, metavar="PCT", help="Mutate, and fail when fewer are noticed.")
 @click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
 @JOBS
@@ -48,7 +47,8 @@ def command(
 ) -> None:
     """Run the cases of every *.metric.yaml.
 
-    A PATH is a folder, a suite or a script. The default is this folder.
+    A PATH is a folder, a suite, a script, or a script include, which stands for the suites that load it. The default is
+    this folder.
 
     \b
     Examples:
@@ -59,6 +59,7 @@ def command(
       metricrig test --mutate
     """
     request = TestRequest(strict=shared.strict, coverage=coverage or lcov is not None, **choices)
+    outputs = [path for path in (junit, lcov) if path]
 
     def on_suite(run: SuiteRun) -> None:
         if not json_output:
@@ -70,32 +71,28 @@ def command(
 
         def work(watched: list[Path]) -> int:
             watched += [*(paths or [Path()]), *shared.paths]
-            files = find_suites(paths or [Path()])
-            watched += files
-            suites = load_suites(files, shared.options(), note)
-            watched += [path for suite in suites for path in suite.paths]
-            _refuse_to_replace([junit, lcov], watched)
-            require_cases(suites, paths, note)
-            test_run = run_tests(scorer, suites, request, on_suite)
-            if json_output:
-                click.echo(as_json(suite_files.json_data(test_run)))
-            else:
-                show(summary_lines(test_run, shared.flags))
-            if on_github():
-                for line in suite_files.annotations(test_run):
-                    click.echo(line, err=json_output)
-                github.append_summary(suite_files.job_summary(test_run))
+            loaded = find_suites(paths, shared.options(), note, root=Path())
+            watched += loaded.paths
+            suite_files.check_outputs(outputs, loaded, shared.paths)
+            test_run = run_tests(scorer, loaded, request, on_suite)
+            _show(test_run, shared.flags, json_output=json_output)
             if junit:
                 write_text(junit, suite_files.junit_xml(test_run))
             if lcov:
                 write_text(lcov, suite_files.lcov(test_run.coverage or ()))
-            return 0 if test_run.passed else 1
+            return test_run.exit_status
 
-        once_or_watching(work, watching=watch, outputs=[path for path in (junit, lcov) if path])
+        once_or_watching(work, watching=watch, outputs=outputs)
 
 
-def _refuse_to_replace(outputs: list[Path | None], inputs: list[Path]) -> None:
-    """`--junit metric.js` is an easy slip, since `--coverage metric.js` is right."""
-    for path in filter(None, outputs):
-        if path.is_dir() or path.suffix in (".js", ".yaml") or path.resolve() in map(Path.resolve, inputs):
-            raise FileError(path, "can't take the report. --junit and --lcov need a file of their own to write.")
+def _show(test_run: TestRun, flags: list[str], *, json_output: bool) -> None:
+    if json_output:
+        click.echo(as_json(suite_files.json_data(test_run)))
+    else:
+        show(summary_lines(test_run, flags))
+    if mistakes := dict.fromkeys(one.message for one in test_run.not_run if one.is_broken):
+        note("\n".join(mistakes), "Error:")
+    if on_github():
+        for line in suite_files.annotations(test_run):
+            click.echo(line, err=json_output)
+        github.append_summary(suite_files.job_summary(test_run))

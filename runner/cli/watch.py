@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
 from metricrig.parser.common.folders import visible_tree
 
 from ..reports.terminal import note
 
-_SUFFIXES = (".js", ".yaml", ".json", ".jsonl", ".xml", ".csv", ".xlsx")
+_SUFFIXES = (".js", ".yaml", ".yml", ".json", ".jsonl", ".xml", ".csv", ".xlsx")
 
 
 def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool, outputs: Sequence[Path] = ()) -> None:
@@ -31,8 +31,7 @@ def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool, outpu
             work(paths)
         except MetricrigError as error:
             note(error, "Error:")
-            if isinstance(error, FileError):
-                paths.append(Path(error.path))
+            paths += [Path(one.path) for one in SeveralErrors([error]).errors if isinstance(one, FileError)]
         sys.stdout.flush()
         note("\nWatching for changes. Press Ctrl-C to stop.")
         paths = list(dict.fromkeys(paths))
@@ -42,8 +41,13 @@ def once_or_watching(work: Callable[[list[Path]], int], *, watching: bool, outpu
 def _wait_for_change(paths: list[Path], since: float, ignored: set[Path]) -> None:
     from watchfiles import watch
 
-    named = {path.resolve() for path in paths}
-    folders = {folder for path in named for folder, _ in visible_tree(path)}
+    tree = [entry for path in paths for entry in _tree(path)]
+    inside = [file for _, files in tree for file in files]
+    folders = {folder.resolve() for folder, _ in tree}
+    # A link changes when it is pointed elsewhere, and when the file that it leads to is saved, wherever that lies.
+    links = [file for file in inside if file.is_symlink() and file.suffix in _SUFFIXES]
+    named = {name for path in (*paths, *links) for name in (path.resolve(), path.parent.resolve() / path.name)}
+    named -= ignored
 
     def matters(path: Path) -> bool:
         is_inside = path.parent in folders and not path.name.startswith(".") and path not in ignored
@@ -61,10 +65,17 @@ def _wait_for_change(paths: list[Path], since: float, ignored: set[Path]) -> Non
     with closing(changes):
         # The first step starts the watcher. Only then is it safe to ask what was saved while the work ran.
         if not next(changes):
-            inside = (file for path in named for _, files in visible_tree(path) for file in files)
-            files = filter(matters, {*named, *inside})
+            files = filter(matters, {*named, *(file.resolve() for file in inside)})
             if not any(_was_saved(file, since) for file in files):
                 next(filter(None, changes))
+
+
+def _tree(path: Path) -> list[tuple[Path, list[Path]]]:
+    """A folder that can't be read has been reported by the work itself."""
+    try:
+        return list(visible_tree(path))
+    except FileError:
+        return []
 
 
 def _was_saved(path: Path, since: float) -> bool:

@@ -11,8 +11,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """Collects a suite."""
-    if not file_path.name.endswith((".metric.yaml", ".metric.yml")):
+    """Collects a suite, or a file whose name just misses being one, which then fails."""
+    if not file_path.name.lower().removesuffix(".txt").endswith((".metric.yaml", ".metric.yml")):
         return None
     from .items import SuiteFile
 

@@ -13,23 +13,46 @@ from ..api import shared_scorer
 from ..reports.results import place
 from ..reports.suite_files import plain_failure
 from ..reports.terminal import safe
-from ..suites.discovery import find_suites
-from ..suites.suite import Suite, Test, load_suites
+from ..settings.file import refuse_misnamed
+from ..suites.loading import load_suite
+from ..suites.suite import Suite, Test
 from ..suites.suite_run import run_suite, unused_notes
 
 
 class SuiteFile(pytest.File):
     """One `NAME.metric.yaml`."""
 
-    def collect(self) -> Iterator["SuiteItem"]:
+    def collect(self) -> Iterator[pytest.Item]:
+        notes: list[str] = []
         try:
-            (suite,) = load_suites(find_suites([self.path]), {}, lambda _: None)
+            refuse_misnamed(self.path)
+            suite = load_suite(self.path, {}, notes.append)
         except MetricrigError as error:
-            raise self.CollectError(safe(error)) from None
-        for text in unused_notes(suite):
+            # A collection error would keep every other file from running.
+            yield NotRunItem.from_parent(self, name=self.path.name, line=1, message=str(error))
+            return
+        for text in dict.fromkeys([*notes, *unused_notes(suite)]):
             self.warn(UserWarning(safe(text)))
         for test in suite.tests:
             yield SuiteItem.from_parent(self, name=safe(test.name), suite=suite, test=test)
+        lost = suite.lost_executions(suite.tests) if self.config.getoption("--metricrig-strict") else ()
+        for one in (*suite.broken, *lost):
+            yield NotRunItem.from_parent(self, name=safe(one.name), line=one.line, message=one.message)
+
+
+class NotRunItem(pytest.Item):
+    """A case or a suite that can't be run. It fails, with the reason."""
+
+    def __init__(self, *, line: int, message: str, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._line = line
+        self._message = message
+
+    def runtest(self) -> None:
+        pytest.fail(safe(self._message), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._line - 1, self.name
 
 
 class SuiteItem(pytest.Item):

@@ -1,40 +1,78 @@
 """`metricrig test` for other programs: JSON, JUnit XML, LCOV and GitHub."""
 
+import re
 import xml.etree.ElementTree as ET
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.input_guard import InputGuard
+
+from ..settings.file import SUFFIX
 from ..suites.coverage import FileCoverage, percent_covered
+from ..suites.loading import LoadedSuites
 from ..suites.mutation import Survivor
 from ..suites.run import TestRun, percentage
+from ..suites.suite import NotRun
 from ..suites.suite_run import TestResult
 from .github import annotation, markdown_text
-from .suites import failure_lines, survivor_text, totals, warnings_of
+from .suites import (
+    SNAPSHOT_HEADER,
+    failure_lines,
+    failures_to_show,
+    mutation_text,
+    snapshot_counts,
+    survivor_text,
+    totals,
+    warnings_of,
+)
 from .terminal import safe, shorten
 
 MAX_SUMMARY_ROWS = 100
 
+_REPORT_OPENING = re.compile(rb"<\?xml[^>]*>\s*<testsuites\b|TN:|\s*\Z")
+
+
+def check_outputs(outputs: Sequence[Path], loaded: LoadedSuites, other_inputs: Sequence[Path]) -> None:
+    """Refuses a report's path that would cost a file: `--junit metric.js` is an easy slip for `--coverage metric.js`.
+
+    What a broken case or suite reads isn't known, so while there is one, only an earlier report may be replaced.
+    """
+    guard = InputGuard([*loaded.paths, *other_inputs], is_earlier_report=_is_report)
+    is_unsure = loaded.broken or any(suite.broken for suite in loaded.suites)
+    for path in outputs:
+        may_be_input = guard.reads(path) or (is_unsure and path.is_file() and not _is_report(path))
+        if may_be_input or path.is_dir() or path.suffix in (".js", ".yaml"):
+            raise FileError(path, "can't take the report. --junit and --lcov need a file of their own to write.")
+    guard.check(*outputs)
+
+
+def _is_report(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_REPORT_OPENING.match(file.read(200)))
+    return False
+
 
 def json_data(test_run: TestRun) -> dict[str, Any]:
     """What `test --json` prints."""
-    cases = [
-        {
-            "suite": run.suite.file,
-            "line": tested.test.line,
-            "name": tested.test.name,
-            "passed": tested.passed,
-            "mismatches": [asdict(mismatch) for mismatch in tested.mismatches],
-            "result": tested.result.to_dict(brief=True),
-        }
-        for run in test_run.suite_runs
-        for tested in run.test_results
-    ]
-    failed = len(test_run.failures)
-    data: dict[str, Any] = {"passed": len(cases) - failed, "failed": failed, "cases": cases}
-    data |= {"coverage": None, "mutation": None, "problems": list(test_run.missed_gates())}
+    passed, failed = test_run.counts
+    data: dict[str, Any] = {
+        "passed": passed,
+        "failed": failed,
+        "cases": list(map(_test_data, test_run.test_results)),
+        "coverage": None,
+        "mutation": None,
+        "problems": [*(one.message for one in test_run.not_run), *test_run.missed_gates()],
+        "not_run": [
+            {"suite": one.file, "line": one.line, "name": one.case, "message": one.message} for one in test_run.not_run
+        ],
+    }
     if test_run.coverage is not None:
         files = list(map(_file_data, test_run.coverage))
         data["coverage"] = {"percent": percent_covered(test_run.coverage), "files": files}
@@ -42,6 +80,18 @@ def json_data(test_run: TestRun) -> dict[str, Any]:
         survivors = list(map(_survivor_data, mutation.survivors))
         data["mutation"] = {"percent": mutation.percent, "total": mutation.total, "survivors": survivors}
     return data
+
+
+def _test_data(tested: TestResult) -> dict[str, Any]:
+    return {
+        "suite": tested.test.file,
+        "line": tested.test.line,
+        "name": tested.test.name,
+        "passed": tested.passed,
+        "mismatches": [asdict(mismatch) for mismatch in tested.mismatches],
+        "result": tested.result.to_dict(brief=True),
+        "snapshot_change": tested.snapshot_change.kind if tested.snapshot_change else None,
+    }
 
 
 def _survivor_data(survivor: Survivor) -> dict[str, Any]:
@@ -61,31 +111,50 @@ def _file_data(file: FileCoverage) -> dict[str, Any]:
 
 
 def junit_xml(test_run: TestRun) -> str:
-    """A `testsuite` for each suite and a `testcase` for each test."""
-    root = ET.Element("testsuites", name="metricrig", attrib=_counts(test_run.test_results))
-    for run in test_run.suite_runs:
-        suite = ET.SubElement(root, "testsuite", name=_xml(run.suite.file), attrib=_counts(run.test_results))
-        for tested in run.test_results:
-            case = ET.SubElement(
-                suite,
-                "testcase",
-                classname=_xml(run.suite.metric.name),
-                name=_xml(tested.test.name),
-                file=_xml(run.suite.file),
-                line=str(tested.test.line),
-                time=f"{tested.milliseconds / 1000:.4f}",
-            )
-            if not tested.passed:
-                failure = ET.SubElement(case, "failure", message=_xml(_first_mismatch(tested)))
-                failure.text = _xml(plain_failure(tested))
+    """A `testsuite` for each settings file, and a `testcase` for each test and for each case that couldn't run."""
+    entries = [(tested.test.file, tested.test.line, _junit_test(tested)) for tested in test_run.test_results]
+    entries += [(one.file, one.line, _junit_not_run(one)) for one in test_run.not_run]
+    by_file: dict[str, list[tuple[int, ET.Element]]] = defaultdict(list)
+    for file, line, case in entries:
+        by_file[file].append((line, case))
+    root = ET.Element("testsuites", name="metricrig", attrib=_counts([case for _, _, case in entries]))
+    for file, its_entries in by_file.items():
+        cases = [case for _, case in sorted(its_entries, key=lambda entry: entry[0])]
+        ET.SubElement(root, "testsuite", name=_xml(file), attrib=_counts(cases)).extend(cases)
     ET.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
-def _counts(test_results: Sequence[TestResult]) -> dict[str, str]:
-    seconds = sum(tested.milliseconds for tested in test_results) / 1000
-    failures = sum(not tested.passed for tested in test_results)
-    return {"tests": str(len(test_results)), "failures": str(failures), "errors": "0", "time": f"{seconds:.4f}"}
+def _junit_test(tested: TestResult) -> ET.Element:
+    case = _junit_case(tested.test.name, tested.test.file, tested.test.line, tested.milliseconds / 1000)
+    if not tested.passed:
+        ET.SubElement(case, "failure", message=_xml(_first_mismatch(tested))).text = _xml(plain_failure(tested))
+    return case
+
+
+def _junit_not_run(not_run: NotRun) -> ET.Element:
+    case = _junit_case(not_run.name, not_run.file, not_run.line, 0)
+    fault = ET.SubElement(case, "error" if not_run.is_broken else "failure")
+    fault.set("message", _xml(not_run.message.partition("\n")[0]))
+    fault.text = _xml(not_run.message)
+    return case
+
+
+def _junit_case(name: str, file: str, line: int, seconds: float) -> ET.Element:
+    """Jenkins's xUnit refuses a time with more than three decimals."""
+    metric = _xml(Path(file).name.removesuffix(SUFFIX))
+    return ET.Element(
+        "testcase", classname=metric, name=_xml(name), file=_xml(file), line=str(line), time=f"{seconds:.3f}"
+    )
+
+
+def _counts(cases: Sequence[ET.Element]) -> dict[str, str]:
+    return {
+        "tests": str(len(cases)),
+        "failures": str(sum(case.find("failure") is not None for case in cases)),
+        "errors": str(sum(case.find("error") is not None for case in cases)),
+        "time": f"{sum(float(case.attrib['time']) for case in cases):.3f}",
+    }
 
 
 def _xml(text: str) -> str:
@@ -104,23 +173,37 @@ def _first_mismatch(tested: TestResult) -> str:
 
 
 def lcov(files: Sequence[FileCoverage]) -> str:
-    """An LCOV tracefile."""
+    """An LCOV tracefile. There, a line is hit if anything on it ran, and so just when one of its branches is."""
     lines = []
     for file in files:
+        branches = _lcov_branches(file)
         lines += ["TN:", f"SF:{safe(file.file)}"]
-        lines += [f"BRDA:{branch.line},0,{number},{branch.runs}" for number, branch in enumerate(file.branches)]
-        lines += [f"BRF:{len(file.branches)}", f"BRH:{len(file.branches) - len(file.uncovered_branches)}"]
-        lines += [f"DA:{line},{runs}" for line, runs in file.lines.items()]
-        lines += [f"LF:{len(file.lines)}", f"LH:{len(file.lines) - len(file.uncovered_lines)}", "end_of_record"]
+        lines += [f"BRDA:{line},0,{number},{runs}" for number, (line, runs) in enumerate(branches)]
+        lines += [f"BRF:{len(branches)}", f"BRH:{sum(runs > 0 for _, runs in branches)}"]
+        lines += [f"DA:{line},{runs}" for line, runs in file.reached.items()]
+        lines += [f"LF:{len(file.reached)}", f"LH:{sum(runs > 0 for runs in file.reached.values())}", "end_of_record"]
     return "\n".join(lines) + "\n"
+
+
+def _lcov_branches(file: FileCoverage) -> list[tuple[int, int]]:
+    """Each branch's line and runs.
+
+    We count only the right side of `a || b`, but lcov refuses a line that ran without taking any branch. So such a
+    line gains the way that was taken: past them all.
+    """
+    branches = [(branch.line, branch.runs) for branch in file.branches]
+    untaken = {line for line, _ in branches} - {line for line, runs in branches if runs}
+    branches += [(line, file.reached[line]) for line in untaken if file.reached[line]]
+    return sorted(branches, key=lambda branch: branch[0])
 
 
 def annotations(test_run: TestRun) -> Iterator[str]:
     """GitHub's workflow commands for the failures, warnings, surviving mutants and missed gates."""
-    for run in test_run.suite_runs:
-        for tested in (one for one in run.test_results if not one.passed):
-            test = tested.test
-            yield annotation("error", plain_failure(tested), file=run.suite.file, line=test.line, title=test.name)
+    for one in test_run.not_run:
+        yield annotation("error", one.message, file=one.file, line=one.line, title=one.name)
+    for tested in failures_to_show(test_run):
+        test = tested.test
+        yield annotation("error", plain_failure(tested), file=test.file, line=test.line, title=test.name)
     for warning in warnings_of(test_run):
         yield annotation("warning", warning.message, file=warning.file, line=warning.line, title=warning.code)
     for survivor in test_run.mutation.survivors if test_run.mutation else ():
@@ -131,18 +214,30 @@ def annotations(test_run: TestRun) -> Iterator[str]:
 
 def job_summary(test_run: TestRun) -> str:
     """GitHub's job summary, in Markdown."""
-    lines = [f"### metricrig: {totals(test_run)}", "", "| Suite | Passed | Failed |", "|---|--:|--:|"]
+    suites = []
     for run in test_run.suite_runs:
         passed = sum(tested.passed for tested in run.test_results)
-        lines.append(f"| {markdown_text(run.suite.file)} | {passed} | {len(run.test_results) - passed} |")
-    if test_run.failures:
-        lines += ["", "| Metric | Failed case | Why |", "|---|---|---|"]
-    for tested in test_run.failures[:MAX_SUMMARY_ROWS]:
-        cells = (tested.test.metric.name, tested.test.name, _first_mismatch(tested))
-        lines.append(f"| {' | '.join(map(markdown_text, cells))} |")
+        suites.append((run.suite.file, passed, len(run.test_results) - passed + len(run.not_run)))
+    suites += [(one.file, 0, 1) for one in test_run.broken_suites]
+    failures = [(Path(one.file).name.removesuffix(SUFFIX), one.name, one.message) for one in test_run.not_run]
+    failures += [(one.test.metric.name, one.test.name, _first_mismatch(one)) for one in failures_to_show(test_run)]
+    lines = [
+        f"### metricrig: {totals(test_run)}",
+        *_markdown_table(("Suite", "Passed", "Failed"), suites, "--:"),
+        *_markdown_table(SNAPSHOT_HEADER, snapshot_counts(test_run), "--:"),
+        *_markdown_table(("Metric", "Failed case", "Why"), failures[:MAX_SUMMARY_ROWS], "---"),
+    ]
     if test_run.coverage is not None:
         lines += ["", f"Coverage: {percentage(percent_covered(test_run.coverage))}"]
     if test_run.mutation is not None:
-        lines += ["", f"Mutation score: {percentage(test_run.mutation.percent)}"]
+        lines += ["", mutation_text(test_run.mutation)]
     lines += (f"\n**{sentence}**" for sentence in test_run.missed_gates())
     return "\n".join(lines) + "\n"
+
+
+def _markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]], alignment: str) -> Iterator[str]:
+    """Nothing where there are no rows. `alignment` is that of every column but the first."""
+    if rows:
+        yield f"\n| {' | '.join(header)} |"
+        yield "|---|" + f"{alignment}|" * (len(header) - 1)
+        yield from (f"| {' | '.join(map(markdown_text, row))} |" for row in rows)

@@ -1,46 +1,61 @@
 """`metricrig test` in the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from os.path import commonprefix
+from typing import get_args
 
 from ..results.warning import ScriptWarning
 from ..suites.checks import Mismatch
 from ..suites.coverage import FileCoverage, percent_covered
 from ..suites.mutation import Mutation, Survivor
 from ..suites.run import TestRun, percentage
+from ..suites.snapshots import ChangeKind
 from ..suites.suite import Suite, Test
 from ..suites.suite_run import SuiteRun, TestResult
 from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
 from .terminal import command_line, count, paint, safe, shorten, table_lines, width, wrap
 
 MAX_FAILURES_SHOWN = 25
+MAX_LISTED = 10
+"""With more failures than this in a case, they share a line. With more changed snapshots, they are summed up."""
 MAX_VALUE = 300
+SNAPSHOT_HEADER = ("Metric", "Outcome", "Score", "Wording", "Not pinned")
+
+_EXAMPLES: dict[ChangeKind, int] = {"outcome": 3, "score": 3, "wording": 1, "new": 1}
+"""How many of a metric's changed snapshots are shown whole, once they are summed up."""
 
 
 def suite_lines(run: SuiteRun) -> Iterator[str]:
-    """A line for the suite, and one for each case. A case's passing executions share a line."""
-    word = paint("PASS", "good") if all(one.passed for one in run.test_results) else paint("FAIL", "bad")
-    yield f"{word} {paint(run.suite.file, 'strong')}"
+    """A line for the suite, and one for each case. A case's passing executions share a line, as do many failing."""
+    yield f"{paint('PASS', 'good') if run.passed else paint('FAIL', 'bad')} {paint(run.suite.file, 'strong')}"
     for name, group in groupby(run.test_results, key=lambda tested: tested.test.case.name):
         test_results = list(group)
-        passed = [tested for tested in test_results if tested.passed]
-        if passed:
-            shown = passed[0].test.name if len(passed) == 1 else f"{name} ({len(passed):,} executions)"
-            yield f"  {paint('✓', 'good')} {safe(shown)}"
-        yield from (f"  {paint('✗', 'bad')} {safe(one.test.name)}" for one in test_results if not one.passed)
+        passed = [tested.test.name for tested in test_results if tested.passed]
+        failed = [tested.test.name for tested in test_results if not tested.passed]
+        for mark, names, most in ((paint("✓", "good"), passed, 1), (paint("✗", "bad"), failed, MAX_LISTED)):
+            shown = names if len(names) <= most else [f"{name} ({len(names):,} executions)"]
+            yield from (f"  {mark} {safe(one)}" for one in shown)
+    yield from (f"  {paint('✗', 'bad')} {safe(one.name)}: couldn't run" for one in run.not_run)
 
 
 def summary_lines(test_run: TestRun, flags: Sequence[str]) -> Iterator[str]:
     """The failures, the warnings, the coverage, the surviving mutants and the totals."""
-    failures = [(run.suite, tested) for run in test_run.suite_runs for tested in run.test_results if not tested.passed]
-    for suite, tested in failures[:MAX_FAILURES_SHOWN]:
-        yield "\n" + paint(f"FAIL {suite.file}:{tested.test.line}: {tested.test.name}", "bad")
+    shown = failures_to_show(test_run)[:MAX_FAILURES_SHOWN]
+    suites = {run.suite.file: run.suite for run in test_run.suite_runs}
+    for tested in shown:
+        test = tested.test
+        yield "\n" + paint(f"FAIL {test.file}:{test.line}: {test.name}", "bad")
         yield from failure_lines(tested)
-        yield f"  Rerun: {safe(rerun_command(suite, tested.test, flags))}"
-    if len(failures) > MAX_FAILURES_SHOWN:
-        yield f"\n{len(failures) - MAX_FAILURES_SHOWN:,} more failed. Choose some with -k, or see all with --json."
-    told = {warning for _, tested in failures[:MAX_FAILURES_SHOWN] for warning in _warnings_at_fault(tested)}
+        yield f"  Rerun: {safe(rerun_command(suites[test.file], test, flags))}"
+        yield f"  Open:  {safe(command_line(['run', test.file, '--case', test.name, *flags]))}"
+    if hidden := len(test_run.failures) - len(shown):
+        yield f"\n{hidden:,} more failed. Choose some with -k, or see all with --json."
+    if rows := snapshot_counts(test_run):
+        yield heading("Changed snapshots, each counted by its worst change")
+        yield from table_lines(SNAPSHOT_HEADER, rows, "  ")
+    told = {warning for tested in shown for warning in _warnings_at_fault(tested)}
     if warnings := {warning: tests for warning, tests in warnings_of(test_run).items() if warning not in told}:
         yield heading("Warnings")
     for warning, tests in warnings.items():
@@ -53,13 +68,42 @@ def summary_lines(test_run: TestRun, flags: Sequence[str]) -> Iterator[str]:
     elif test_run.request.mutates:
         yield "\nMutation needs passing tests, so it was skipped."
     yield ""
-    yield from (paint(sentence, "bad") for sentence in test_run.missed_gates())
-    yield paint(totals(test_run), "bad" if failures else "good")
+    lost = [one.message for one in test_run.not_run if not one.is_broken]
+    yield from (paint(sentence, "bad") for sentence in (*lost, *test_run.missed_gates()))
+    yield paint(totals(test_run), "bad" if test_run.counts[1] else "good")
 
 
 def totals(test_run: TestRun) -> str:
     """The last line of the report, such as `3 passed, 1 failed`."""
-    return f"{len(test_run.test_results) - len(test_run.failures)} passed, {len(test_run.failures)} failed"
+    passed, failed = test_run.counts
+    return f"{passed} passed, {failed} failed"
+
+
+def failures_to_show(test_run: TestRun) -> list[TestResult]:
+    """The failures, the worst first. Of many changed snapshots, only the worst few of each metric and kind."""
+    if not snapshot_counts(test_run):
+        return test_run.failures
+    seen: Counter[tuple[str, ChangeKind]] = Counter()
+    shown = []
+    for tested in test_run.failures:
+        if change := tested.snapshot_change:
+            seen[tested.test.file, change.kind] += 1
+        if not change or seen[tested.test.file, change.kind] <= _EXAMPLES[change.kind]:
+            shown.append(tested)
+    return shown
+
+
+def snapshot_counts(test_run: TestRun) -> list[list[str]]:
+    """Where many snapshots changed, a row under SNAPSHOT_HEADER for each metric that has some, the worst first."""
+    counted = []
+    for run in test_run.suite_runs:
+        kinds = Counter(change.kind for change in run.snapshot_changes)
+        if kinds:
+            counted.append((run.suite.metric.name, [kinds[kind] for kind in get_args(ChangeKind)]))
+    if sum(sum(counts) for _, counts in counted) <= MAX_LISTED:
+        return []
+    counted.sort(key=lambda row: row[1], reverse=True)
+    return [[name, *(f"{number:,}" for number in counts)] for name, counts in counted]
 
 
 def warnings_of(test_run: TestRun) -> dict[ScriptWarning, list[Test]]:
@@ -90,6 +134,14 @@ def rerun_command(suite: Suite, test: Test, flags: Sequence[str]) -> str:
     """The command that runs just this test."""
     choice = "-k" if len(suite.matching(test.name)) == 1 else "--case"
     return command_line(["test", suite.file, choice, test.name, *flags])
+
+
+def mutation_text(mutation: Mutation) -> str:
+    """The mutation score, with the counts behind it."""
+    if mutation.percent is None:
+        return "Mutation score: none, as there is nothing to mutate"
+    noticed = mutation.total - len(mutation.survivors)
+    return f"Mutation score: {percentage(mutation.percent)} ({noticed} of {mutation.total} noticed)"
 
 
 def survivor_text(survivor: Survivor) -> str:
@@ -135,8 +187,8 @@ def _ranges(file: FileCoverage) -> str:
 
 
 def _mutation_lines(mutation: Mutation) -> Iterator[str]:
-    survivors, total = mutation.survivors, mutation.total
-    yield heading(f"Mutation score: {percentage(mutation.percent)} ({total - len(survivors)} of {total} noticed)")
+    survivors = mutation.survivors
+    yield heading(mutation_text(mutation))
     if survivors:
         yield wrap(f"No case noticed {count(len(survivors), 'change')}:", "  ")
     for survivor in survivors:

@@ -44,7 +44,8 @@ class Metric:
     def paths(self) -> list[Path]:
         """Every file and folder that the metric was loaded from."""
         inputs = [self.inputs_file.path] if self.inputs_file else []
-        return [Path(self.script.file), self.file.path, *self.instance.files, *inputs]
+        shared = [path for _, path in self.file.shared]
+        return [Path(self.script.file), self.file.path, *shared, *self.instance.files, *inputs]
 
     def for_case(self, case: Case) -> "Metric":
         """The metric with a case's inputs, forms and fixtures. What is already loaded is shared, as is the clock."""
@@ -89,14 +90,15 @@ class Metric:
 
 def load_metric(path: Path, options: Options, *, default_now: str | None = None) -> Metric:
     """The metric of a script or a settings file, with its fixtures and its inputs file read."""
-    file = read_settings(path)
+    return metric_of(read_settings(path), path, options, default_now=default_now)
+
+
+def metric_of(file: SettingsFile, path: Path, options: Options, *, default_now: str | None = None) -> Metric:
+    """As `load_metric`, where the settings for `path` have been read already."""
     settings = resolve(file, options, default_now=default_now)
-    script_path = file.script_path if path == file.path else path
-    if path == file.path and not script_path.is_file():
-        raise file.error(("script",), f"its script, {script_path}, isn't there. Name the right one with `script`.")
     program = Program(
         name=file.name,
-        script=read_script(script_path),
+        script=read_script(file.script_for(path)),
         scope=settings.scope,
         release=settings.release,
         now=settings.now,

@@ -15,6 +15,10 @@ class _NotEmpty:
             raise ValueError(f"checks nothing. Give one of: {', '.join(one.name for one in fields(self))}")
 
 
+def _has_empty_text(check: object) -> bool:
+    return check == "" or (isinstance(check, list) and "" in check)
+
+
 @dataclass(frozen=True, kw_only=True)
 class ScoreCheck(_NotEmpty):
     """A range of scores, or a score with a tolerance."""
@@ -51,7 +55,7 @@ class TextCheck(_NotEmpty):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if any(check in ("", [], [""]) for check in (self.contains, self.excludes, self.matches)):
+        if any(check == [] or _has_empty_text(check) for check in (self.contains, self.excludes, self.matches)):
             raise ValueError("has an empty check, which proves nothing")
         try:
             if self.matches:
@@ -70,6 +74,8 @@ class IndicatorCheck:
     """The indicator's justification."""
     status: Status | None = None
     """The indicator's status."""
+    additionalInfo: Any = None
+    """The indicator's details. Of a mapping, only the keys that are given are compared; `{}` means no details."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +101,7 @@ class Expectation(_NotEmpty):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.logs == "" or self.message == "":
+        if _has_empty_text(self.logs) or _has_empty_text(self.message):
             raise ValueError("has an empty check, which proves nothing. For an empty log, write `logs: []`")
 
 
@@ -111,12 +117,16 @@ class Case(Fixtures):
     """Files or folders that `metricrig parse` can read. Each execution in them is one test."""
     plan: str | None = None
     """The id of the one execution to take."""
+    where: str | list[str] | None = None
+    """An encoded query that chooses among the executions, as `--where` does; or several that must all hold."""
     parser: ParserFault | None = None
     """Tries the script with the parser's error envelope, or with none."""
     set: dict[str, Any] = field(default_factory=dict)
     """New values for payload paths that exist, such as `executionOutputs.agents.0.tools[name=Get incident].output`."""
     add: dict[str, Any] = field(default_factory=dict)
     """Items to append to the lists at these paths, or values for keys that don't exist yet."""
+    move: dict[str, int] = field(default_factory=dict)
+    """For the path of a list's item, the position from 0 to which it moves."""
     remove: str | list[str] = field(default_factory=list)
     """Payload paths to delete."""
     inputs: dict[str, Any] = field(default_factory=dict)
@@ -127,7 +137,9 @@ class Case(Fixtures):
     def __post_init__(self) -> None:
         if not self.execution and not self.parser:
             raise ValueError("needs an `execution`, or `parser: error` to try a failed parser")
-        if self.parser and (self.set or self.add or self.remove):
+        if self.where is not None and (not self.where or _has_empty_text(self.where) or not self.execution):
+            raise ValueError("needs a query in its `where`, and an `execution` to choose from")
+        if self.parser and (self.set or self.add or self.move or self.remove):
             raise ValueError("has no payload to vary, since its parser fails")
 
     @property

@@ -1,17 +1,34 @@
 """Finding and reading `NAME.metric.yaml`."""
 
+import glob
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from metricrig.parser.common.errors import FileError, SeveralErrors
 
 from .cases import Case
-from .model import Settings
+from .fixtures import Fixtures, path_in
+from .model import Settings, listed
+
+if TYPE_CHECKING:
+    from .yaml_file import YamlFile
 
 SUFFIX = ".metric.yaml"
 
-_MISSPELT_SUFFIXES = (".metric.yml", ".metrics.yaml", ".metrics.yml")
+_NEAR_SUFFIX = re.compile(r"(?P<name>.+?)\.metric(?P<plural>s?)(\.ya?ml)+(\.txt)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class InvalidCase:
+    """A case that has mistakes."""
+
+    name: str | None
+    """None where it has none."""
+    errors: Sequence[FileError]
 
 
 @dataclass(frozen=True)
@@ -20,10 +37,14 @@ class SettingsFile:
 
     path: Path
     settings: Settings
+    """Its own, laid over those that it extends. The shared fixtures aren't among them, but in `shared`."""
     error: Callable[[tuple[str | int, ...], str], FileError]
     """Makes an error at the line of a key or item."""
     cases: Mapping[int, Case] = field(default_factory=dict)
     """The valid cases, by their position in the file's list."""
+    invalid_cases: Mapping[int, InvalidCase] = field(default_factory=dict)
+    shared: Sequence[tuple[Fixtures, Path]] = ()
+    """The fixtures of each file that it extends, lowest first, with that file."""
 
     @property
     def name(self) -> str:
@@ -39,17 +60,30 @@ class SettingsFile:
         """The script that these settings are for."""
         return self.resolve(self.settings.script) if self.settings.script else self.beside(".js")
 
+    def script_for(self, named: Path) -> Path:
+        """The script to run when a command names this file, or the script beside it."""
+        if named == self.path:
+            if not self.script_path.is_file():
+                cause = f"its script, {self.script_path}, isn't there. Name the right one with `script`."
+                raise self.error(("script",), cause)
+            return self.script_path
+        if self.settings.script and named.exists() and named.resolve() != self.script_path.resolve():
+            cause = f"these settings are for {self.script_path}, not {named}. Remove `script`, or name {self.path}."
+            raise self.error(("script",), cause)
+        return named
+
     def resolve(self, written: str) -> Path:
         """A path as written in the file, on any system."""
-        return self.path.parent / written.replace("\\", "/")
+        return path_in(self.path.parent, written)
 
+    @property
+    def sources(self) -> list[Path]:
+        """The files and folders in which its cases find their executions."""
+        return [self.resolve(source) for case in self.cases.values() for source in listed(case.execution)]
 
-class InvalidSettings(SeveralErrors):
-    """The mistakes in a settings file. `remainder` holds the settings and cases that are valid."""
-
-    def __init__(self, errors: Sequence[FileError], remainder: SettingsFile) -> None:
-        super().__init__(sorted(errors, key=lambda error: error.line or 0))
-        self.remainder = remainder
+    def line_of(self, place: int) -> int:
+        """The line on which the case at this position begins."""
+        return self.error(("cases", place), "").line or 1
 
 
 def settings_path(path: Path) -> Path:
@@ -58,27 +92,89 @@ def settings_path(path: Path) -> Path:
 
 
 def refuse_misnamed(path: Path) -> None:
-    """Refuses a settings file that would be passed over for a slip in its name: this one, or this script's."""
-    for suffix in _MISSPELT_SUFFIXES:
-        name = path.stem if path.suffix == ".js" else path.name.removesuffix(suffix)
-        misnamed = path.parent / (name + suffix)
-        is_ours = suffix == ".metric.yml" or (path.parent / f"{name}.js").exists()
-        if (path.suffix == ".js" or misnamed == path) and is_ours and misnamed.exists():
-            raise FileError(misnamed, f"isn't read under this name. Rename it to {name}{SUFFIX}.")
+    """Refuses a settings file that would be passed over for a slip in its name, such as `NAME.metric.yaml.txt`."""
+    near = None if path.name.endswith(SUFFIX) else _NEAR_SUFFIX.fullmatch(path.name)
+    if near is None:
+        return
+    # Other tools have files such as `server.metrics.yaml`, so that name counts only beside a script.
+    has_script = path.with_name(f"{near['name']}.js").exists()
+    if has_script or not near["plural"]:
+        raise FileError(path, f"isn't read under this name. Rename it to {near['name']}{SUFFIX}.")
 
 
-def read_settings(path: Path) -> SettingsFile:
-    """The settings for a script, or in a settings file. A script that has none gets the defaults."""
+def read_settings(path: Path, *, keep_invalid_cases: bool = False) -> SettingsFile:
+    """The settings for a script, or in a settings file. A script that has none gets the defaults.
+
+    Raises:
+        MetricrigError: Names every mistake. With `keep_invalid_cases`, those in cases alone raise nothing.
+    """
     file = settings_path(path)
-    if file != path and not file.exists():
-        refuse_misnamed(path)
+    if file != path and not os.path.lexists(file):
+        refuse_misnamed_beside(path)
         return SettingsFile(file, Settings(), lambda _, cause: FileError(path, cause))
+    from .yaml_file import read_yaml  # A metric with no settings file needs neither YAML nor pydantic.
+
+    if file.is_symlink() and not file.exists():
+        raise FileError(file, f"is a link to {file.readlink()}, which isn't there.")
+    return settings_in(read_yaml(file), keep_invalid_cases=keep_invalid_cases)
+
+
+def refuse_misnamed_beside(script: Path) -> None:
+    """Refuses a settings file that is meant for this script, but has a slip in its name."""
+    for path in sorted(script.parent.glob(f"{glob.escape(script.stem)}.[Mm][Ee][Tt]*")):
+        refuse_misnamed(path)
+
+
+def settings_in(document: "YamlFile", *, keep_invalid_cases: bool = False) -> SettingsFile:
+    """As `read_settings`, for a document that has been read already."""
+    file, _ = _read_layers(document, ())
+    if file.invalid_cases and not keep_invalid_cases:
+        raise _in_line_order([error for case in file.invalid_cases.values() for error in case.errors])
+    return file
+
+
+def _read_layers(document: "YamlFile", extenders: Sequence[Path]) -> tuple[SettingsFile, dict[str, Any]]:
+    """The file's settings, and the same as plain data. `extenders` are the files whose `extends` led to this one."""
+    from .places import restore_text
+    from .shared import ONE_METRICS_KEYS, laid_over
     from .validation import validate
+
+    data = {} if document.data is None else document.data
+    if not isinstance(data, dict):
+        raise document.error((), "should be a mapping of settings, such as `pass_at: 1` and `cases:`")
+    restore_text(document)
+    for key in ONE_METRICS_KEYS if extenders else ():
+        if key in data:
+            raise document.error((key,), f"`{key}` belongs to one metric, but {extenders[-1]} extends this file.")
+    shared: list[tuple[Fixtures, Path]] = []
+    if isinstance(written := data.get("extends"), str):
+        base, base_data = _read_layers(_extended(document, written, extenders), [*extenders, document.path])
+        data = laid_over(base_data, data, re.sub(r"[^/\\]*$", "", written))
+        shared = [*base.shared, (base.settings, base.path)]
+    found = validate(document, data)
+    if found.errors:
+        raise _in_line_order([*found.errors, *(error for errors in found.case_errors.values() for error in errors)])
+    invalid = {
+        place: InvalidCase(_name_of(data["cases"][place]), errors) for place, errors in found.case_errors.items()
+    }
+    return SettingsFile(document.path, found.settings, document.error, found.cases, invalid, shared), data
+
+
+def _extended(document: "YamlFile", written: str, extenders: Sequence[Path]) -> "YamlFile":
     from .yaml_file import read_yaml
 
-    document = read_yaml(file)
-    settings, cases, errors = validate(document)
-    found = SettingsFile(file, settings, document.error, cases)
-    if errors:
-        raise InvalidSettings(errors, found)
-    return found
+    path = path_in(document.path.parent, written)
+    if not path.is_file():
+        raise document.error(("extends",), f"`extends` names {path}, but there is no such file.")
+    if any(path.samefile(one) for one in (*extenders, document.path) if one.exists()):
+        raise document.error(("extends",), f"`extends` goes round in a circle, back to {path}.")
+    return read_yaml(path)
+
+
+def _name_of(case: object) -> str | None:
+    name = case.get("name") if isinstance(case, dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _in_line_order(errors: Sequence[FileError]) -> SeveralErrors:
+    return SeveralErrors(sorted(errors, key=lambda error: error.line or 0))

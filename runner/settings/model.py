@@ -65,6 +65,8 @@ class Bands:
 class Settings(Fixtures):
     """A metric's settings and tests. Paths are relative to this file."""
 
+    extends: str | None = None
+    """A file of settings that several metrics share. This file's own are laid over them."""
     description: str = ""
     """What the metric measures."""
     script: str | None = None

@@ -86,6 +86,7 @@ def resolve(
     forms: list[EnvelopeForm] = listed(flags.get("form") or (case and case.as_) or written.as_)
     inputs = [*(case.inputs.items() if case else ()), *flags.get("inputs", {}).items()]
     inputs_file = flags.get("inputs_file") or (written.inputs_file and file.resolve(written.inputs_file))
+    shared = [(fixtures, path.parent) for fixtures, path in file.shared]
     from_flags = Fixtures(tables=[*_paths(flags.get("tables", ()))], includes=_paths(flags.get("includes", ())))
     return EffectiveSettings(
         description=written.description,
@@ -103,7 +104,7 @@ def resolve(
         declared_inputs={name: declared or InputSettings() for name, declared in written.inputs.items()},
         given_inputs=dict(inputs) | {name: value for name, value in inputs if value is not None},
         inputs_file=Path(inputs_file) if inputs_file else None,
-        fixtures=[(written, folder), (from_flags, Path()), *([(case, folder)] if case else [])],
+        fixtures=[*shared, (written, folder), (from_flags, Path()), *([(case, folder)] if case else [])],
         allow=listed(written.allow),
         flags=flags,
     )

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import typing
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -16,8 +15,13 @@ from metricrig.parser.common.errors import FileError, did_you_mean, nearest
 from ..results.warning import CODES
 from .cases import Case
 from .model import Settings, listed, problem_with
+from .places import NOTHING, keys_at
 from .yaml_file import Location, YamlFile
 
+_Mistake = tuple[Location, str]
+
+_EXACT_TEXTS = {"value", "message", "logs", "additionalInfo", "inputs", "set", "add"}
+"""The keys under which a text that lost its end would change what is tested."""
 _WANTED = {
     "string": "text",
     "float": "a number",
@@ -56,62 +60,97 @@ def json_schema() -> dict[str, Any]:
     }
 
 
-def validate(document: YamlFile) -> tuple[Settings, dict[int, Case], list[FileError]]:
-    """The settings that are sound, the sound cases by their place in the file, and every mistake in the rest."""
-    data = {} if document.data is None else document.data
-    if not isinstance(data, dict):
-        raise document.error((), "should be a mapping of settings, such as `pass_at: 1` and `cases:`")
-    data = {key: value for key, value in data.items() if value is not None or key not in _keys_at(())}
-    errors: list[FileError] = []
+@dataclasses.dataclass(frozen=True)
+class Validated:
+    """The settings and cases of a file that are valid, and every mistake in the rest."""
+
+    settings: Settings
+    cases: dict[int, Case]
+    """By their position in the file's list."""
+    errors: list[FileError]
+    """The mistakes outside the cases."""
+    case_errors: dict[int, list[FileError]]
+    """The mistakes in each case that has some, by its position."""
+
+
+def validate(document: YamlFile, data: dict[str, Any]) -> Validated:
+    """Checks a document's settings. `data` is what it holds, laid over what it extends."""
+    data = {key: value for key, value in data.items() if value is not None or key not in keys_at(())}
     places = list(range(len(data["cases"]))) if isinstance(data.get("cases"), list) else []
+    mistakes = [*_blank_checks(document), *_cut_texts(document)]
     try:
         (settings,) = _adapter().validate_python([data])
     except ValidationError as failure:
-        errors += _worded(document, failure.errors())
-        unsound = {error["loc"][1:3] for error in failure.errors()}
-        places = [place for place in places if ("cases", place) not in unsound]
-        sound = {key: value for key, value in data.items() if key not in {keys[0] for keys in unsound if keys}}
-        (settings,) = _adapter().validate_python([{**sound, "cases": [data["cases"][place] for place in places]}])
+        blanks = {location[:end] for location, _ in mistakes for end in range(3, len(location) + 1)}
+        mistakes += [one for one in _worded(document, failure.errors()) if one[0] not in blanks]
+        invalid = {error["loc"][1:3] for error in failure.errors()}
+        places = [place for place in places if ("cases", place) not in invalid]
+        valid = {key: value for key, value in data.items() if key not in {keys[0] for keys in invalid if keys}}
+        (settings,) = _adapter().validate_python([{**valid, "cases": [data["cases"][place] for place in places]}])
     cases = dict(zip(places, settings.cases, strict=True))
-    errors += _conflicts(document, settings, cases)
-    return settings, cases, errors
+    errors: list[FileError] = []
+    case_errors: dict[int, list[FileError]] = {}
+    for location, cause in [*mistakes, *_conflicts(data, settings, cases)]:
+        match location:
+            case ("cases", int(place), *_):
+                case_errors.setdefault(place, []).append(document.error(location, cause))
+                cases.pop(place, None)
+            case _:
+                errors.append(document.error(location, cause))
+    return Validated(settings, cases, errors, case_errors)
 
 
-def _conflicts(document: YamlFile, settings: Settings, cases: dict[int, Case]) -> Iterator[FileError]:
-    for key in document.data or ():
+def _blank_checks(document: YamlFile) -> Iterator[_Mistake]:
+    """A check with no value would be taken for one that wasn't written. Details may hold a null, though."""
+    for location, spelling in document.spellings.items():
+        is_check = location[:1] == ("cases",) and location[2:3] == ("expect",) and "additionalInfo" not in location[:-1]
+        is_query = location[:1] == ("cases",) and location[2:] == ("where",)
+        if (is_check or is_query) and spelling in NOTHING and location[-1] in keys_at(location[:-1]):
+            hint = f" For the text, write '{spelling}' in quotes." if spelling else ""
+            yield location, f"`{location[-1]}` has no value, so it would do nothing. Give it one, or remove it.{hint}"
+
+
+def _cut_texts(document: YamlFile) -> Iterator[_Mistake]:
+    for location, comment in document.cut_off.items():
+        if location[-1] != "description" and not _EXACT_TEXTS.isdisjoint(location):
+            yield location, f"YAML takes '{comment}' for a comment. Put quotes around the text that holds it."
+
+
+def _conflicts(data: dict[str, Any], settings: Settings, cases: dict[int, Case]) -> Iterator[_Mistake]:
+    for key in data:
         if problem := problem_with(key, getattr(settings, key, None)):
-            yield document.error((key,), f"`{key}` {problem}.")
+            yield (key,), f"`{key}` {problem}."
     if settings.pass_at is not None and any(one.pass_at is not None for one in settings.indicators):
-        yield document.error(("pass_at",), "give `pass_at` here or under `indicators`, not both.")
-    yield from _unknown_codes(document, ("allow",), listed(settings.allow))
+        yield ("pass_at",), "give `pass_at` here or under `indicators`, not both."
+    yield from _unknown_codes(("allow",), listed(settings.allow))
     first_of_name: dict[str, int] = {}
     for place, case in cases.items():
-        yield from _unknown_codes(document, ("cases", place, "expect", "warnings"), case.expected_warnings or [])
+        yield from _unknown_codes(("cases", place, "expect", "warnings"), case.expected_warnings or [])
         if first_of_name.setdefault(case.name, place) != place:
-            yield document.error(("cases", place, "name"), f"another case is already named '{case.name}'.")
+            yield ("cases", place, "name"), f"another case is already named '{case.name}'."
 
 
-def _unknown_codes(document: YamlFile, location: Location, codes: list[str]) -> Iterator[FileError]:
+def _unknown_codes(location: Location, codes: list[str]) -> Iterator[_Mistake]:
     for code in (code for code in codes if code not in CODES):
-        yield document.error(location, f"no warning has the code '{code}'.{did_you_mean(code, CODES)}")
+        yield location, f"no warning has the code '{code}'.{did_you_mean(code, CODES)}"
 
 
-def _worded(document: YamlFile, errors: list[ErrorDetails]) -> Iterator[FileError]:
+def _worded(document: YamlFile, errors: list[ErrorDetails]) -> Iterator[_Mistake]:
     found: dict[Location, list[ErrorDetails]] = defaultdict(list)
     for error in errors:
         found[_location(document, error)].append(error)
     unknown = [location for location, here in found.items() if here[0]["type"] == "unexpected_keyword_argument"]
     for location in unknown:  # A misspelt key already explains the one that is missing.
-        found.pop((*location[:-1], nearest(str(location[-1]), _keys_at(location[:-1])) or ""), None)
+        found.pop((*location[:-1], nearest(str(location[-1]), keys_at(location[:-1])) or ""), None)
     for location, here in found.items():
         # Every branch of a union complains. The branch that got furthest into the value is the one that was meant.
         specific = [
             error for error in here if error["type"] in ("value_error", "missing", "unexpected_keyword_argument")
         ]
         if specific:
-            yield from (document.error(location, _sentence(location, error)) for error in specific)
+            yield from ((location, _sentence(location, error)) for error in specific)
         elif not any(other != location and other[: len(location)] == location for other in found):
-            yield document.error(location, _wrong_type(location, here))
+            yield location, _wrong_type(location, here)
 
 
 def _location(document: YamlFile, error: ErrorDetails) -> Location:
@@ -128,7 +167,7 @@ def _sentence(location: Location, error: ErrorDetails) -> str:
         return f"{_name(location[:-1])} has no `{location[-1]}`."
     if error["type"] == "value_error":
         return f"{_name(location)} {str(error['ctx']['error']).rstrip('.')}."
-    keys = _keys_at(location[:-1])
+    keys = keys_at(location[:-1])
     if ":" in str(location[-1]):
         return f"'{location[-1]}' needs a space after its colon."
     return f"unknown key '{location[-1]}'." + (did_you_mean(str(location[-1]), keys) or f" Use: {', '.join(keys)}.")
@@ -151,14 +190,3 @@ def _name(location: Location) -> str:
     if len(location) > 1 and isinstance(location[-1], int):
         return f"item {location[-1] + 1} of `{location[-2]}`"
     return f"`{location[-1]}`" if location else "the file"
-
-
-def _keys_at(location: Location, kind: Any = Settings) -> list[str]:
-    """The keys that a mapping at this place may have, within a value of this type."""
-    if dataclasses.is_dataclass(kind):
-        hints = {name.rstrip("_"): hint for name, hint in typing.get_type_hints(kind).items()}
-        return _keys_at(location[1:], hints.get(str(location[0]))) if location else list(hints)
-    if typing.get_origin(kind) not in (list, dict):
-        return [key for branch in typing.get_args(kind) for key in _keys_at(location, branch)]
-    holder = list if location and isinstance(location[0], int) else dict
-    return _keys_at(location[1:], typing.get_args(kind)[-1]) if location and typing.get_origin(kind) is holder else []

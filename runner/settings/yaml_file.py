@@ -1,7 +1,7 @@
 """YAML as plain data, with the line of every key and item.
 
-Scalars are read as a JavaScript programmer means them: only JSON's numbers, booleans and null are typed. A sys_id made
-of digits, `0012` and a date all stay the text that was typed, and so does every key.
+Scalars are read as a JavaScript programmer means them: only numbers, booleans and null are typed. A sys_id made of
+digits, `0012`, `+14155550132` and a date all stay the text that was typed, and so does every key.
 """
 
 import re
@@ -25,8 +25,10 @@ MAX_BYTES = 32 * MEGABYTE
 MAX_VALUES = 300_000
 MAX_DEPTH = 200
 
-_NUMBER = re.compile(r"[-+]?((0|[1-9]\d{0,30})(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+_NUMBER = re.compile(r"-?((0|[1-9]\d{0,30})(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 _SYS_ID_LENGTH = 32
+_NUMBER_SIGN = re.compile(r"[ \t]+(#\d\S*)")
+_COLON = re.compile(r"\s*:")
 _ADVICE = {
     "\\t": "Indent with spaces, not tabs.",
     "<block": "Check the indentation: the keys of one item must line up.",
@@ -44,6 +46,10 @@ class YamlFile:
     path: Path
     data: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
+    spellings: dict[Location, str] = field(default_factory=dict)
+    """Each number, boolean and null as it was typed, for the places that take text."""
+    cut_off: dict[Location, str] = field(default_factory=dict)
+    """The comments that were probably meant as a part of the text before them, as in `Order #5`."""
 
     def error(self, location: Location, cause: str) -> FileError:
         """An error at a key or item, or at the nearest one around it that the file has."""
@@ -54,12 +60,16 @@ class YamlFile:
 
 def read_yaml(path: Path) -> YamlFile:
     """Reads a file that holds one document."""
+    return parse_yaml(path, read_text(path, MAX_BYTES))
+
+
+def parse_yaml(path: Path, text: str) -> YamlFile:
+    """Reads one document from the text of a file."""
     document = YamlFile(path)
-    text = read_text(path, MAX_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):  # Reusing an anchor's name is valid YAML.
             root = YAML(typ="safe", pure=True).compose(text)
-        document.data = None if root is None else _Reader(document).value(root, ())
+        document.data = None if root is None else _Reader(document, text).value(root, ())
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = next((f" {advice}" for sign, advice in _ADVICE.items() if sign in str(error.problem)), "")
@@ -72,8 +82,9 @@ def read_yaml(path: Path) -> YamlFile:
 
 
 class _Reader:
-    def __init__(self, document: YamlFile) -> None:
+    def __init__(self, document: YamlFile, text: str) -> None:
         self._document = document
+        self._text = text
         self._values = 0
         self._characters = 0
 
@@ -85,7 +96,17 @@ class _Reader:
             return {key: self._child(name, item, (*location, key)) for key, (name, item) in self._pairs(node).items()}
         if isinstance(node, SequenceNode):
             return [self._child(item, item, (*location, index)) for index, item in enumerate(node.value)]
-        return _scalar(node)
+        return self._scalar(node, location)
+
+    def _scalar(self, node: Node, location: Location) -> Any:
+        if str(node.tag).startswith("!"):
+            raise self._error(node, f"YAML takes {node.tag} for a tag. Put quotes around a text that begins with !")
+        value = _typed(node)
+        if not isinstance(value, str):
+            self._document.spellings[location] = node.value
+        elif _is_plain(node) and (cut := _NUMBER_SIGN.match(self._text, node.end_mark.index)):
+            self._document.cut_off[location] = cut[1]
+        return value
 
     def _count(self, node: Node) -> None:
         self._values += 1
@@ -103,10 +124,14 @@ class _Reader:
             raise self._error(mapping, "`<<` takes a mapping, or a list of mappings")
         merged: dict[str, tuple[Node, Node]] = {}
         own: dict[str, tuple[Node, Node]] = {}
+        previous = None
         for key, item in mapping.value:
             self._count(key)
             if not isinstance(key, ScalarNode):
                 raise self._error(key, "a key must be text. Put quotes around a value that begins with { or [")
+            if _is_plain(previous) and self._is_bare(key, item):
+                raise self._error(key, f"the comma before '{key.value}' ends the value. Put quotes around the text")
+            previous = item
             if key.value in own:
                 raise self._error(key, f"the key '{key.value}' is given twice")
             if key.value == "<<" and not key.style:
@@ -117,16 +142,26 @@ class _Reader:
                 own[key.value] = (key, item)
         return merged | own
 
+    def _is_bare(self, key: Node, item: Node) -> bool:
+        """Whether a key has no colon, as `b` in `{x: a, b}`."""
+        return item.value == "" and ":" not in key.value and not _COLON.match(self._text, key.end_mark.index)
+
     def _error(self, node: Node, cause: str) -> FileError:
         return FileError(self._document.path, cause, node.start_mark.line + 1)
 
 
-def _scalar(node: Any) -> Any:
+def _is_plain(node: Node | None) -> bool:
+    """Whether it is a scalar that was typed without quotes, and isn't blank."""
+    return isinstance(node, ScalarNode) and not node.style and node.value != ""
+
+
+def _typed(node: Any) -> Any:
     text = node.value
     if node.style or str(node.tag).endswith(":str"):
-        return text
+        # As in JavaScript, two escapes can spell one emoji.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if not _NUMBER.fullmatch(text) or len(text) == _SYS_ID_LENGTH:
         return text
-    return int(text) if text.lstrip("+-").isdigit() else WrittenNumber(text)
+    return int(text) if text.lstrip("-").isdigit() else WrittenNumber(text)

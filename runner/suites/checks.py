@@ -6,12 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from metricrig.parser.common.errors import did_you_mean
+from metricrig.parser.common.json_text import embedded
+
 from ..results.result import Result
 from ..settings.cases import Expectation, IndicatorCheck, ScoreCheck, TextCheck
 from ..settings.model import listed
 from ..settings.regexes import matches
-from .snapshots import Key
+from .snapshots import Key, Pinned, SnapshotChange
 from .suite import Test
+
+_NEVER_PINNED = ("timeout", "memory", "crash", "unrecorded-call", "syntax", "bad-input")
+"""Failures that `--update` won't pin: a snapshot of one would pass while testing nothing."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +29,9 @@ class Mismatch:
     actual: str
 
 
-def mismatches(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Mapping[str, Any]]) -> list[Mismatch]:
+def mismatches(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Pinned]) -> list[Mismatch]:
     """What is wrong with a test's results, which are in the order of its envelope forms."""
-    if differing := disagreement(test, results):
+    if differing := _disagreement(test, results):
         return differing
     expect, result = test.case.expect, results[0]
     if isinstance(expect, Expectation):
@@ -34,10 +40,10 @@ def mismatches(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Ma
         return [
             Mismatch("snapshot", "a stored snapshot (write it with --update)", f"none; the result is {result.headline}")
         ]
-    return list(_differences("snapshot", snapshots[test.snapshot_key], snapshot_of(test, result)))
+    return list(_differences("snapshot", snapshots[test.snapshot_key], _snapshot_of(test, result)))
 
 
-def disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
+def _disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
     """How the envelope forms' results differ. The platform may send any of the forms."""
     first = test.evaluations[0].form
     return [
@@ -47,7 +53,17 @@ def disagreement(test: Test, results: Sequence[Result]) -> list[Mismatch]:
     ]
 
 
-def snapshot_of(test: Test, result: Result) -> dict[str, Any]:
+def snapshot_change(test: Test, results: Sequence[Result], snapshots: Mapping[Key, Pinned]) -> SnapshotChange | None:
+    """How a snapshot case's result differs from what is pinned. Results that disagree are no one result."""
+    if test.snapshot_key is None or _disagreement(test, results):
+        return None
+    before, after = snapshots.get(test.snapshot_key), _snapshot_of(test, results[0])
+    if before is not None and not any(_differences("", before, after)):
+        return None
+    return SnapshotChange(test.snapshot_key, before, after, after.get("error") not in _NEVER_PINNED)
+
+
+def _snapshot_of(test: Test, result: Result) -> Pinned:
     """The parts of a result that the test's snapshot holds."""
     return result.pinned(justifications=test.case.expect == "snapshot")
 
@@ -97,6 +113,33 @@ def _indicators(checks: Sequence[IndicatorCheck], result: Result) -> Iterator[Mi
             yield Mismatch(f"indicator {number} status", status, indicator.status)
         yield from _score(f"indicator {number} score", check.score, indicator.score)
         yield from _text(f"indicator {number} value", check.value, indicator.value)
+        if check.additionalInfo is not None:
+            yield from _details(f"indicator {number} additionalInfo", check.additionalInfo, indicator.additional_info)
+
+
+def _details(subject: str, expected: Any, actual: Any) -> Iterator[Mismatch]:
+    """Of a mapping, only the expected keys are compared. An empty one, like any other value, must match whole."""
+    if isinstance(expected, dict | list) and isinstance(actual, str):
+        actual = embedded(actual)
+    if isinstance(expected, dict) and expected and isinstance(actual, dict):
+        for key, value in expected.items():
+            if key in actual:
+                yield from _details(f"{subject}.{key}", value, actual[key])
+            else:
+                yield Mismatch(f"{subject}.{key}", _as_json(value), f"no such key.{did_you_mean(key, actual)}")
+    elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        for index, (value, item) in enumerate(zip(expected, actual, strict=True)):
+            yield from _details(f"{subject}.{index}", value, item)
+    elif not _is_same_detail(expected, actual):
+        yield Mismatch(subject, _as_json(expected), _as_json(actual))
+
+
+def _is_same_detail(expected: Any, actual: Any) -> bool:
+    if isinstance(expected, bool) or isinstance(actual, bool):
+        return expected is actual
+    if isinstance(expected, int | float) and isinstance(actual, int | float):
+        return not _below(expected, actual) and not _below(actual, expected)
+    return bool(expected == actual)
 
 
 def _score(subject: str, check: float | ScoreCheck | None, score: float | None) -> Iterator[Mismatch]:
@@ -153,12 +196,13 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 def _flat(pinned: Mapping[str, Any]) -> dict[str, Any]:
+    """A pinned result's values by the names that a failure shows. A lone indicator goes without its number."""
     flat = {"outcome": f"failed ({pinned['error']})" if "error" in pinned else pinned.get("outcome")}
     flat["score"] = pinned.get("score")
-    indicators = pinned.get("indicators")
-    for number, indicator in enumerate(indicators if isinstance(indicators, list) else (), 1):
-        for key, value in indicator.items() if isinstance(indicator, dict) else ():
-            if len(indicators or ()) > 1:
+    indicators = pinned.get("indicators", ())
+    for number, indicator in enumerate(indicators, 1):
+        for key, value in indicator.items():
+            if len(indicators) > 1:
                 flat[f"indicator {number} {key}"] = value
             elif key != "score" or value != flat["score"]:
                 flat[key if key != "score" else "indicator score"] = value
@@ -166,4 +210,8 @@ def _flat(pinned: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _shown(value: Any, key: str = "") -> str:
-    return "nothing" if value is None else str(value) if key == "outcome" else json.dumps(value, ensure_ascii=False)
+    return "nothing" if value is None else str(value) if key == "outcome" else _as_json(value)
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..script.rewrites.coverage import points_of
 from ..script.source import Script
-from .suite_run import SuiteRun
+from .suite_run import SuiteRun, TestResult
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class FileCoverage:
     lines: dict[int, int]
     """For each line on which statements begin, the runs of the one that ran least."""
     branches: Sequence[Branch]
+    reached: dict[int, int]
+    """For each line with a statement or a branch, the runs of the one that ran most. LCOV counts lines so."""
 
     @property
     def uncovered_lines(self) -> list[int]:
@@ -50,28 +52,36 @@ def measure_coverage(runs: Iterable[SuiteRun]) -> list[FileCoverage]:
     """The coverage of each metric's script, and of each include that a test loaded, over all the suites."""
     counters: dict[Script, Counter[int]] = defaultdict(Counter)
     for tested in (tested for run in runs for tested in run.test_results):
-        metric = tested.test.metric
-        scripts = {
-            script.file: _by_plain_name(script) for script in (*metric.instance.includes.values(), metric.script)
-        }
-        counters.setdefault(scripts[metric.script.file], Counter())
-        for counter, count in tested.hits.items():
-            number, _, file = counter.partition(":")
-            counters[scripts[file]][int(number)] += count
+        for script, counts in points_run(tested).items():
+            counters[plainly_named(script)].update(counts)
     return [_of_script(script, counts) for script, counts in counters.items()]
 
 
-def _by_plain_name(script: Script) -> Script:
+def points_run(tested: TestResult) -> dict[Script, dict[int, int]]:
+    """How often a test ran each statement and branch, by number, in its metric's script and the includes it loaded."""
+    metric = tested.test.metric
+    scripts = {script.file: script for script in (*metric.instance.includes.values(), metric.script)}
+    found: dict[Script, dict[int, int]] = {metric.script: {}}
+    for counter, count in tested.hits.items():
+        number, _, file = counter.partition(":")
+        found.setdefault(scripts[file], {})[int(number)] = count
+    return found
+
+
+def plainly_named(script: Script) -> Script:
+    """The script under a name with no `..` in it, so that suites in different folders call it the same."""
     name = os.path.normpath(script.file).replace(os.sep, "/")
     return script if name == script.file else Script(name, script.text)
 
 
 def _of_script(script: Script, counts: Counter[int]) -> FileCoverage:
-    lines: dict[int, int] = {}
+    statements: dict[int, list[int]] = defaultdict(list)
     branches = []
-    for number, point in enumerate(points_of(script.syntax)):
+    reached: dict[int, int] = {}
+    for number, point in sorted(enumerate(points_of(script.syntax)), key=lambda pair: pair[1].line):
         if point.branch:
             branches.append(Branch(point.line, point.branch, counts[number]))
         else:
-            lines[point.line] = min(counts[number], lines.get(point.line, counts[number]))
-    return FileCoverage(script.file, dict(sorted(lines.items())), sorted(branches, key=lambda branch: branch.line))
+            statements[point.line].append(counts[number])
+        reached[point.line] = max(counts[number], reached.get(point.line, 0))
+    return FileCoverage(script.file, {line: min(runs) for line, runs in statements.items()}, branches, reached)

@@ -1,24 +1,29 @@
-"""Mutation testing: reruns a suite on each changed script, and keeps the changes that no test noticed."""
+"""Mutation testing: reruns the suites on each changed script, and keeps the changes that no test noticed."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from ..results.result import Result
-from ..sandbox.jobs import Program
 from ..scoring.evaluation import Evaluation
+from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
 from ..script.rewrites.coverage import Point, points_of
 from ..script.rewrites.mutants import Mutant, mutants_of
+from ..script.source import Script
 from .checks import mismatches
-from .snapshots import Key
+from .coverage import plainly_named, points_run
+from .snapshots import Key, Pinned
 from .suite import Test
-from .suite_run import SuiteRun, TestResult
+from .suite_run import SuiteRun
 
 MIN_TIMEOUT = 0.25
 SLOWDOWN = 10
 """A mutant is taken to loop once it has run this many times longer than the slowest test, plus MIN_TIMEOUT."""
+MUTANTS_AT_ONCE = 32
+"""Few enough that a worker still has a mutant prepared when its next test comes."""
 
 
 @dataclass(frozen=True)
@@ -38,67 +43,121 @@ class Mutation:
     survivors: Sequence[Survivor]
 
     @property
-    def percent(self) -> float:
-        """The mutation score: the percentage of mutants that a test noticed."""
-        return 100 * (self.total - len(self.survivors)) / self.total if self.total else 100
+    def percent(self) -> float | None:
+        """The mutation score: the percentage of mutants that a test noticed. None where there were no mutants."""
+        return 100 * (self.total - len(self.survivors)) / self.total if self.total else None
 
 
-def run_mutants(scorer: Scorer, runs: Sequence[SuiteRun]) -> Mutation:
-    """Tries every mutant on the tests that reach it. The suites must have passed, with coverage measured."""
-    each = [_mutate_suite(scorer, run) for run in runs]
-    return Mutation(sum(one.total for one in each), [survivor for one in each for survivor in one.survivors])
+@dataclass(frozen=True)
+class _Witness:
+    """A test that runs some script, with what it takes to run it on a mutant of that script."""
+
+    test: Test
+    snapshots: Mapping[Key, Pinned]
+    file: str
+    """The name under which the test's metric knows the script."""
+    timeout: float
+    points: frozenset[int]
+    """The statements and branches of the script that it ran."""
+
+    def fails(self, results: list[Result]) -> bool:
+        """Mutants aren't diagnosed, so of the warnings only a new one can be told."""
+        allowed = self.test.case.expected_warnings
+        is_warned = allowed is not None and any(warning.code not in allowed for warning in results[0].warnings)
+        return is_warned or bool(mismatches(self.test, results, self.snapshots))
 
 
-def _mutate_suite(scorer: Scorer, run: SuiteRun) -> Mutation:
-    metric = run.suite.metric
-    points = points_of(metric.script.syntax)
-    test_results = [tested for tested in run.test_results if tested.result.ran_to_an_end]
-    slowest = max((tested.result.duration_ms for tested in test_results), default=0)
-    timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
-    mutants = mutants_of(metric.script)
-    programs = {mutant: replace(metric.program, script=mutant.script, timeout=timeout) for mutant in mutants}
-    reaching = {mutant: _tests_reaching(mutant, points, test_results) for mutant in mutants}
+@dataclass(eq=False)
+class _Trial:
+    """A mutant, and the tests that reach it."""
 
-    # In rounds, since most mutants fall to their first test, and one that loops should cost one timeout.
-    alive, done, rounds = mutants, 0, 0
-    while any(len(reaching[mutant]) > done for mutant in alive):
+    mutant: Mutant
+    witnesses: Sequence[_Witness]
+    _changed: dict[object, Any] = field(default_factory=dict)
+    """The programs and instances that hold the mutant. A worker is sent each object once, so they are reused."""
+
+    def evaluations(self, witness: _Witness) -> list[Evaluation]:
+        """The test's evaluations, one for each envelope form, with the mutant in the script's place."""
+        metric = self._mutated(witness)
+        return [replace(one, depth="score", metric=metric) for one in witness.test.evaluations]
+
+    def _mutated(self, witness: _Witness) -> Metric:
+        metric, text = witness.test.metric, self.mutant.script.text
+        program, instance = replace(metric.program, timeout=witness.timeout), metric.instance
+        if witness.file == metric.script.file:
+            program = replace(program, script=self.mutant.script)
+        else:
+            changed = {key: one.with_text(text) for key, one in instance.includes.items() if one.file == witness.file}
+            instance = self._changed.setdefault(instance, replace(instance, includes={**instance.includes, **changed}))
+        return replace(metric, program=self._changed.setdefault(metric.program, program), instance=instance)
+
+
+def run_mutants(scorer: Scorer, runs: Sequence[SuiteRun], *, includes: bool = False) -> Mutation:
+    """Tries every mutant on the tests that reach it. The suites must have passed, with coverage measured.
+
+    With `includes`, the script includes that a test loaded are mutated too. One that several suites share is counted
+    once, and a test of any of them may notice its mutant.
+    """
+    total = 0
+    survivors: list[Survivor] = []
+    for script, witnesses in _scripts(runs, includes=includes):
+        trials = _trials(script, witnesses)
+        while some := list(islice(trials, MUTANTS_AT_ONCE)):
+            total += len(some)
+            survivors += [Survivor(trial.mutant, bool(trial.witnesses)) for trial in _surviving(scorer, some)]
+    return Mutation(total, survivors)
+
+
+def _scripts(runs: Sequence[SuiteRun], *, includes: bool) -> list[tuple[Script, list[_Witness]]]:
+    """Each script to mutate, with the tests that run it."""
+    found: dict[object, tuple[Script, list[_Witness]]] = {}
+    for run in runs:
+        metric = run.suite.metric
+        _, own = found.setdefault(run.suite, (metric.script, []))
+        ended = [tested for tested in run.test_results if tested.result.ran_to_an_end]
+        slowest = max((tested.result.duration_ms for tested in ended), default=0)
+        timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
+        for tested in ended:
+            ran = points_run(tested)
+            in_own = frozenset(ran.pop(metric.script))
+            own.append(_Witness(tested.test, run.suite.snapshots.pinned, metric.script.file, timeout, in_own))
+            for script, points in ran.items() if includes else ():
+                _, witnesses = found.setdefault(Path(script.file).resolve(), (plainly_named(script), []))
+                witnesses.append(replace(own[-1], file=script.file, points=frozenset(points)))
+    return list(found.values())
+
+
+def _trials(script: Script, witnesses: Sequence[_Witness]) -> Iterator[_Trial]:
+    """The mutants are in the order of the text, so one sweep finds the innermost statement or branch around each."""
+    waiting = sorted(enumerate(points_of(script.syntax)), key=lambda pair: (-pair[1].start, pair[1].end, pair[0]))
+    around: list[tuple[int, Point]] = []
+    for mutant in mutants_of(script):
+        while waiting and waiting[-1][1].start <= mutant.offset:
+            around.append(waiting.pop())
+        while around and around[-1][1].end <= mutant.offset:
+            around.pop()
+        yield _Trial(mutant, [one for one in witnesses if not around or around[-1][0] in one.points])
+
+
+def _surviving(scorer: Scorer, trials: list[_Trial]) -> list[_Trial]:
+    """Works in rounds, since most mutants fall to their first test, and one that loops should cost one timeout."""
+    alive, done, rounds = trials, 0, 0
+    while any(len(trial.witnesses) > done for trial in alive):
         share = 1 + rounds // 4 * rounds
-        work = [(mutant, test) for mutant in alive for test in reaching[mutant][done : done + share]]
-        noticed = _noticed(scorer, run, work, programs)
-        alive, done, rounds = [mutant for mutant in alive if mutant not in noticed], done + share, rounds + 1
-    return Mutation(len(mutants), [Survivor(mutant, bool(reaching[mutant])) for mutant in alive])
+        noticed = _noticed(scorer, [(trial, one) for trial in alive for one in trial.witnesses[done : done + share]])
+        alive, done, rounds = [trial for trial in alive if trial not in noticed], done + share, rounds + 1
+    return alive
 
 
-def _noticed(
-    scorer: Scorer, run: SuiteRun, work: list[tuple[Mutant, Test]], programs: dict[Mutant, Program]
-) -> set[Mutant]:
+def _noticed(scorer: Scorer, work: list[tuple[_Trial, _Witness]]) -> set[_Trial]:
     """Runs each test's first form, and its others only where that passed."""
-
-    def mutated(mutant: Mutant, evaluation: Evaluation) -> Evaluation:
-        return replace(evaluation, depth="score", metric=replace(evaluation.metric, program=programs[mutant]))
-
-    pinned = run.suite.snapshots.pinned
-    replies = scorer.score((mutated(mutant, test.evaluations[0]) for mutant, test in work), record=False)
-    firsts = [(mutant, test, done.result) for (mutant, test), done in zip(work, replies, strict=True)]
-    noticed = {mutant for mutant, test, first in firsts if _fails(test, [first] * len(test.evaluations), pinned)}
-    firsts = [one for one in firsts if one[0] not in noticed]
-    replies = scorer.score(
-        (mutated(mutant, evaluation) for mutant, test, _ in firsts for evaluation in test.evaluations[1:]), record=False
-    )
-    for mutant, test, first in firsts:
-        if _fails(test, [first, *(done.result for done in islice(replies, len(test.evaluations) - 1))], pinned):
-            noticed.add(mutant)
+    planned = [(trial, witness, trial.evaluations(witness)) for trial, witness in work]
+    firsts = [done.result for done in scorer.score((forms[0] for _, _, forms in planned), record=False)]
+    tried = list(zip(planned, firsts, strict=True))
+    noticed = {trial for (trial, witness, forms), first in tried if witness.fails([first] * len(forms))}
+    tried = [((trial, witness, forms), first) for (trial, witness, forms), first in tried if trial not in noticed]
+    others = scorer.score((one for (_, _, forms), _ in tried for one in forms[1:]), record=False)
+    for (trial, witness, forms), first in tried:
+        if witness.fails([first, *(done.result for done in islice(others, len(forms) - 1))]):
+            noticed.add(trial)
     return noticed
-
-
-def _fails(test: Test, results: list[Result], pinned: Mapping[Key, Mapping[str, Any]]) -> bool:
-    """Mutants aren't diagnosed, so of the warnings only a new one can be told."""
-    allowed = test.case.expected_warnings
-    is_warned = allowed is not None and any(warning.code not in allowed for warning in results[0].warnings)
-    return is_warned or bool(mismatches(test, results, pinned))
-
-
-def _tests_reaching(mutant: Mutant, points: list[Point], test_results: Sequence[TestResult]) -> list[Test]:
-    around = [number for number, point in enumerate(points) if point.start <= mutant.offset < point.end]
-    innermost = min(around, key=lambda number: points[number].end - points[number].start, default=None)
-    return [one.test for one in test_results if innermost is None or f"{innermost}:{mutant.script.file}" in one.hits]

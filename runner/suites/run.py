@@ -1,15 +1,16 @@
 """One `metricrig test`: the chosen tests of every suite, then coverage, mutation and the gates."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
 from ..scoring.scorer import Scorer
 from ..settings.file import SUFFIX
 from .coverage import FileCoverage, measure_coverage, percent_covered
+from .loading import LoadedSuites
 from .mutation import Mutation, run_mutants
-from .suite import Suite, Test
+from .suite import NotRun, Suite, Test
 from .suite_run import SuiteRun, TestResult, run_suite
 
 
@@ -19,23 +20,44 @@ class TestRequest:
 
     __test__ = False
 
-    keyword: str = ""
-    case: str | None = None
+    keywords: Sequence[str] = ()
+    """A test runs if its metric or name holds one of these."""
+    cases: Sequence[str] = ()
+    """A test runs if it, or its case, has one of these names."""
     strict: bool = False
     update: bool = False
     coverage: bool = False
     min_coverage: float | None = None
     mutate: bool = False
+    mutate_includes: bool = False
     min_mutation: float | None = None
 
     @property
     def mutates(self) -> bool:
-        """Whether mutation is asked for, by itself or by its gate."""
-        return self.mutate or self.min_mutation is not None
+        """Whether mutation is asked for, by itself or by another option."""
+        return self.mutate or self.mutate_includes or self.min_mutation is not None
 
     def chosen(self, suite: Suite) -> list[Test]:
         """The suite's tests that are to run."""
-        return [test for test in suite.matching(self.keyword) if self.case in (None, test.name, test.case.name)]
+        matching = {test for keyword in self.keywords or [""] for test in suite.matching(keyword)}
+        return [
+            test
+            for test in suite.tests
+            if test in matching and (not self.cases or test.name in self.cases or test.case.name in self.cases)
+        ]
+
+    def chosen_broken(self, suite: Suite) -> list[NotRun]:
+        """The suite's broken cases that would have given a test to run."""
+        return [one for one in suite.broken if one.case is None or self._may_choose(suite.metric.name, one.case)]
+
+    def _may_choose(self, metric: str, case: str) -> bool:
+        """The case's tests can't be listed, but their names would begin `case [`."""
+        opening = f"{case} ["
+        is_named = not self.cases or any(name == case or name.startswith(opening) for name in self.cases)
+        keywords = [keyword.casefold() for keyword in self.keywords or [""]]
+        return is_named and any(
+            one in f"{metric} {opening}".casefold() or opening.casefold() in one for one in keywords
+        )
 
 
 @dataclass(frozen=True)
@@ -46,6 +68,7 @@ class TestRun:
 
     request: TestRequest
     suite_runs: Sequence[SuiteRun]
+    broken_suites: Sequence[NotRun]
     coverage: Sequence[FileCoverage] | None
     mutation: Mutation | None
 
@@ -56,50 +79,78 @@ class TestRun:
 
     @property
     def failures(self) -> list[TestResult]:
-        """The results of the tests that failed."""
-        return [tested for tested in self.test_results if not tested.passed]
+        """The results of the tests that failed: first those that missed a check, then the snapshots, worst first."""
+        failed = [tested for tested in self.test_results if not tested.passed]
+        return sorted(failed, key=lambda tested: tested.snapshot_change.rank if tested.snapshot_change else (-1, 0))
 
     @property
-    def passed(self) -> bool:
-        """Whether every test passed and every gate was reached."""
-        return not self.failures and not any(self.missed_gates())
+    def not_run(self) -> list[NotRun]:
+        """The cases and suites that should have run and couldn't."""
+        return [*(one for run in self.suite_runs for one in run.not_run), *self.broken_suites]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """How many tests passed, and how many failed or couldn't run."""
+        passed = sum(tested.passed for tested in self.test_results)
+        return passed, len(self.test_results) - passed + len(self.not_run)
+
+    @property
+    def exit_status(self) -> int:
+        """2 if a case or a suite is broken; else 1 if a test failed or a gate was missed; else 0."""
+        if any(one.is_broken for one in self.not_run):
+            return 2
+        return 1 if self.failures or self.not_run or any(self.missed_gates()) else 0
 
     def missed_gates(self) -> Iterator[str]:
-        """A sentence for each of `--min-coverage` and `--min-mutation` that wasn't reached."""
-        least = self.request.min_coverage
-        if least is not None and (covered := percent_covered(self.coverage or ())) < least:
-            yield f"Coverage is {percentage(covered)}, under --min-coverage {least:g}."
-        least = self.request.min_mutation
-        if least is not None and self.mutation and self.mutation.percent < least:
-            yield f"The mutation score is {percentage(self.mutation.percent)}, under --min-mutation {least:g}."
+        """A sentence for each of `--min-coverage` and `--min-mutation` that wasn't reached, or measured nothing."""
+        if (least := self.request.min_coverage) is not None:
+            if not any(file.lines for file in self.coverage or ()):
+                yield "No script has a statement to cover, so --min-coverage can't be met."
+            elif (covered := percent_covered(self.coverage or ())) < least:
+                yield f"Coverage is {percentage(covered)}, under --min-coverage {least:.15g}."
+        if (least := self.request.min_mutation) is not None and self.mutation:
+            if self.mutation.percent is None:
+                hint = "" if self.request.mutate_includes else " For code in script includes, add --mutate-includes."
+                yield f"There is nothing to mutate, so --min-mutation can't be met.{hint}"
+            elif self.mutation.percent < least:
+                yield f"The mutation score is {percentage(self.mutation.percent)}, under --min-mutation {least:.15g}."
 
 
 def percentage(value: float) -> str:
-    """A percentage as text, rounded down so that 100% means all."""
+    """A percentage as text, rounded down so that 100% means all, and a missed gate never looks met."""
     return f"{int(value * 10 + 1e-9) / 10:g}%"
 
 
 def run_tests(
-    scorer: Scorer, suites: Sequence[Suite], request: TestRequest, on_suite: Callable[[SuiteRun], None]
+    scorer: Scorer, loaded: LoadedSuites, request: TestRequest, on_suite: Callable[[SuiteRun], None] = lambda _: None
 ) -> TestRun:
     """Runs the chosen tests, and hands over each suite as it ends. Nothing to run is an error, never a pass."""
-    chosen = [(suite, tests) for suite in suites if (tests := request.chosen(suite))]
-    if not chosen:
-        raise MetricrigError(_nothing_to_run(suites, request))
+    if not loaded.broken:
+        _require_tests(loaded.suites, request)
     covers = request.coverage or request.min_coverage is not None
     measure = covers or request.mutates
     runs = []
-    for suite, tests in chosen:
-        runs.append(run_suite(scorer, suite, tests, strict=request.strict, update=request.update, measure=measure))
-        on_suite(runs[-1])
-    all_passed = all(tested.passed for run in runs for tested in run.test_results)
-    mutation = run_mutants(scorer, runs) if request.mutates and all_passed else None
-    return TestRun(request, runs, measure_coverage(runs) if covers else None, mutation)
+    for suite in loaded.suites:
+        tests, broken = request.chosen(suite), request.chosen_broken(suite)
+        if tests or broken:
+            run = run_suite(scorer, suite, tests, strict=request.strict, update=request.update, measure=measure)
+            runs.append(replace(run, not_run=[*broken, *run.not_run]))
+            on_suite(runs[-1])
+    can_mutate = request.mutates and not loaded.broken and all(run.passed for run in runs)
+    mutation = run_mutants(scorer, runs, includes=request.mutate_includes) if can_mutate else None
+    return TestRun(request, runs, loaded.broken, measure_coverage(runs) if covers else None, mutation)
 
 
-def _nothing_to_run(suites: Sequence[Suite], request: TestRequest) -> str:
+def _require_tests(suites: Sequence[Suite], request: TestRequest) -> None:
+    """Each `--case` and each `-k` must choose something, or a renamed case would drop out of a gate unnoticed."""
     if not suites:
-        return f"No *{SUFFIX} file was found. To write one: metricrig init NAME"
-    if total := sum(len(suite.tests) for suite in suites):
-        return f"None of the {total} tests matches '{request.case or request.keyword}'."
-    return f"There are no `cases` in {', '.join(suite.file for suite in suites)}."
+        raise MetricrigError(f"No *{SUFFIX} file was found. To write one: metricrig init NAME")
+    if not any(suite.tests or suite.broken for suite in suites):
+        raise MetricrigError(f"There are no `cases` in {', '.join(suite.file for suite in suites)}.")
+    choices = [(name, replace(request, cases=[name])) for name in request.cases]
+    choices += [(keyword, replace(request, keywords=[keyword])) for keyword in request.keywords]
+    for text, choice in choices:
+        if not any(choice.chosen(suite) or choice.chosen_broken(suite) for suite in suites):
+            names = [test.case.name for suite in suites for test in suite.tests]
+            hint = "" if text in names else did_you_mean(text, names)
+            raise MetricrigError(f"None of the {len(names)} tests matches '{text}'.{hint}")

@@ -1,9 +1,13 @@
 """`NAME.snapshots.json`: pinned results by case and execution id. The same on every system, and readable in a diff."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
+from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.common.stored import StoredFormat
+from metricrig.parser.common.writing import FileChanged, locked
 
 _FORMAT = StoredFormat(
     "a file of snapshots", 1, "Restore it from version control, or delete it and run `metricrig test --update`."
@@ -11,27 +15,88 @@ _FORMAT = StoredFormat(
 
 Key = tuple[str, str]
 """A case's name and an execution's id."""
+Pinned = dict[str, Any]
+"""A result as a snapshot holds it."""
+ChangeKind = Literal["outcome", "score", "wording", "new"]
+"""The most that changed, from worst to mildest. `wording` covers the justification and the details."""
+
+
+@dataclass(frozen=True)
+class SnapshotChange:
+    """A test's result that isn't the one that is pinned."""
+
+    key: Key
+    before: Pinned | None
+    """None where nothing is pinned yet."""
+    after: Pinned
+    can_accept: bool
+    """False for a failure that says nothing of the script's answer, such as a timeout."""
+
+    @property
+    def kind(self) -> ChangeKind:
+        """Whether the outcome changed; else a score or a status; else only the wording."""
+        if self.before is None:
+            return "new"
+        if any(self.before.get(key) != self.after.get(key) for key in ("outcome", "error")):
+            return "outcome"
+        return "wording" if _scores(self.before) == _scores(self.after) else "score"
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        """A key that sorts the worst changes first: by kind, then by how far the score moved."""
+        before, after = (self.before or {}).get("score"), self.after.get("score")
+        distance = abs(after - before) if isinstance(before, int | float) and after is not None else 0
+        return get_args(ChangeKind).index(self.kind), -distance
 
 
 class Snapshots:
-    """One suite's snapshots. Nothing is written until `save`."""
+    """One suite's snapshots."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stored = _FORMAT.read(path, _by_key) if path.exists() else {}
-        self.pinned = dict(self._stored)
+        self.pinned: Mapping[Key, Pinned] = _read(path)
 
-    def save(self) -> None:
-        """Writes the file, if anything changed."""
-        if self.pinned == self._stored:
+    def save(self, changes: Mapping[Key, Pinned | None]) -> None:
+        """Pins these results, and removes the snapshots given as None. What others saved meanwhile is kept.
+
+        Raises:
+            FileChanged: Something else has given one of the same snapshots another value. Nothing is written.
+        """
+        if not changes:
             return
-        cases: dict[str, dict[str, Any]] = {}
-        for case, execution in sorted(self.pinned):
-            cases.setdefault(case, {})[execution] = self.pinned[case, execution]
-        _FORMAT.write(self.path, {"cases": cases})
-        self._stored = dict(self.pinned)
+        with locked(self.path):
+            stored = _read(self.path)
+            for key, result in changes.items():
+                if stored.get(key) not in (self.pinned.get(key), result):
+                    raise FileChanged(self.path, f"{key[0]} [{key[1]}] has changed since it was read. Run it again.")
+            cases: dict[str, dict[str, Pinned]] = {}
+            for (case, execution), result in sorted({**stored, **changes}.items()):
+                if result is not None:
+                    cases.setdefault(case, {})[execution] = result
+            _FORMAT.write(self.path, {"cases": cases})
+            self.pinned = {key: result for key, result in {**self.pinned, **changes}.items() if result is not None}
+
+    def accept(self, change: SnapshotChange) -> None:
+        """Pins one changed result, and leaves every other snapshot as it is."""
+        if not change.can_accept:
+            raise MetricrigError(f"The script failed ({change.after['error']}), which says nothing of its answer.")
+        self.save({change.key: change.after})
 
 
-def _by_key(content: dict[str, Any]) -> dict[Key, dict[str, Any]]:
+def _read(path: Path) -> dict[Key, Pinned]:
+    return _FORMAT.read(path, _by_key) if path.exists() else {}
+
+
+def _by_key(content: dict[str, Any]) -> dict[Key, Pinned]:
     cases = content["cases"].items()
-    return {(case, execution): {**pinned} for case, results in cases for execution, pinned in results.items()}
+    return {(case, execution): _checked(pinned) for case, results in cases for execution, pinned in results.items()}
+
+
+def _checked(pinned: Any) -> Pinned:
+    """Raises TypeError for a result of another shape, as a bad merge can leave."""
+    indicators = {"indicators": [{**one} for one in pinned["indicators"]]} if "indicators" in pinned else {}
+    return {**pinned, **indicators}
+
+
+def _scores(pinned: Pinned) -> list[object]:
+    return [pinned.get("score"), *((one.get("score"), one.get("status")) for one in pinned.get("indicators", ()))]

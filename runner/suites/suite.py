@@ -1,27 +1,14 @@
-"""From settings files to the tests that they describe, or to every mistake in them at once."""
+"""A metric's suite: the tests that its cases describe, and the cases that can't be run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
-from metricrig.parser.execution import Execution
-from metricrig.parser.sources import load_executions
-
-from ..scoring.evaluation import NO_EXECUTION, Evaluation
-from ..scoring.metric import Metric, load_metric
+from ..scoring.evaluation import Evaluation
+from ..scoring.metric import Metric
 from ..settings.cases import Case
-from ..settings.file import InvalidSettings, SettingsFile, read_settings, settings_path
-from ..settings.model import listed
-from ..settings.resolve import Options
 from .snapshots import Key, Snapshots
-from .variation import BadPaths, vary
-
-SUITE_NOW = "2026-01-15T12:00:00Z"
-"""Where the clock stands in a suite that doesn't set `now`."""
-
-_Loader = Callable[..., list[Execution]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,9 +29,34 @@ class Test:
         return self.evaluations[0].metric
 
     @property
+    def file(self) -> str:
+        """The settings file's name, as reports show it."""
+        return self.metric.file.path.as_posix()
+
+    @property
     def snapshot_key(self) -> Key | None:
         """Where its result is pinned, if it is a snapshot case."""
         return (self.case.name, self.evaluations[0].execution.id) if isinstance(self.case.expect, str) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class NotRun:
+    """A case, or a whole suite, that should have run and couldn't. It counts as one failed test."""
+
+    file: str
+    line: int
+    case: str | None
+    """The case's name. None for a whole suite, and for a case that has no name."""
+    message: str
+    is_broken: bool = True
+    """Whether a file has a mistake or can't be read. If not, executions that the case had pinned are gone."""
+
+    @property
+    def name(self) -> str:
+        """Its name in reports."""
+        if self.case is None:
+            return f"{Path(self.file).name}:{self.line}"
+        return self.case if self.is_broken else f"{self.case} (pinned executions)"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,112 +65,49 @@ class Suite:
 
     metric: Metric
     tests: Sequence[Test]
+    broken: Sequence[NotRun]
+    """The cases that give no tests, because of a mistake in them or in what they name."""
     snapshots: Snapshots
     paths: Sequence[Path]
     """Every file and folder that it was made from."""
-
-    @property
-    def unused_snapshots(self) -> list[Key]:
-        """The snapshots that belong to none of its tests."""
-        used = {test.snapshot_key for test in self.tests}
-        return [key for key in self.snapshots.pinned if key not in used]
 
     @property
     def file(self) -> str:
         """The settings file's name, as reports show it."""
         return self.metric.file.path.as_posix()
 
+    @property
+    def unused_snapshots(self) -> list[Key]:
+        """The snapshots that belong to none of its tests. None does for certain while a case is broken."""
+        used = {test.snapshot_key for test in self.tests}
+        return [] if self.broken else [key for key in self.snapshots.pinned if key not in used]
+
+    def lost_executions(self, tests: Sequence[Test]) -> Iterator[NotRun]:
+        """Each snapshot case of these tests that has pinned an execution which it no longer finds."""
+        used = {test.snapshot_key for test in self.tests}
+        for name, line in {test.case.name: test.line for test in tests if test.snapshot_key}.items():
+            if lost := [key[1] for key in self.snapshots.pinned if key[0] == name and key not in used]:
+                ids = ", ".join(lost[:5]) + (f" and {len(lost) - 5:,} more" if len(lost) > 5 else "")
+                message = (
+                    f"{self.file}:{line}: '{name}' no longer finds what it pinned: {ids}. "
+                    "Put it back, or run the whole suite with --update."
+                )
+                yield NotRun(file=self.file, line=line, case=name, message=message, is_broken=False)
+
     def matching(self, text: str) -> list[Test]:
         """The tests whose metric and name hold the text, in any case."""
         return [test for test in self.tests if text.casefold() in f"{self.metric.name} {test.name}".casefold()]
 
+    def with_metrics(self, change: Callable[[Metric], Metric]) -> "Suite":
+        """The same tests of another metric. `change` is called once for the suite's metric and once for each case's."""
+        changed = cache(change)
+        tests = [
+            replace(test, evaluations=[replace(one, metric=changed(one.metric)) for one in test.evaluations])
+            for test in self.tests
+        ]
+        return replace(self, metric=changed(self.metric), tests=tests)
 
-def load_suites(paths: Sequence[Path], options: Options, note: Callable[[str], None]) -> list[Suite]:
-    """The suites in these settings files."""
-    load: _Loader = cache(partial(load_executions, note=note))
-    suites, errors = [], []
-    for path in paths:
-        try:
-            suites.append(_load_suite(path, options, load))
-        except MetricrigError as error:
-            errors.append(error)
-    if errors:
-        raise SeveralErrors(errors)
-    return suites
-
-
-def require_cases(suites: Sequence[Suite], named: Sequence[Path], note: Callable[[str], None]) -> None:
-    """Refuses a metric that was asked for by name and has no cases. Any other that has none costs a note."""
-    empty = [suite for suite in suites if not suite.tests]
-    for suite in empty:
-        if suite.metric.file.path in map(settings_path, named):
-            raise FileError(suite.file, "has no `cases` to run.")
-    if 0 < len(empty) < len(suites):
-        note(f"Not tested, as they have no `cases`: {', '.join(suite.file for suite in empty)}")
-
-
-def _load_suite(path: Path, options: Options, load: _Loader) -> Suite:
-    errors: list[MetricrigError] = []
-    metric = snapshots = None
-    try:
-        metric = load_metric(path, options, default_now=SUITE_NOW)
-        file = metric.file
-        snapshots = Snapshots(file.beside(".snapshots.json"))
-    except InvalidSettings as error:
-        errors, file = error.errors, error.remainder
-    except MetricrigError as error:
-        errors, file = [error], read_settings(path)
-    tests: list[Test] = []
-    for place, case in file.cases.items():
-        try:
-            executions = _executions(file, place, case, load)
-            tests += _tests(metric, place, case, executions) if metric else ()
-        except MetricrigError as error:
-            errors.append(error)
-    if errors or not metric or not snapshots:
-        raise SeveralErrors(sorted(SeveralErrors(errors).errors, key=lambda error: getattr(error, "line", 0) or 0))
-    sources = [file.resolve(source) for case in file.cases.values() for source in listed(case.execution)]
-    fixtures = [path for test in tests for path in test.metric.paths]
-    return Suite(metric=metric, tests=tests, snapshots=snapshots, paths=[*dict.fromkeys([*fixtures, *sources])])
-
-
-def _executions(file: SettingsFile, place: int, case: Case, load: _Loader) -> list[Execution]:
-    if not case.execution:
-        return [NO_EXECUTION]
-    try:
-        executions = load(tuple(map(file.resolve, listed(case.execution))), plan=case.plan)
-    except MetricrigError as error:
-        raise file.error(("cases", place, "execution"), str(error)) from None
-    varied = []
-    problems: dict[object, FileError] = {}
-    for execution in executions:
-        try:
-            varied.append(vary(execution, case))
-        except BadPaths as bad:
-            which = f" (in the execution {execution.id})" if len(executions) > 1 else ""
-            for location, reason in bad.reasons.items():
-                problems.setdefault(location, file.error(("cases", place, *location), reason + which))
-    if problems:
-        raise SeveralErrors(problems.values())
-    return varied
-
-
-def _tests(metric: Metric, place: int, case: Case, executions: list[Execution]) -> Iterator[Test]:
-    file = metric.file
-    try:
-        metric = metric.for_case(case)
-    except MetricrigError as error:
-        raise file.error(("cases", place), str(error)) from None
-    is_folder = any(file.resolve(source).is_dir() for source in listed(case.execution))
-    for execution in executions:
-        if metric.inputs_file:
-            metric.inputs_file.row_for(execution.id)  # Marks the row as matched, even if -k leaves the test out.
-        yield Test(
-            name=f"{case.name} [{execution.id}]" if len(executions) > 1 or (is_folder and not case.plan) else case.name,
-            case=case,
-            line=file.error(("cases", place), "").line or 1,
-            evaluations=[
-                Evaluation(metric, execution, "score" if index else "diagnose", other_form=form, parser=case.parser)
-                for index, form in enumerate(metric.settings.forms)
-            ],
-        )
+    def with_script(self, text: str) -> "Suite":
+        """The same tests of other source text, such as an unsaved draft. No file is read."""
+        program = self.metric.with_script(text).program
+        return self.with_metrics(lambda metric: replace(metric, program=program))

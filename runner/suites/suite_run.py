@@ -7,14 +7,13 @@ from itertools import islice
 
 from ..results.result import Result
 from ..results.warning import ScriptWarning
+from ..sandbox.tickets import Ticket
 from ..scoring.checking import in_line_order
 from ..scoring.evaluation import Evaluated
 from ..scoring.scorer import Scorer
-from .checks import Mismatch, disagreement, mismatches, snapshot_of, unexpected_warnings
-from .suite import Suite, Test
-
-_NEVER_PINNED = ("timeout", "memory", "crash", "unrecorded-call", "syntax", "bad-input")
-"""Failures that `--update` won't pin: a snapshot of one would pass while testing nothing."""
+from .checks import Mismatch, mismatches, snapshot_change, unexpected_warnings
+from .snapshots import Key, Pinned, SnapshotChange
+from .suite import NotRun, Suite, Test
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +26,8 @@ class TestResult:
     result: Result
     """The result in the first envelope form in which the script failed, or else in the first form."""
     mismatches: Sequence[Mismatch]
+    snapshot_change: SnapshotChange | None
+    """For a snapshot case, how the result differs from what is pinned. `Snapshots.accept` pins it."""
     milliseconds: float
     hits: Counter[str] = field(default_factory=Counter)
     """The coverage counters, over every form."""
@@ -49,25 +50,54 @@ class SuiteRun:
 
     suite: Suite
     test_results: Sequence[TestResult]
+    not_run: Sequence[NotRun]
     notes: Sequence[str]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every test that was asked for ran and passed."""
+        return not self.not_run and all(tested.passed for tested in self.test_results)
+
+    @property
+    def snapshot_changes(self) -> list[SnapshotChange]:
+        """The results that differ from their snapshots, or have none yet, the worst first."""
+        changes = [tested.snapshot_change for tested in self.test_results if tested.snapshot_change]
+        return sorted(changes, key=lambda change: change.rank)
 
 
 def run_suite(
     scorer: Scorer,
     suite: Suite,
-    tests: Sequence[Test],
+    tests: Sequence[Test] | None = None,
     *,
     strict: bool = False,
     update: bool = False,
     measure: bool = False,
+    ticket: Ticket | None = None,
 ) -> SuiteRun:
-    """Runs some or all of a suite's tests. `update` rewrites their snapshots first; `measure` gathers coverage."""
-    scored = scorer.score(replace(one, coverage=measure) for test in tests for one in test.evaluations)
+    """Runs a suite.
+
+    Args:
+        scorer: Scores the tests' evaluations.
+        suite: The suite, perhaps `with_script` text that isn't saved.
+        tests: Some of its tests. By default all of them run, and its broken cases count against it.
+        strict: Whether a warning fails a test, and a pinned execution that is gone fails its case.
+        update: Whether to rewrite the tests' snapshots first.
+        measure: Whether to gather coverage.
+        ticket: Lets a server cancel the run.
+    """
+    not_run = list(suite.broken) if tests is None else []
+    tests = suite.tests if tests is None else tests
+    evaluations = (replace(one, coverage=measure) for test in tests for one in test.evaluations)
+    scored = scorer.score(evaluations, ticket=ticket)
     done = {test: list(islice(scored, len(test.evaluations))) for test in tests}
-    results = {test: [one.result for one in done[test]] for test in tests}
-    notes = list(_update(suite, results)) if update else []
-    test_results = [_checked(suite, test, done[test], strict=strict) for test in tests]
-    return SuiteRun(suite=suite, test_results=test_results, notes=[*notes, *unused_notes(suite)])
+    notes = list(_update(suite, {test: [one.result for one in done[test]] for test in tests})) if update else []
+    return SuiteRun(
+        suite=suite,
+        test_results=[_checked(suite, test, done[test], strict=strict) for test in tests],
+        not_run=[*not_run, *(suite.lost_executions(tests) if strict else ())],
+        notes=[*notes, *unused_notes(suite)],
+    )
 
 
 def _checked(suite: Suite, test: Test, done: Sequence[Evaluated], *, strict: bool) -> TestResult:
@@ -78,6 +108,7 @@ def _checked(suite: Suite, test: Test, done: Sequence[Evaluated], *, strict: boo
         test=test,
         result=shown,
         mismatches=mismatches(test, results, suite.snapshots.pinned) + unexpected_warnings(test, shown, strict=strict),
+        snapshot_change=snapshot_change(test, results, suite.snapshots.pinned),
         milliseconds=sum(result.duration_ms for result in results),
         hits=sum((Counter(one.hits) for one in done), Counter()),
     )
@@ -88,25 +119,25 @@ def unused_notes(suite: Suite) -> Iterator[str]:
     if unused := suite.unused_snapshots:
         names = ", ".join(f"{case} [{execution}]" for case, execution in unused[:5]) + ", ..." * (len(unused) > 5)
         yield f"{suite.snapshots.path}: {len(unused)} unused, which --update removes: {names}"
-    if suite.metric.inputs_file and (unmatched := suite.metric.inputs_file.unmatched()):
+    if suite.metric.inputs_file and not suite.broken and (unmatched := suite.metric.inputs_file.unmatched()):
         yield unmatched
 
 
 def _update(suite: Suite, results: dict[Test, list[Result]]) -> Iterator[str]:
-    snapshots, written = suite.snapshots, 0
+    written: dict[Key, Pinned] = {}
     by_case: dict[str, list[Result]] = defaultdict(list)
-    for test, (result, *others) in results.items():
-        can_pin = not result.error or result.error.kind not in _NEVER_PINNED
-        if (key := test.snapshot_key) and can_pin and not disagreement(test, [result, *others]):
-            written += snapshots.pinned.get(key) != snapshot_of(test, result)
-            snapshots.pinned[key] = snapshot_of(test, result)
-            by_case[test.case.name].append(result)
+    for test, its_results in results.items():
+        change = snapshot_change(test, its_results, suite.snapshots.pinned)
+        if change and change.can_accept:
+            written[change.key] = change.after
+        is_pinned = test.snapshot_key in written or not mismatches(test, its_results, suite.snapshots.pinned)
+        if test.snapshot_key and is_pinned:
+            by_case[test.case.name].append(its_results[0])
     unused = suite.unused_snapshots if len(results) == len(suite.tests) else []
-    for key in unused:
-        del snapshots.pinned[key]
-    snapshots.save()
+    suite.snapshots.save({**written, **dict.fromkeys(unused)})
     if written or unused:
-        yield f"{snapshots.path}: {written} written, {len(unused)} removed. Review the change before you commit it."
+        counts = f"{len(written)} written, {len(unused)} removed"
+        yield f"{suite.snapshots.path}: {counts}. Review the change before you commit it."
     for name, pinned in by_case.items():
         yield from _weak_snapshot_warnings(f"{suite.file}: warning: in '{name}',", pinned)
 
@@ -116,8 +147,8 @@ def _weak_snapshot_warnings(opening: str, results: list[Result]) -> Iterator[str
     scores = [result.pinned(justifications=False) for result in results]
     if len(scores) > 1 and all(one == scores[0] for one in scores):
         yield (
-            f"{opening} all {len(scores)} records give the same result, {results[0].headline}, so the snapshots "
-            "prove little. `metricrig run --explain` shows what the script reads."
+            f"{opening} all {len(scores)} executions give the same result, {results[0].headline}, so the "
+            "snapshots prove little. `metricrig run --explain` shows what the script reads."
         )
     elif failed := sum(result.error is not None for result in results):
-        yield f"{opening} the script failed on {failed} of {len(results)} records, and those failures are now pinned."
+        yield f"{opening} the script failed on {failed} of {len(results)} executions, and that is now pinned."

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from suite_runs import run_suites
 from support import cli, record, script, write, write_records
 
 METRIC = """
@@ -198,3 +199,23 @@ def test_the_mistakes_of_every_suite_come_together():
         *(f"m.metric.yaml:{n}" for n in (3, 4, 5)),
         "other.metric.yaml:2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("details", "check", "passed"),
+    [
+        ("{a: 0.1 + 0.2, b: 'x'}", "{a: 0.3}", True),
+        ("{a: [{b: 1, c: 2}], d: null}", "{a: [{b: 1}], d: null}", True),
+        ("JSON.stringify({a: 1})", "{a: 1}", True),
+        ("null", "{}", True),
+        ("{a: 1}", "{}", False),
+        ("{a: 1}", "{a: true}", False),
+        ("{a: 1}", "{a: '1'}", False),
+        ("{a: 1}", "{b: null}", False),
+        ("{a: [1, 2]}", "{a: [1]}", False),
+    ],
+)
+def test_an_indicators_details_are_compared_key_by_key(details, check, passed):
+    source = f"return {{indicatorResponse: [{{score: 1, status: 'completed', additionalInfo: {details}}}]}}"
+    suite(f"name: a, parser: error, expect: {{indicators: [{{additionalInfo: {check}}}]}}", source=source)
+    assert [tested.passed for tested in run_suites().test_results] == [passed]

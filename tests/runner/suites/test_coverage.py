@@ -1,11 +1,16 @@
 """Coverage and mutation."""
 
 import json
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from suite_runs import run_suites, write_suite
 from support import cli, record, script, write
 
+from metricrig.api import shared_scorer
+from metricrig.reports.suite_files import junit_xml, lcov
 from metricrig.script.rewrites.mutants import mutants_of
 from metricrig.script.source import Script
 
@@ -137,3 +142,51 @@ def test_mutation_waits_for_passing_tests():
 )
 def test_what_is_mutated(source, changes):
     assert {mutant.after for mutant in mutants_of(Script("m.js", source))} == changes
+
+
+def test_in_lcov_a_line_is_hit_just_when_one_of_its_branches_is():
+    suite("var a = 1, b = 0;\nif (a) { if (b) f(); }\nvar c = a || b;\nvar d = b ||\n    a;\nreturn 1;", {0: 1})
+    text = lcov(run_suites(coverage=True).coverage)
+    lines = {line: int(runs) > 0 for line, runs in re.findall(r"(?m)^DA:(\d+),(\d+)", text)}
+    branches = re.findall(r"BRDA:(\d+),\d+,\d+,(\d+)", text)
+    assert lines == dict.fromkeys("123456", True)
+    assert {line for line, _ in branches} == {line for line, runs in branches if int(runs)} == {"2", "3", "5"}
+
+
+def test_junit_times_have_no_more_decimals_than_jenkins_takes():
+    suite(GRADER, {5: 0})
+    times = re.findall(r'time="(.*?)"', junit_xml(run_suites()))
+    assert [len(time.partition(".")[2]) for time in times] == [3, 3, 3]
+
+
+def test_a_shared_includes_mutants_count_once_and_any_suite_may_notice_them():
+    write("lib/Limit.js", "var Limit = function (n) { return n < 5; };")
+    write("lib/Unused.js", "var Unused = 1 < 2;")
+    for name, n, score in (("a/low", 4, 1), ("b/high", 5, 0)):
+        case = f"name: a, parser: error, inputs: {{n: {n}}}, expect: {{score: {score}}}"
+        write_suite(case, name=name, source="return Limit(Number(currentInputs.n));", head="includes: ../lib")
+    alone = run_suites("a", mutate_includes=True).mutation
+    assert [(one.mutant.script.file, one.mutant.after) for one in alone.survivors] == [
+        ("lib/Limit.js", "n <= 5"),
+        ("lib/Limit.js", "6"),
+    ]
+    together = run_suites(mutate_includes=True).mutation
+    assert (together.total, together.survivors) == (alone.total, [])
+    assert run_suites(mutate=True).mutation.total == 0
+
+
+def test_a_mutant_runs_only_on_the_tests_that_reach_it(monkeypatch):
+    branches = "".join(f"case '{n}': return {n + 2};\n" for n in range(12))
+    suite(f"switch (Number(currentInputs.n) + []) {{\n{branches}}}", {n: n + 2 for n in range(12)})
+    scorer, tried = shared_scorer(), Counter()
+    score = scorer.score
+
+    def counting(evaluations, **options):
+        evaluations = list(evaluations)
+        tried.update(one.metric.script.text for one in evaluations)
+        return score(evaluations, **options)
+
+    monkeypatch.setattr(scorer, "score", counting)
+    assert run_suites(mutate=True).mutation.survivors == []
+    source = Path("m.js").read_text()
+    assert [tried[source.replace(f"return {n + 2};", f"return {n + 3};")] for n in range(12)] == [1] * 12

@@ -1,8 +1,17 @@
 import json
+import re
 from pathlib import Path
 
+import click
 import pytest
-from support import cli, record, script, write
+from suite_runs import run_suites, verdicts
+from support import cli, record, script, write, write_records
+
+from metricrig import MetricrigError
+from metricrig.api import shared_scorer
+from metricrig.reports.suites import suite_lines, summary_lines
+from metricrig.suites.loading import load_suite
+from metricrig.suites.suite_run import run_suite
 
 FILE = Path("m.snapshots.json")
 LENGTH = "payload.executionInputs.utterance.length"
@@ -29,7 +38,7 @@ def test_only_update_writes_and_the_file_reads_well_in_a_diff():
     cli("test")
 
 
-def test_a_changed_score_fails_only_its_own_record():
+def test_a_changed_score_fails_only_its_own_execution():
     cli("test", "--update")
     write("m.js", script(score=f"Math.min(3, {LENGTH})", value="'café'"))
     output = cli("test", status=1).stdout
@@ -64,10 +73,10 @@ def test_an_unused_snapshot_is_reported_and_only_a_whole_update_removes_it():
     assert list(json.loads(FILE.read_bytes())["cases"]["past"]) == ["a", "b"]
 
 
-def test_update_doubts_records_that_all_give_the_same():
+def test_update_doubts_executions_that_all_give_the_same():
     assert "same result" not in cli("test", "--update").stderr
     write("m.js", script(score="0"))
-    assert "all 2 records give the same result, 0" in cli("test", "--update").stderr
+    assert "all 2 executions give the same result, 0" in cli("test", "--update").stderr
 
 
 @pytest.mark.parametrize("body", ["while (true);", "var = ;"])
@@ -97,3 +106,49 @@ def test_a_file_that_cant_be_read_is_never_overwritten(content, message):
     write(FILE, content)
     assert message in cli("test", "--update", status=2).stderr
     assert FILE.read_text() == content
+
+
+def suite_now():
+    return load_suite(Path("m.js"), {}, print)
+
+
+def test_changes_are_listed_worst_first_and_accepted_one_by_one():
+    run_suites(update=True)
+    write("logs/c.json", record("c"))
+    suite = suite_now().with_script(script(score=f"{LENGTH} == 4 ? 9 : 3", value="'reworded'"))
+    changes = run_suite(shared_scorer(), suite).snapshot_changes
+    assert [(one.key[1], one.kind) for one in changes] == [("b", "score"), ("a", "wording"), ("c", "new")]
+    suite.snapshots.accept(changes[1])
+    assert [one.key[1] for one in run_suite(shared_scorer(), suite).snapshot_changes] == ["b", "c"]
+    assert verdicts(run_suites()) == {"past [a]": False, "past [b]": True, "past [c]": False}
+
+
+def test_a_failure_that_is_no_answer_cant_be_accepted():
+    suite = suite_now().with_script("var = ;")
+    with pytest.raises(MetricrigError, match=r"failed \(syntax\)"):
+        suite.snapshots.accept(run_suite(shared_scorer(), suite).snapshot_changes[0])
+    assert not FILE.exists()
+
+
+def test_two_writers_keep_each_others_snapshots_or_one_stops():
+    first, second, third = suite_now(), suite_now(), suite_now().with_script(script(score="7"))
+    run_suite(shared_scorer(), first, first.tests[:1], update=True)
+    run_suite(shared_scorer(), second, second.tests[1:], update=True)
+    with pytest.raises(MetricrigError, match=r"past \[a\] has changed since it was read"):
+        run_suite(shared_scorer(), third, update=True)
+    assert run_suites().exit_status == 0
+
+
+def test_many_failures_are_summed_up_with_the_worst_first():
+    write_records("logs/many.jsonl", [record(f"r{n}", "x" * n) for n in range(10, 50)])
+    run_suites(update=True)
+    source = script(f"if ({LENGTH} == 49) null.a;", f"{LENGTH} > 43 ? 0 : {LENGTH}", "'reworded'")
+    write("m.js", source)
+    test_run = run_suites()
+    assert (
+        click.unstyle("\n".join(suite_lines(test_run.suite_runs[0]))) == "FAIL m.metric.yaml\n  ✗ past (42 executions)"
+    )
+    output = click.unstyle("\n".join(summary_lines(test_run, [])))
+    assert re.findall(r"(?m)^FAIL .*\[(\w+)\]", output) == ["r49", "r48", "r47", "r46", "a"]
+    assert "37 more failed" in output
+    assert re.search(r"Metric +Outcome +Score +Wording +Not pinned\n +m +1 +5 +36 +0\n", output)

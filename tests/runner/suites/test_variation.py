@@ -1,4 +1,4 @@
-"""`set`, `add` and `remove`."""
+"""`set`, `add`, `move` and `remove`."""
 
 import json
 
@@ -57,3 +57,43 @@ def test_a_path_that_matches_nothing_is_an_error(changes, message):
         varied(**changes)
     (reason,) = raised.value.reasons.values()
     assert message in reason
+
+
+@pytest.mark.parametrize(
+    ("changes", "numbers"),
+    [
+        ({"move": {"tools.2": 0}}, [3, 1, 2]),
+        ({"move": {"tools.0": 1}}, [2, 1, 3]),
+        ({"move": {"tools[name=Get it].0": -1}}, [2, 3, 1]),
+        ({"set": {"tools.0.n": 9}, "add": {"tools": {"n": 4}}, "move": {"tools.3": 0}, "remove": "tools.2"}, [4, 9, 3]),
+    ],
+)
+def test_an_item_moves_to_its_final_position_after_add_and_before_remove(changes, numbers):
+    assert [tool["n"] for tool in varied(**changes)["tools"]] == numbers
+
+
+@pytest.mark.parametrize(
+    ("move", "message"),
+    [({"tools.0": 3}, "no position 3"), ({"tools[name=Get it]": 0}, "several items"), ({"tools": 0}, "isn't an item")],
+)
+def test_a_move_that_makes_no_sense_is_an_error(move, message):
+    with pytest.raises(BadPaths) as raised:
+        varied(move=move)
+    assert message in str(*raised.value.reasons.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "changed"),
+    [
+        ('{"a":1,"é":2}', {"set": {"out.a": "x"}}, '{"a":"x","é":2}'),
+        ('{"a": 1, "\\u00e9": 2}', {"remove": "out.a"}, '{"\\u00e9": 2}'),
+        ('{\n  "a": 1\n}', {"add": {"out.b": 2}}, '{\n  "a": 1,\n  "b": 2\n}'),
+        ("[1,2]", {"add": {"out": 3}, "move": {"out.2": 0}}, "[3,1,2]"),
+        ('[{"a":1},{"a":2}]', {"remove": "out[a=1]"}, '[{"a":2}]'),
+        ('{"body":"{\\"n\\":1}"}', {"set": {"out.body.n": 2}}, '{"body":"{\\"n\\":2}"}'),
+        ('{ "a" : 1.10 }', {"set": {"out.a": 1.1}}, '{ "a" : 1.10 }'),
+    ],
+)
+def test_a_path_goes_into_json_text_which_stays_text_in_its_layout(text, changes, changed):
+    execution = Execution(id="x", envelope=json.dumps({"payload": {"out": text}}))
+    assert vary(execution, Case(name="a", expect="snapshot", execution="x", **changes)).payload == {"out": changed}

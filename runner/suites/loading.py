@@ -1,0 +1,166 @@
+"""From settings files to suites. A mistake costs only the case that has it or, outside the cases, only its suite."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors, did_you_mean
+from metricrig.parser.execution import Execution
+from metricrig.parser.sources import Note
+
+from ..executions.choosing import load_chosen
+from ..scoring.evaluation import NO_EXECUTION, Evaluation
+from ..scoring.metric import Metric, metric_of
+from ..settings.cases import Case
+from ..settings.file import SettingsFile, read_settings
+from ..settings.model import listed
+from ..settings.resolve import Options
+from .snapshots import Snapshots
+from .suite import NotRun, Suite, Test
+from .variation import BadPaths, vary
+
+SUITE_NOW = "2026-01-15T12:00:00Z"
+"""Where the clock stands in a suite that doesn't set `now`."""
+
+_Loader = Callable[..., list[Execution]]
+
+
+@dataclass(frozen=True)
+class LoadedSuites:
+    """The suites in some settings files."""
+
+    suites: Sequence[Suite]
+    broken: Sequence[NotRun]
+    """The files that give no suite."""
+    paths: Sequence[Path]
+    """Every file and folder that was read, or that a mistake was found in."""
+
+
+def load_suite(path: Path, options: Options, note: Note) -> Suite:
+    """The suite of a script or a settings file. A case that has a mistake is in its `broken`.
+
+    Raises:
+        MetricrigError: The settings outside the cases, the script, the fixtures or the snapshots can't be read.
+    """
+    return _suite(_metric(path, options), _loader(note))
+
+
+def load_suites(paths: Sequence[Path], options: Options, note: Note) -> LoadedSuites:
+    """As `load_suite`, for several files. A source that they share is read once, and no mistake raises an error."""
+    load = _loader(note)
+    suites, broken, read = [], [], list(paths)
+    for path in paths:
+        try:
+            suites.append(_suite(_metric(path, options), load))
+            read += suites[-1].paths
+        except MetricrigError as error:
+            faults = [one for one in SeveralErrors([error]).errors if isinstance(one, FileError)]
+            line = next((one.line for one in faults if one.path == str(path)), None)
+            broken.append(NotRun(file=path.as_posix(), line=line or 1, case=None, message=str(error)))
+            read += [Path(one.path) for one in faults]
+    return LoadedSuites(suites, broken, list(dict.fromkeys(read)))
+
+
+def case_evaluations(
+    path: Path, name: str, options: Options, note: Note, *, plan: str | None = None, where: Sequence[str] = ()
+) -> list[Evaluation]:
+    """A Run Test for each execution of one case, with the case's changes, inputs, fixtures and clock.
+
+    `name` is the case's, or one test's, as in `all [ID]`. `plan` and `where` choose among the case's executions.
+    """
+    metric = _metric(path, options)
+    file = metric.file
+    names = {place: case.name for place, case in file.cases.items()}
+    names |= {place: case.name for place, case in file.invalid_cases.items() if case.name}
+    places = [place for place in names if names[place] == name]
+    for place in places or [place for place in names if name.startswith(f"{names[place]} [")]:
+        if place in file.invalid_cases:
+            raise SeveralErrors(file.invalid_cases[place].errors)
+        case = file.cases[place]
+        if (plan or where) and not case.execution:
+            raise file.error(("cases", place), f"'{name}' has no `execution` to choose from.")
+        narrowed = replace(case, plan=plan or case.plan, where=[*listed(case.where), *where] or None)
+        tests = _tests(metric, place, narrowed, partial(load_chosen, by_prefix=bool(plan), note=note))
+        if chosen := [test for test in tests if name in (case.name, test.name)]:
+            return [replace(test.evaluations[0], depth="run-test") for test in chosen]
+    hint = did_you_mean(name, names.values()) or f" It has: {', '.join(list(names.values())[:20]) or 'none'}."
+    raise FileError(file.path, f"has no case named '{name}'.{hint}")
+
+
+def _metric(path: Path, options: Options) -> Metric:
+    return metric_of(read_settings(path, keep_invalid_cases=True), path, options, default_now=SUITE_NOW)
+
+
+def _loader(note: Note) -> _Loader:
+    return cache(partial(load_chosen, note=note))
+
+
+def _suite(metric: Metric, load: _Loader) -> Suite:
+    file = metric.file
+    snapshots = Snapshots(file.beside(".snapshots.json"))
+    tests: list[Test] = []
+    faults: dict[int, tuple[str | None, MetricrigError]] = {
+        place: (case.name, SeveralErrors(case.errors)) for place, case in file.invalid_cases.items()
+    }
+    for place, case in file.cases.items():
+        try:
+            tests += _tests(metric, place, case, load)
+        except MetricrigError as error:
+            faults[place] = case.name, error
+    broken = [
+        NotRun(file=file.path.as_posix(), line=file.line_of(place), case=name, message=str(error))
+        for place, (name, error) in sorted(faults.items())
+    ]
+    fixtures = [path for one in dict.fromkeys([metric, *(test.metric for test in tests)]) for path in one.paths]
+    paths = list(dict.fromkeys([*fixtures, *file.sources, snapshots.path]))
+    return Suite(metric=metric, tests=tests, broken=broken, snapshots=snapshots, paths=paths)
+
+
+def _tests(metric: Metric, place: int, case: Case, load: _Loader) -> list[Test]:
+    file = metric.file
+    executions = _executions(file, place, case, load)
+    try:
+        metric = metric.for_case(case)
+    except MetricrigError as error:
+        raise file.error(("cases", place), str(error)) from None
+    if metric.inputs_file:
+        for execution in executions:
+            metric.inputs_file.row_for(execution.id)  # Marks the row as matched, even if -k leaves the test out.
+    is_folder = any(file.resolve(source).is_dir() for source in listed(case.execution))
+    may_be_several = len(executions) > 1 or (bool(is_folder or case.where) and not case.plan)
+    return [
+        Test(
+            name=f"{case.name} [{execution.id}]" if may_be_several else case.name,
+            case=case,
+            line=file.line_of(place),
+            evaluations=[
+                Evaluation(metric, execution, "score" if index else "diagnose", other_form=form, parser=case.parser)
+                for index, form in enumerate(metric.settings.forms)
+            ],
+        )
+        for execution in executions
+    ]
+
+
+def _executions(file: SettingsFile, place: int, case: Case, load: _Loader) -> list[Execution]:
+    if not case.execution:
+        return [NO_EXECUTION]
+    where = tuple(listed(case.where))
+    try:
+        executions = load(tuple(map(file.resolve, listed(case.execution))), plan=case.plan, where=where)
+    except MetricrigError as error:
+        key = "where" if case.where and not isinstance(error, FileError | SeveralErrors) else "execution"
+        raise file.error(("cases", place, key), str(error)) from None
+    varied = []
+    problems: dict[object, FileError] = {}
+    for execution in executions:
+        try:
+            varied.append(vary(execution, case))
+        except BadPaths as bad:
+            which = f" (in the execution {execution.id})" if len(executions) > 1 else ""
+            for location, reason in bad.reasons.items():
+                problems.setdefault(location, file.error(("cases", place, *location), reason + which))
+    if problems:
+        raise SeveralErrors(problems.values())
+    return varied
