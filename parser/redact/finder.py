@@ -9,7 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
-Category = Literal["email", "phone", "secret"]
+from .labelled import labelled_secrets
+from .labels import DATE, PHONE_LABEL, WORDS, Hint, is_secret
+
+Category = Literal["email", "domain", "phone", "secret"]
 
 
 class Span(NamedTuple):
@@ -22,10 +25,9 @@ class Span(NamedTuple):
 
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u052f"  # Not \w: Chinese and Japanese put no space around an address.
 _LOCAL = rf"[{_LETTER}0-9_.+'%-]"
-_EMAIL = re.compile(
-    rf"[_.+'%-]*+(?P<value>(?:(?!%40){_LOCAL})++(?P<at>@|%40)"
-    rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|gif|svg|webp)\b)[{_LETTER}]{{2,24}}+)"
-)
+_DOMAIN = rf"(?:[{_LETTER}0-9-]{{1,63}}+\.){{1,8}}(?!(?:png|jpe?g|gif|svg|webp)\b)[{_LETTER}]{{2,24}}+"
+_EMAIL = re.compile(rf"[_.+'%-]*+(?P<value>(?:(?!%40){_LOCAL})++(?P<at>@|%40){_DOMAIN})")
+_DOMAIN_ALONE = re.compile(rf"(?<![{_LETTER}0-9.-]){_DOMAIN}")
 _FIRST_EMAIL = re.compile(rf"(?<!{_LOCAL}){_EMAIL.pattern}")
 # These part an address or a number from what precedes it, though they are spelt with letters and digits.
 _HIDDEN_BREAK = re.compile(r"\\[nrt]|\\u00[0-3][0-9a-fA-F]|%(?:2[026CF]|3[A-F]|5E)|(?<=mail)(?:LIKE|STARTSWITH|IN)")
@@ -33,20 +35,18 @@ _PLAIN_SPACING = str.maketrans("\u00a0\u2009\u202f\u2010\u2011\u2012\u2013", "  
 
 PHONE_TAIL = 9
 """Phone numbers that end in the same nine digits are one number, with or without its country code."""
-_DATE = r"(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?!\d)"
-_PHONE_END = r"(?<=\d\d)(?![^\Wx_]|x(?!\d)|[-/:.]\d)"
+_PHONE_END = r"(?<=\d\d)(?![^\Wx_]|x(?!\d)|[-:.]\d|/(?!\d{3}[ .-]\d|0\d{2,4}[ -]\d)\d)"
 _PHONE = re.compile(
-    rf"""(?=[+(\d])(?<![A-Za-z0-9])(?<!\w[-./])(?:
+    rf"""(?=[+(\d])(?<![A-Za-z0-9])(?:(?<!\w[-./])|(?<=[ .-]\d{{4}}/))(?:
         (?:\+?1[ .-]?)?(?:\(\d{{3}}\)[ .-]?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}    # (415) 555-0132
       | \+(?!\d{{1,15}}\.\d++(?![.-]\d))[1-9](?:[ ().-]{{0,2}}\d){{8,14}}       # +44 20 7946 0958, not +37.7749295
       | \(\d{{2,3}}\)[ ]?\d{{4,5}}[ -]\d{{4}}                                   # (11) 91234-5678
-      | (?<!\d[ :,])(?!{_DATE}|\d{{7}})\(?0[1-9](?:(?:\)[ ]?|[ ./-])?\d){{8,10}}  # 020 7946 0958
+      | (?<!\d[ :,])(?!{DATE}|\d{{7}})\(?0[1-9](?:(?:\)[ ]?|[ ./-])?\d){{8,10}}  # 020 7946 0958
     ){_PHONE_END}""",
     re.ASCII | re.VERBOSE,
 )
-_ANY_PHONE = rf"(?P<value>(?!{_DATE})\+?\(?\d(?:[ ().-]{{0,2}}\d){{6,14}}){_PHONE_END}"
-_PHONE_WORD = r"(?:phone|mobile|(?<![a-z])(?:tel|cell|fax))(?:[ _-]?(?:number|no))?"
-_LABELLED_PHONE = re.compile(rf"{_PHONE_WORD}(?: is)?[\\\"'*:=.#> ]{{1,8}}{_ANY_PHONE}", re.ASCII | re.IGNORECASE)
+_ANY_PHONE = rf"(?P<value>(?!{DATE})\+?\(?\d(?:[ ().-]{{0,2}}\d){{6,14}}){_PHONE_END}"
+_LABELLED_PHONE = re.compile(rf"{PHONE_LABEL}(?: is)?[\\\"'*:=.#>|\s]{{1,8}}{_ANY_PHONE}", re.ASCII | re.IGNORECASE)
 _PHONE_FIELD = re.compile(rf"(?<!\w){_ANY_PHONE}", re.ASCII)
 _BARE_DIGITS = re.compile(r"(?<![\w.])\d{9,15}(?!\w|\.\d)", re.ASCII)
 
@@ -58,33 +58,11 @@ _TOKEN = re.compile(
 )
 _LONG_WORD = re.compile(r"[\w-]{32,}+", re.ASCII)
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*+(?P<value>(?:\s*+(?!-----)\S)++)")
-_URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(?P<value>[^\s/@]++)@")
+_URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(?P<value>[^\s/@]++(?:@[^\s/@?#,;\"']++(?=@))*+)@")
 _SCHEME = re.compile(r"\b(?:[Bb]earer|Basic) (?P<value>[\w.~+/-]{8,}(?<!\.)=*+)", re.ASCII)
-_SECRET_WORD = r"(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key)"
-_LABELLED_SECRET = re.compile(
-    rf"""{_SECRET_WORD}(?:\\{{0,7}}["']|\*\*)?
-    (?:(?P<assigned>=|>(?=[^\s<]{{1,200}}</))|[ ]?[:=]|[ ](?:is|(?:(?:was|has[ ]been)[ ])?(?:re)?set[ ]to):?(?=[ ]))
-    (?:\*\*)?[ ]{{0,8}}(?:\*\*)?
-    (?:\\{{0,7}}(?P<quote>["'`])(?P<quoted>[^\n]{{1,200}}?)\\{{0,7}}(?P=quote)
-      |(?P<value>(?(assigned)[^\s"'`<&^;\\]|[^\s"'`<\\])++))""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_NO_SECRET = re.compile(
-    rf"[\W_]*|(?i:true|false|null|none|undefined|n/a|string)|[${{]\{{.*|\{{.*\}}|<.*>|\[.*\]|https?://.*|{_DATE}.*"
-    r"|(?:INC|RITM|REQ|CHG|PRB|SCTASK|TASK|KB|CS|HRC)\d{7,}"
-)
-_WORDS = re.compile(r"\(?[^\W\d_]++(?:[ '’/-][^\W\d_]++)*+")
-_SECRET_KEY = re.compile(rf"(?:{_SECRET_WORD}|authorization|cookie)\Z", re.IGNORECASE)
-_PHONE_KEY = re.compile(rf"{_PHONE_WORD}s?(?:[ _]?\d)?\Z", re.IGNORECASE)
 
 _SHORTEST_KNOWN, _LONGEST_KNOWN = 6, 256
 _WORD_START = re.compile(r"(?<![A-Za-z0-9])\S")
-
-
-def category_named_by(name: str) -> Category | None:
-    """What a field of this name holds, if it is private: `mobile_phone`, `clientSecret`, but not `max_tokens`."""
-    ending = name[-30:]
-    return "secret" if _SECRET_KEY.search(ending) else "phone" if _PHONE_KEY.search(ending) else None
 
 
 def digits_of(text: str) -> str:
@@ -99,33 +77,39 @@ class Finder:
         self._patterns = patterns
         self._phone_tails: set[str] = set()
         self._secrets: set[str] = set()
+        self._domains: set[str] = set()
         self._lengths_by_opening: dict[str, set[int]] = {}
 
     @property
     def known(self) -> int:
         """How many values it remembers."""
-        return len(self._phone_tails) + len(self._secrets)
+        return len(self._phone_tails) + len(self._secrets) + len(self._domains)
 
-    def find(self, text: str, category: Category | None = None) -> list[Span]:
-        """The private values in order, none overlapping. `category` is what the text's field name says that it is."""
+    def find(self, text: str, hint: Hint | None = None) -> list[Span]:
+        """The private values in order, none overlapping. `hint` is what the text's field name says that it is."""
         if not text:
             return []
         view = _HIDDEN_BREAK.sub(lambda match: "\n" * len(match[0]), text).translate(_PLAIN_SPACING)
-        phones = list(_phones(view, category))
-        secrets = list(_secrets(text, view, category))
+        emails = list(_emails(view))
+        phones = list(_phones(view, hint))
+        secrets = list(_secrets(text, view, hint))
+        self._domains.update(re.split("@|%40", text[start:end])[-1].lower() for start, end, _ in emails)
         self._phone_tails.update(digits_of(view[start:end])[-PHONE_TAIL:] for start, end, _ in phones)
         for start, end, _ in secrets:
             self._remember(text[start:end])
         own = (Span(*match.span(), "secret") for each in self._patterns for match in each.finditer(text) if match[0])
-        return _without_overlaps(chain(_emails(view), phones, secrets, self._seen_before(text, view), own))
+        return _without_overlaps(chain(emails, phones, secrets, self._seen_before(text, view), own))
 
     def _remember(self, secret: str) -> None:
-        is_ordinary = _WORDS.fullmatch(secret) and (len(secret) < 12 or " " in secret)
+        is_ordinary = WORDS.fullmatch(secret) and (len(secret) < 12 or " " in secret)
         if _SHORTEST_KNOWN <= len(secret) <= _LONGEST_KNOWN and not is_ordinary:
             self._secrets.add(secret)
             self._lengths_by_opening.setdefault(secret[:_SHORTEST_KNOWN], set()).add(len(secret))
 
     def _seen_before(self, text: str, view: str) -> Iterator[Span]:
+        for match in _DOMAIN_ALONE.finditer(view) if "." in view and (self._domains or view[0] == "@") else ():
+            if match[0].lower() in self._domains or text == f"@{match[0]}":
+                yield Span(*match.span(), "domain")
         for match in _BARE_DIGITS.finditer(view) if self._phone_tails else ():
             if match[0][-PHONE_TAIL:] in self._phone_tails:
                 yield Span(*match.span(), "phone")
@@ -153,12 +137,10 @@ def _emails(view: str) -> Iterator[Span]:
         match = _EMAIL.match(view, match.end()) or _FIRST_EMAIL.search(view, match.end())
 
 
-def _phones(view: str, category: Category | None) -> Iterator[Span]:
+def _phones(view: str, hint: Hint | None) -> Iterator[Span]:
     end = 0
     certain = [match.span() for match in _PHONE.finditer(view)]
-    labelled = [
-        match.span("value") for match in (_PHONE_FIELD if category == "phone" else _LABELLED_PHONE).finditer(view)
-    ]
+    labelled = [match.span("value") for match in (_PHONE_FIELD if hint == "phone" else _LABELLED_PHONE).finditer(view)]
     # A label doesn't say where its number stops, so a known form that starts in the same place goes first.
     for span in sorted(certain + labelled, key=lambda span: span[0]):
         if span[0] >= end:
@@ -166,35 +148,24 @@ def _phones(view: str, category: Category | None) -> Iterator[Span]:
             yield Span(*span, "phone")
 
 
-def _secrets(text: str, view: str, category: Category | None) -> Iterator[Span]:
-    if category == "secret" and not _NO_SECRET.fullmatch(text):
+def _secrets(text: str, view: str, hint: Hint | None) -> Iterator[Span]:
+    if is_secret(text, hint):
         scheme = _SCHEME.fullmatch(text)
         yield Span(scheme.start("value") if scheme else 0, len(text), "secret")
-    spans = chain(
+    places = chain(
         (match.span() for match in _TOKEN.finditer(view)),
         (match.span() for match in _LONG_WORD.finditer(view) if _looks_random(match[0])),
         (match.span("value") for match in _PRIVATE_KEY.finditer(text)),
         (match.span("value") for match in _URL_PASSWORD.finditer(text)),
         (match.span("value") for match in _SCHEME.finditer(text) if _is_credential(match["value"])),
-        _labelled_secrets(text),
+        labelled_secrets(text),
     )
-    yield from (Span(*span, "secret") for span in spans)
-
-
-def _labelled_secrets(text: str) -> Iterator[tuple[int, int]]:
-    """What follows a word such as `password`, except in a sentence such as "the password is expired"."""
-    for match in _LABELLED_SECRET.finditer(text):
-        part = "quoted" if match["quote"] else "value"
-        value = match["quoted"] or match["value"].rstrip(".,;:?)]}*")
-        is_prose = part == "value" and not match["assigned"] and _WORDS.fullmatch(value.rstrip("!"))
-        is_count = value.isdigit() and len(value) < 4
-        if not (is_prose or is_count or _NO_SECRET.fullmatch(value) or _NO_SECRET.fullmatch(match[part])):
-            yield match.start(part), match.start(part) + len(value)
+    yield from (Span(*place, "secret") for place in places)
 
 
 def _is_credential(word: str) -> bool:
     """Whether a word after `Basic` or `Bearer` is something other than English, such as "Basic Troubleshooting"."""
-    return not _WORDS.fullmatch(word) or len(re.findall("[a-z][A-Z]", word)) > 1
+    return not WORDS.fullmatch(word) or len(re.findall("[a-z][A-Z]", word)) > 1
 
 
 def _looks_random(word: str) -> bool:

@@ -6,22 +6,21 @@ of numbers, and the spacing of JSON that is held inside a string.
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from ..common.errors import MetricrigError
 from ..execution import Execution
-from .finder import Category, Finder, category_named_by
+from ..log_tables import MESSAGE
+from ..rows import Row
+from .finder import Finder
+from .json_literals import JSON_START, NUMBER, JsonLiteral, literals_at
+from .labels import Hint, hint_in
 from .stand_ins import StandIns
 
-_STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
-_JSON_START = re.compile(rf'[{{\[]\s*+(?=")|\A(?={_STRING}\Z)')
-_JSON_TOKEN = re.compile(
-    rf"[\s,]*+(?:(?P<key>{_STRING})\s*+:|(?P<string>{_STRING})|(?P<number>{_NUMBER.pattern})"
-    r"|(?P<open>[{\[])|(?P<close>[}\]])|(?P<word>true|false|null|NaN|-?Infinity))"
-)
 _MAX_JSON_IN_JSON = 20
+_SHORTEST_PART = 4
 
 # Scripts find their way by these, so not even a user's pattern renames them.
 _PLATFORM_KEYS = frozenset({
@@ -30,90 +29,136 @@ _PLATFORM_KEYS = frozenset({
     "inputs", "subTask", "task", "output", "role", "message", "order", "state", "runType", "conversationId",
     "relatedTask", "relatedTaskTable", "context", "builtInTools",
 })  # fmt: skip
-
-
-@dataclass(slots=True)
-class _Container:
-    """An open object or list."""
-
-    category: Category | None
-    """What its own name says that it holds."""
-    key: str | None = None
-
-    @property
-    def value_category(self) -> Category | None:
-        """What the next value's name says that it is. A wrapper such as `{value, display_value}` passes its own on."""
-        if self.key is None or self.key.lower() in ("value", "display_value", "displayvalue"):
-            return self.category
-        return category_named_by(self.key)
+# Rows are joined and put in order by these.
+_PLATFORM_COLUMNS = frozenset({
+    "sys_id", "sys_created_on", "sys_updated_on", "sys_mod_count", "start_time", "end_time", "order", "type", "role",
+    "message_sequence", "execution_plan", "parent", "usecase", "team", "agent", "tool",
+})  # fmt: skip
 
 
 class Redactor:
-    """Gives each private value one stand-in, the same in every execution that passes through it."""
+    """Gives each private value one stand-in, the same in every execution that passes through it.
 
-    def __init__(self, patterns: Sequence[str] = ()) -> None:
+    Args:
+        patterns: Regular expressions for further values to replace.
+        note: Told of an input that is only a part of a private value, and so has no stand-in.
+        keep_rows: Whether to redact what an execution was built from too. Otherwise that is dropped.
+    """
+
+    def __init__(
+        self, patterns: Sequence[str] = (), note: Callable[[str], None] = lambda _: None, *, keep_rows: bool = False
+    ) -> None:
         self._finder = Finder([_compile(pattern) for pattern in patterns])
         self._stand_ins = StandIns()
+        self._note = note
+        self._keep_rows = keep_rows
+        self._replaced: dict[str, str] = {}
+        """The stand-ins that the latest execution was given."""
+        self._noted: set[str] = set()
+        self._done: dict[tuple[str, Hint | None], str] = {}
+        """The texts of this pass over an execution. Its keys and values repeat a great deal."""
 
     def execution(self, execution: Execution) -> Execution:
-        """A copy with its id, payload and inputs redacted, and without its raw rows."""
+        """A copy with its id, payload and inputs redacted."""
+        self._replaced.clear()
         known = self._finder.known
         redacted = self._execution(execution)
-        # A value that is recognised late, by its label, may have stood earlier without one.
-        return redacted if self._finder.known == known else self._execution(execution)
+        if self._finder.known != known:  # A value that is recognised late may have stood earlier without its label.
+            redacted = self._execution(execution)
+        self._note_parts(redacted)
+        return redacted
 
     def _execution(self, execution: Execution) -> Execution:
+        self._done.clear()
         envelope, _ = self._json(execution.envelope, 0, None, 0)
-        inputs, _ = self._json(json.dumps(dict(execution.inputs)), 0, None, 0)
-        return replace(execution, id=self._prose(execution.id), envelope=envelope, inputs=json.loads(inputs), rows=())
+        inputs = self._data(dict(execution.inputs))
+        redacted = replace(execution, id=self._prose(execution.id), envelope=envelope, inputs=inputs, rows=())
+        if not self._keep_rows:
+            return redacted
+        return replace(redacted, rows=[self._row(row) for row in execution.rows if not _is_user_profile(row)])
 
-    def _text(self, text: str, category: Category | None, level: int) -> str:
+    def _note_parts(self, redacted: Execution) -> None:
+        for name, value in redacted.inputs.items():
+            if name not in self._noted and any(map(self._is_stranded_part, _leaves(value))):
+                self._noted.add(name)
+                self._note(
+                    f"{redacted.id}: the input '{name}' holds a part of a value that was redacted. That part stays "
+                    "as it was, and no longer matches, so a score may change. Edit it to match the stand-in."
+                )
+
+    def _is_stranded_part(self, text: str) -> bool:
+        return len(text) >= _SHORTEST_PART and any(
+            _gist(text) in _gist(original) and _gist(text) not in _gist(stand_in)
+            for original, stand_in in self._replaced.items()
+        )
+
+    def _row(self, row: Row) -> Row:
+        def redacted(fields: Mapping[str, str], kept: frozenset[str]) -> dict[str, str]:
+            return {key: text if key in kept else self._text(text, hint_in(key), 0) for key, text in fields.items()}
+
+        return replace(row, values=redacted(row.values, _PLATFORM_COLUMNS), display=redacted(row.display, frozenset()))
+
+    def _data(self, value: Any) -> Any:
+        return json.loads(self._json(json.dumps(value), 0, None, 0)[0])
+
+    def _text(self, text: str, hint: Hint | None, level: int) -> str:
         """Text that may hold JSON, whole or cut short, anywhere in it."""
         pieces, position = [], 0
-        while level < _MAX_JSON_IN_JSON and (start := _JSON_START.search(text, position)):
-            pieces.append(self._prose(text[position : start.start()], category))
-            redacted, position = self._json(text, start.start(), category, level + 1)
+        while level < _MAX_JSON_IN_JSON and (start := JSON_START.search(text, position)):
+            before = text[position : start.start()]
+            pieces.append(self._prose(before, hint))
+            redacted, position = self._json(text, start.start(), hint or hint_in(before[-40:].rstrip(" =")), level + 1)
             pieces.append(redacted)
-        return "".join(pieces) + self._prose(text[position:], category)
+        return "".join(pieces) + self._prose(text[position:], hint)
 
-    def _json(self, text: str, position: int, category: Category | None, level: int) -> tuple[str, int]:
+    def _json(self, text: str, position: int, hint: Hint | None, level: int) -> tuple[str, int]:
         """The JSON value that starts at `position`, redacted, and where it ends or stops being JSON."""
-        pieces, copied = [], position
-        stack = [_Container(category)]
-        while token := _JSON_TOKEN.match(text, position):
-            position, part = token.end(), token.lastgroup or ""
-            if part == "open":
-                stack.append(_Container(stack[-1].value_category))
-            elif part == "close":
-                stack.pop()
-            elif part != "word":
-                pieces += [text[copied : token.start(part)], self._literal(token[part], part, stack[-1], level)]
-                copied = token.end(part)
-            if len(stack) <= 1:
-                break
-        return "".join(pieces) + text[copied:position], position
+        literals, end = literals_at(text, position, hint)
+        pieces = []
+        for literal in literals:
+            written = text[literal.start : literal.end]
+            pieces += [text[position : literal.start], self._literal(literal, written, level)]
+            position = literal.end
+        return "".join(pieces) + text[position:end], end
 
-    def _literal(self, literal: str, part: str, container: _Container, level: int) -> str:
-        """A key, a string or a number, as JSON."""
-        if part == "number":
-            redacted = self._prose(literal, container.value_category)
-            return redacted if _NUMBER.fullmatch(redacted) else json.dumps(redacted)
-        text: str = json.loads(literal) if "\\" in literal else literal[1:-1]
-        if part == "key":
-            container.key = text
-            redacted = text if text in _PLATFORM_KEYS else self._text(text, None, level)
-        else:
-            redacted = self._text(text, container.value_category, level)
-            if container.key in ("name", "key"):  # As in {"name": "password", "value": "..."}.
-                container.category = container.category or category_named_by(text)
-        return literal if redacted == text else json.dumps(redacted, ensure_ascii=literal.isascii())
+    def _literal(self, literal: JsonLiteral, written: str, level: int) -> str:
+        """The literal as JSON again, and exactly as it was written unless something in it is replaced."""
+        if literal.part == "key" and literal.text in _PLATFORM_KEYS:
+            return written
+        redacted = self._text(literal.text, literal.hint, level)
+        if redacted == literal.text:
+            return written
+        is_number = literal.part == "number" and NUMBER.fullmatch(redacted)
+        return redacted if is_number else json.dumps(redacted, ensure_ascii=written.isascii())
 
-    def _prose(self, text: str, category: Category | None = None) -> str:
+    def _prose(self, text: str, hint: Hint | None = None) -> str:
+        if (text, hint) in self._done:
+            return self._done[text, hint]
         pieces, position = [], 0
-        for span in self._finder.find(text, category):
-            pieces += [text[position : span.start], self._stand_ins.of(text[span.start : span.end], span.category)]
+        for span in self._finder.find(text, hint):
+            value = text[span.start : span.end]
+            self._replaced[value] = self._stand_ins.of(value, span.category)
+            pieces += [text[position : span.start], self._replaced[value]]
             position = span.end
-        return "".join(pieces) + text[position:]
+        return self._done.setdefault((text, hint), "".join(pieces) + text[position:])
+
+
+def _is_user_profile(row: Row) -> bool:
+    return row.table == MESSAGE and row.values.get("role") == "user_profile"
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    """The texts and whole numbers in JSON data."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    elif type(value) in (str, int):
+        yield str(value)
+
+
+def _gist(text: str) -> str:
+    """Without case and the punctuation of a phone number, which a script may well ignore."""
+    return re.sub(r"[ ()+-]", "", text.lower()) or text
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

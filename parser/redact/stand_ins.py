@@ -18,7 +18,8 @@ class StandIns:
     def of(self, value: str, category: Category) -> str:
         """The value's stand-in, in the value's own shape."""
         if value not in self._given:
-            self._given[value] = {"email": self._email, "phone": self._phone, "secret": self._secret}[category](value)
+            makers = {"email": self._email, "domain": self._domain, "phone": self._phone, "secret": self._secret}
+            self._given[value] = makers[category](value)
         return self._given[value]
 
     def _number(self, series: str, value: str) -> int:
@@ -29,7 +30,10 @@ class StandIns:
         at = "@" if "@" in address else "%40"
         local, _, domain = address.lower().replace("%2b", "+").partition(at)
         user = self._number("user", f"{local}@{domain}")
-        return self._in_case_of(address, f"user{user}{at}org{self._number('org', domain)}.example.com")
+        return self._in_case_of(address, f"user{user}{at}{self._domain(domain)}")
+
+    def _domain(self, domain: str) -> str:
+        return self._in_case_of(domain, f"org{self._number('org', domain.lower())}.example.com")
 
     def _phone(self, phone: str) -> str:
         digits = digits_of(phone)

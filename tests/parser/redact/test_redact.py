@@ -161,6 +161,37 @@ def test_stand_ins_hold_across_executions_and_cover_ids_inputs_and_rows():
     assert (second.rows, second.gaps) == ((), ["x"])
 
 
+def test_rows_that_are_kept_get_the_same_stand_ins_and_lose_the_users_profile():
+    said = {"sys_id": "12345", "role": "user", "message": '{"to": "a@corp.test"}', "u_pin": "4829"}
+    rows = [Row(table="sn_aia_message", values=values) for values in (said, {"role": "user_profile"})]
+    redacted = Redactor(["12345"], keep_rows=True).execution(execution("a@corp.test", rows=rows))
+    assert [row.values for row in redacted.rows] == [
+        said | {"message": f'{{"to": "{redacted.payload}"}}', "u_pin": "9001"}
+    ]
+
+
+@pytest.mark.parametrize("part", ["@corp.test", "corp.test"])
+def test_an_addresss_domain_has_its_stand_in_where_it_stands_alone(part):
+    notes = []
+    redacted = Redactor((), notes.append).execution(execution([f"at {part}", "a@corp.test"], inputs={"domain": part}))
+    stand_in = part.replace("corp.test", "org1.example.com")
+    assert (redacted.payload, redacted.inputs, notes) == (
+        [f"at {stand_in}", "user1@org1.example.com"],
+        {"domain": stand_in},
+        [],
+    )
+
+
+@pytest.mark.parametrize("part", ["555-0132", 5550132, ["0132"], "Test.A"])
+def test_an_input_that_is_a_part_of_a_private_value_is_noted_once(part):
+    notes = []
+    inputs = {"part": part, "whole": "(415) 555-0132", "other": "INC0010023", "short": 5}
+    redactor = Redactor((), notes.append)
+    for _ in range(2):
+        redactor.execution(execution("test.a@corp.test, (415) 555-0132", inputs=inputs))
+    assert [note.partition(" holds")[0] for note in notes] == ["run-1: the input 'part'"]
+
+
 def test_a_stand_in_says_nothing_about_its_original():
     assert redact(["a@one.test", {"token": "x"}]) == redact(["someone.else@two.test", {"token": "much longer"}])
 
@@ -197,6 +228,11 @@ def test_a_broken_pattern_is_named():
 def test_long_repetitive_text_is_finished(unit):
     """A search that is quadratic would take hours over these."""
     assert redact(unit * (200_000 // len(unit)) + "\n\na@corp.test").endswith(".example.com")
+
+
+@pytest.mark.parametrize("unit", ["token=${", "pin for ", "pwd,\n", "cookie: a", "curl ", 'pw:"\\', "pwd>"])
+def test_a_long_run_of_labels_is_finished(unit):
+    assert redact(unit * 1500 + "\n\na@corp.test").endswith(".example.com")
 
 
 def shape(value):

@@ -1,0 +1,106 @@
+"""The keys, strings and numbers of JSON text, whole or cut short, each with what the names around it say that it is."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .labels import Hint, hint_in
+
+_STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
+NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
+JSON_START = re.compile(rf'(?:\[\s*+(?=\[))?[{{\[]\s*+(?=")|\A(?={_STRING}\Z)')
+_TOKEN = re.compile(
+    rf"[\s,]*+(?:(?P<key>{_STRING})\s*+:|(?P<string>{_STRING})|(?P<number>{NUMBER.pattern})"
+    r"|(?P<open>[{\[])|(?P<close>[}\]])|(?P<word>true|false|null|NaN|-?Infinity))"
+)
+_NAME_KEY = re.compile(r".*name|key|field|label|question|element|header|param(?:eter)?|property|variable|type|id")
+_VALUE_KEY = re.compile(r".*value|val|answer|new|old|current")
+_PHONE_PART_KEY = re.compile(r".*number|work|home|office|business|primary|main|e164|national|raw|formatted")
+
+
+class JsonLiteral(NamedTuple):
+    """A key, a string or a number."""
+
+    start: int
+    end: int
+    part: str
+    """`key`, `string` or `number`."""
+    text: str
+    """Without quotes and escapes."""
+    hint: Hint | None
+
+
+@dataclass(slots=True)
+class _Container:
+    """An object or a list."""
+
+    hint: Hint | None = None
+    """From its own key, or from a member such as `"name": "password"`."""
+    key: str | None = None
+    item_hints: list[Hint | None] = field(default_factory=list)
+    """For a list: what each item so far would say if it were a label."""
+
+
+def literals_at(text: str, position: int, hint: Hint | None) -> tuple[list[JsonLiteral], int]:
+    """The literals of the JSON value that starts at `position`, and where it ends or stops being JSON."""
+    tokens, named = _scan(text, position)
+    literals = []
+    stack, headings = [_Container(hint)], list[Hint | None]()
+    for token, content in tokens:
+        part, container = token.lastgroup or "", stack[-1]
+        if part == "close":
+            headings = container.item_hints if any(stack.pop().item_hints) else headings
+            continue
+        if part == "key":
+            container.key, hint = content, None
+        elif container.key is None:
+            hint = container.hint or _item_hint(container.item_hints, headings)
+            container.item_hints.append(hint_in(content) if part == "string" and len(content) < 30 else None)
+        else:
+            hint = _member_hint(container.key, container.hint)
+        if part == "open":
+            stack.append(_Container(named.get(token.end()) or hint))
+        elif part != "word":
+            literals.append(JsonLiteral(*token.span(part), part, content, hint))
+    return literals, tokens[-1][0].end() if tokens else position
+
+
+def _scan(text: str, position: int) -> tuple[list[tuple[re.Match[str], str]], dict[int, Hint]]:
+    """The tokens with their text, and by where it opens, each object that names itself, perhaps after its value."""
+    tokens: list[tuple[re.Match[str], str]] = []
+    named: dict[int, Hint] = {}
+    opened: list[int] = []
+    key = ""
+    while (opened or not tokens) and (token := _TOKEN.match(text, position)):
+        position, part = token.end(), token.lastgroup or ""
+        content = token[part]
+        if part in ("key", "string"):
+            content = json.loads(content) if "\\" in content else content[1:-1]
+        if part == "open":
+            opened.append(position)
+        elif part == "close":
+            opened.pop()
+        elif part == "string" and key and _NAME_KEY.fullmatch(key.lower()) and (hint := hint_in(content[-40:])):
+            named[opened[-1]] = hint
+        key = content if part == "key" else ""
+        tokens.append((token, content))
+    return tokens, named
+
+
+def _member_hint(key: str, of_object: Hint | None) -> Hint | None:
+    """A wrapper such as `{value, display_value}` passes its hint on."""
+    own = hint_in(key)
+    if own or not of_object:
+        return own
+    if _VALUE_KEY.fullmatch(key.lower()):
+        return of_object
+    if of_object == "phone":
+        return "phone" if _PHONE_PART_KEY.fullmatch(key.lower()) else None
+    return None if _NAME_KEY.fullmatch(key.lower()) else "possible secret"
+
+
+def _item_hint(before: list[Hint | None], headings: list[Hint | None]) -> Hint | None:
+    """An item may follow its label, as in `["password", "x"]`, or stand under it in an earlier list."""
+    label = (before[-1] if before else None) or (headings[len(before)] if len(before) < len(headings) else None)
+    return "possible secret" if label == "secret" else label

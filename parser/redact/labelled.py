@@ -1,0 +1,160 @@
+"""Finds secrets that a label points out in running text: in a sentence, a header, a table, markup or a command."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Literal
+
+from .labels import SECRET_LABEL, WORDS, hint_in, is_placeholder, is_secret, looks_secret
+
+Place = tuple[int, int]
+_Link = Literal["assignment", "colon", "sentence", "nearby"]
+"""How a label is joined to its value, from the surest way to the least sure."""
+
+_QUOTE = r"""(?:\\{0,7}["'`“”‘’]|&quot;|&\#(?:34|39);|%22)"""
+_BREAK = r"(?:\s|\\[nrt]|&nbsp;)"
+_FORMATTING = r"(?:\*\*|</?(?:b|strong|i|em|code|span|label|p|div|br|t[dh]|d[td])\b[^<>]{0,80}>)"
+_SPACE = rf"(?:[ \t\u00a0]|&nbsp;|%20|{_FORMATTING}){{0,40}}+"
+_OWNER = r"(?:[ ]\([^()\n]{1,40}\)|[ ](?:for|of|on)(?:[ ][^\s:=]{1,60}(?<![.?!])){1,6}?)"
+_CHANGED = r"(?:(?:re)?set|changed|updated)"
+_VALUE_KEY = r"(?:new_|display_)?value"
+_LINKS: list[tuple[_Link, str]] = [
+    ("assignment", rf"""{_QUOTE}?\]?(?:=(?!>)|%3D)"""),  # password=x
+    ("assignment", rf"""(?:[ ][\w:]+="[^"<>]{{0,200}}"){{0,4}}>\s{{0,40}}(?:<!\[CDATA\[)?(?=[^<]{{1,4000}}</)"""),
+    # name="password" value="x", and the same in YAML or as Python prints it
+    (
+        "assignment",
+        rf"{_QUOTE}?,?(?:[ ]\w+={_QUOTE}\w+{_QUOTE})?{_BREAK}{{1,40}}{_QUOTE}?{_VALUE_KEY}{_QUOTE}?[=:][ ]?",
+    ),
+    ("colon", rf"{_QUOTE}?\]?{_SPACE}(?:=>|:=|->|==|[:=：]|%3A){_SPACE}"),
+    ("sentence", rf"{_OWNER}?[ ](?:is[ ]now|is|was|will[ ]be|ist|est|es|é):?(?=\s){_SPACE}"),
+    ("sentence", rf"{_OWNER}?[ ](?:(?:is|was|has[ ]been|successfully)[ ]){{0,2}}{_CHANGED}[ ]to:?(?=\s){_SPACE}"),
+    ("sentence", rf"{_OWNER}{_SPACE}[:=]{_SPACE}"),
+    ("nearby", rf"{_OWNER}?(?:[ ]is|[ ]as[ ]follows)?{_SPACE}:?{_SPACE}[|>]?(?:{_BREAK}|{_FORMATTING}|```){{1,40}}+"),
+    ("nearby", rf"{_QUOTE}?{_SPACE}[-–—→|,(\t]{_SPACE}"),  # | Password | x |, set("password", "x")
+    ("nearby", _SPACE),
+]
+_LINK_PATTERNS = [(link, re.compile(pattern, re.IGNORECASE | re.VERBOSE)) for link, pattern in _LINKS]
+_SETS_IT = re.compile(r"\b(?:(?:re)?set|chang|updat)\w*(?: \S+){0,4} \Z", re.IGNORECASE)
+_TO = re.compile(rf"{_OWNER}?[ ]to:?[ ]{_SPACE}", re.IGNORECASE)
+
+_QUOTED = re.compile(rf"[bu]?(?P<open>{_QUOTE})(?P<value>(?:\\.|[^\n]){{1,300}}?)(?:(?P=open)|[”’])(?![^\W_])")
+_CHARACTER = r"""[^\s"'`<\\。，]|["'`](?=\w)|<(?![/!A-Za-z])|\\(?![nrt"'\\])"""
+_NEXT_PAIR = r"[&;,](?:amp;)?[\w.-]{1,40}=|\^(?:\w{1,40}[!<>]?=|[a-z_]{0,40}[A-Z]{2})|%26|%22|&quot;|\]\]>"
+_BARE = re.compile(rf"""["'(\[]?(?P<value>(?:(?!{_NEXT_PAIR})(?:{_CHARACTER})){{1,300}}+)""")
+_REST_OF_BARE = re.compile(rf"(?:(?!{_NEXT_PAIR})(?:{_CHARACTER}))*+")
+_CLAUSE_END = re.compile(r"""[ ]{0,8}(?:\Z|[\r\n<|"'}\]),;]|\\[nr]|\.(?!\S)|\*\*|\w{1,40}[:=])""")
+_PHRASE = re.compile(r"[^\W\d_]{1,20}(?: [^\W\d_]{1,20}){2,23}(?=\s*\Z|[\r\n])")
+
+_HEADER = re.compile(
+    rf"(?P<name>authorization|cookie){_QUOTE}?[ ]?[:=,][ ]*+{_QUOTE}?(?P<value>(?:=\"[^\"\n]*+\"|[^\r\n\"'\\])++)",
+    re.IGNORECASE,
+)
+_AUTHORIZATION = re.compile(r"(?:[A-Za-z][\w-]{2,20} ++)?(?P<value>[^\s,;]++(?<![.)}]))")
+_HEADER_PAIR = re.compile(
+    r'(?:\A|[;, ])(?!(?i:path|domain|expires|max-age|samesite|realm|uri|qop|nc|algorithm)=)[\w.-]++="?(?P<value>[^\s;,"=][^\s;,"]*+)'
+)
+_ARGUMENT = r"""["']?(?P<value>[^\s"']{1,200}+)"""
+_COMMANDS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"""\bcurl\b[^\n]{{0,200}}? (?:-u|--user)[ =]?["']?[^\s:]{{1,100}}:{_ARGUMENT}""",
+        rf"\b(?:mysql\w*\b[^\n]{{0,200}}? -p|(?:sshpass|login)\b[^\n]{{0,200}}? -p ?){_ARGUMENT}",
+        rf"(?i:identified by|ConvertTo-SecureString(?: -String)?) (?=[\"']){_ARGUMENT}",
+        rf"(?:[bB]asicAuth\w{{0,20}}|auth=)\([^(),\n]{{1,100}}, ?(?=[\"']){_ARGUMENT}",
+    )
+]
+_BEFORE_LABEL = re.compile(r"(?<!\S)(?P<value>\S{4,100}) (?:is|as) (?:your|the|their)(?: [\w-]+){0,2} \Z")
+_SEPARATORS = "|\t,;"
+
+
+def labelled_secrets(text: str) -> Iterator[Place]:
+    """Where each stands. They may overlap."""
+    commands = (match.span("value") for pattern in _COMMANDS for match in pattern.finditer(text))
+    places = chain(_beside_labels(text), _in_headers(text), commands)
+    return (place for place in places if not is_placeholder(text[slice(*place)]))
+
+
+def _beside_labels(text: str) -> Iterator[Place]:
+    end, has_label = 0, False
+    for label in SECRET_LABEL.finditer(text):
+        has_label = True
+        if label.start() >= end and (place := _after(label) or _before(label)):
+            end = place[1]
+            yield place
+    if has_label and "\n" in text:
+        yield from chain.from_iterable(_in_columns(text, separator) for separator in _SEPARATORS if separator in text)
+
+
+def _after(label: re.Match[str]) -> Place | None:
+    text = label.string
+    patterns = list(_LINK_PATTERNS)
+    if _SETS_IT.search(text, max(0, label.start() - 60), label.start()):
+        patterns.append(("sentence", _TO))
+    for link, pattern in patterns:
+        if (joint := pattern.match(text, label.end())) and joint[0] and (place := _value_at(joint.end(), label, link)):
+            return place
+    return None
+
+
+def _value_at(start: int, label: re.Match[str], link: _Link) -> Place | None:
+    """The secret that begins at `start`. The less sure the link, the more the value must look like one."""
+    text = label.string
+    if quoted := _QUOTED.match(text, start):
+        is_sure = link != "nearby" and not label["weak"]
+        return quoted.span("value") if is_sure or _stands_out(quoted["value"], label, link) else None
+    if link == "colon" and "phrase" in label[0].lower() and (phrase := _PHRASE.match(text, start)):
+        return phrase.span()
+    if not (bare := _BARE.match(text, start)) or is_placeholder(bare[0].rstrip(".,;")):
+        return None
+    value = bare["value"].rstrip(".,;:?)]}*")
+    start, end = bare.start("value"), bare.start("value") + len(value)
+    is_count = value.isdigit() and len(value) < 4 and not label["code"]
+    is_alone = link == "assignment" or (link == "colon" and _CLAUSE_END.match(text, end))
+    if is_count or not (_stands_out(value, label, link) or (is_alone and not label["weak"])):
+        return None
+    rest = _REST_OF_BARE.match(text, bare.end())
+    return start, rest.end() if rest and rest[0] else end
+
+
+def _stands_out(value: str, label: re.Match[str], link: _Link) -> bool:
+    if label["weak"]:
+        return is_secret(value, "possible secret")
+    if link == "nearby":
+        return looks_secret(value.partition(",")[0]) or bool(label["code"] and re.fullmatch(r"\d{4,8}", value))
+    return looks_secret(value) or not (WORDS.fullmatch(value.rstrip("!")) or re.fullmatch(r"\d+-[a-z]+", value))
+
+
+def _before(label: re.Match[str]) -> Place | None:
+    """As in "482913 is your verification code"."""
+    match = _BEFORE_LABEL.search(label.string, max(0, label.start() - 150), label.start())
+    return match.span("value") if match and _stands_out(match["value"], label, "nearby") else None
+
+
+def _in_headers(text: str) -> Iterator[Place]:
+    """Each cookie's value, and the credentials of any scheme of `Authorization`."""
+    for header in _HEADER.finditer(text):
+        start = header.start("value")
+        pairs = [pair.span("value") for pair in _HEADER_PAIR.finditer(header["value"])]
+        is_cookie = header["name"].lower() == "cookie"
+        if not (is_cookie and pairs) and (only := _AUTHORIZATION.match(header["value"])):
+            is_listed = "=" in only["value"].rstrip("=")
+            pairs = pairs if is_listed else [only.span("value")] if looks_secret(only["value"]) else []
+        yield from ((start + first, start + last) for first, last in pairs)
+
+
+def _in_columns(text: str, separator: str) -> Iterator[Place]:
+    """The cells under a heading such as `Password`, in a Markdown table or in CSV."""
+    width, columns = 0, set[int]()
+    for line in re.finditer(r"[^\r\n]+", text):
+        cells = line[0].split(separator)
+        if len(cells) != width:
+            width, columns = len(cells), set()
+        start = line.start()
+        for column, cell in enumerate(cells if width > 1 else ()):
+            value = cell.strip(' "`*')
+            if column in columns and looks_secret(value):
+                yield start + cell.index(value), start + cell.index(value) + len(value)
+            elif len(value) < 30 and hint_in(value) == "secret":
+                columns.add(column)
+            start += len(cell) + 1
