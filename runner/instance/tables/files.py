@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metricrig.parser.common.errors import FileError, UnrelatedFile, did_you_mean
-from metricrig.parser.common.folders import files_in
+from metricrig.parser.common.errors import BrokenEntry, FileError, UnrelatedFile, did_you_mean
+from metricrig.parser.common.folders import SourceFile, files_in
 from metricrig.parser.common.json_text import Node
-from metricrig.parser.readers import Entry, opened, read_content, rows_of
+from metricrig.parser.readers import Entry, SheetRows, opened, read_content, rows_of
 from metricrig.parser.rows import Row
 
 from ...settings.fixtures import ColumnSettings, InlineTables, TableSettings, path_in
@@ -19,7 +19,11 @@ from .table import Column, Dictionary, Table, build_table
 from .values import as_text
 
 _TABLE_NAME = re.compile(r"[a-z][a-z0-9_]*")
-_FILE_NAME = re.compile(r"(?:table-)?([a-z][a-z0-9_]*)(?: ?\(\d+\)| - copy| copy)?")
+_FILE_NAME = re.compile(r"(?:table-)?([a-z][a-z0-9_]*+)(?:[ .()-]++(?:\d++|copy|part ?\d++)?)*")
+"""A table's name, and what browsers and people add to it: `incident (1)`, `incident - Copy`, `incident-2026-03`."""
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".xml")
+_STORED_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+_MAX_DOUBTS = 5
 _TABLE_KEYS = tuple(TableSettings.__dataclass_fields__)
 
 
@@ -41,10 +45,14 @@ def tables_over(
         old = earlier.get(name) or Table(name=name, records=(), inferred={})
         dictionary = loaded.dictionaries.get(name, Dictionary()).over(old.dictionary)
         respell(loaded.rows.get(name, ()), dictionary.columns, loaded.sheets)
-        new = build_table(name, loaded.rows[name]) if name in loaded.rows else old
+        new = loaded.table(name) if name in loaded.rows else old
         inferred = {**old.inferred, **{key: one.over(old.inferred.get(key)) for key, one in new.inferred.items()}}
         tables[name] = replace(new, inferred=inferred, dictionary=dictionary)
     return tables, loaded.paths
+
+
+class _Unnamed(UnrelatedFile):
+    """A file of rows that doesn't tell their table."""
 
 
 class _LoadedTables:
@@ -55,7 +63,11 @@ class _LoadedTables:
         self.dictionaries: dict[str, Dictionary] = {}
         self.paths: list[Path] = []
         self.sheets: set[str] = set()
-        """The files, not JSON, that a spreadsheet may have saved."""
+        """The files that a spreadsheet may have saved."""
+        self._doubts: dict[str, list[str]] = {}
+        self._passed_over: list[str] = []
+        self._folders: dict[str, Path] = {}
+        """The folder that was named, for each file that was found in one."""
         self._read: set[tuple[Path, str]] = set()
 
     def add_path(self, path: Path, table: str = "") -> None:
@@ -63,18 +75,20 @@ class _LoadedTables:
         self.paths.append(path)
         if path.suffix.lower() in (".yaml", ".yml"):
             raise FileError(path, "is YAML. Tables in YAML go under 'tables' in the metric's settings file.")
-        has_tables = False
-        for file in files_in(path):
-            try:
-                if (file.path.resolve(), table) not in self._read:
-                    self._add_file(file.path, table)
-                self._read.add((file.path.resolve(), table))
-                has_tables = True
-            except FileError as error:
-                if file.named or (not isinstance(error, UnrelatedFile) and file.seems_meant()):
-                    raise
-        if not has_tables:
-            raise FileError(path, "holds no file of table rows.")
+        if not [file for file in files_in(path) if self._add_or_pass_over(file, path, table)]:
+            raise FileError(path, f"holds no file of table rows. {' '.join(self._passed_over[:3])}".strip())
+
+    def table(self, name: str) -> Table:
+        """One table's rows, each in its newest version, with what may be missing or stale among them."""
+        rows, doubts = list(self.rows[name]), [*self._passed_over, *self._doubts.get(name, ())]
+        for places in _places_of_copies(rows):
+            copies = _oldest_first([rows[place] for place in places])
+            for place, copy in zip(places, copies, strict=True):
+                rows[place] = copy
+            if self._are_rivals(*copies[-2:]):
+                where = f"differs from row {copies[-2].position} of {copies[-2].file}, which has the same sys_id"
+                doubts.append(str(copies[-1].error(f"{where}. Neither is newer, and this one is used. Remove one.")))
+        return replace(build_table(name, rows), doubts=doubts[:_MAX_DOUBTS])
 
     def add_inline(self, tables: InlineTables, folder: Path, origin: str) -> None:
         """Adds tables that are written out by name."""
@@ -91,11 +105,27 @@ class _LoadedTables:
                 entry = Entry(node=Node({"rows": rows}, ""), file=origin)
                 self.rows.setdefault(name, []).extend(replace(row, table=name) for row in rows_of(entry))
 
+    def _add_or_pass_over(self, file: SourceFile, named: Path, table: str) -> bool:
+        """Whether the file holds tables. One in a folder needn't, but if it looks like data, that is a doubt."""
+        try:
+            if (file.path.resolve(), table) not in self._read:
+                self._add_file(file.path, table)
+        except FileError as error:
+            if file.named or (not isinstance(error, UnrelatedFile) and file.seems_meant()):
+                raise
+            if file.path.suffix.lower() in _DATA_SUFFIXES or isinstance(error, _Unnamed):
+                self._passed_over.append(f"This file was passed over: {str(error).rstrip('.')}.")
+            return False
+        self._read.add((file.path.resolve(), table))
+        if not file.named:
+            self._folders[str(file.path)] = named
+        return True
+
     def _add_file(self, path: Path, table: str) -> None:
         rows: list[Row] = []
         names_its_tables = False
         with opened(path) as stream:
-            for item in read_content(stream, str(path)):
+            for item in read_content(stream, str(path), self._leave_out):
                 if isinstance(item, Entry) and _is_by_table(item.node.value):
                     tables = _checked(item.node.value, path)
                     if table and any(isinstance(getattr(one, "rows", None), str) for one in tables.values()):
@@ -104,12 +134,13 @@ class _LoadedTables:
                     names_its_tables = True
                 else:
                     rows += rows_of(item)
-                    self.sheets.update(() if isinstance(item, Entry) else (row.file for row in item))
+                    self.sheets.update((row.file for row in item) if isinstance(item, SheetRows) else ())
         if names_its_tables and not rows:
             return
         own = table or (match[1] if (match := _FILE_NAME.fullmatch(path.stem.lower())) else "")
         if not own and not (rows and all(row.table for row in rows)):
-            kind = FileError if any("sys_id" in row.values for row in rows) else UnrelatedFile
+            has_ids = any("sys_id" in row.values for row in rows)
+            kind = FileError if has_ids else _Unnamed if len(rows) > 1 and path.suffix != ".txt" else UnrelatedFile
             raise kind(path, f"doesn't say which table it holds. Name it after the table, as in incident{path.suffix}.")
         if not rows:
             self.rows.setdefault(own, [])
@@ -121,8 +152,42 @@ class _LoadedTables:
             if is_of_class and name != own and (table or name.startswith(f"{own}_")):
                 self.dictionaries[name] = self.dictionaries.get(name, Dictionary()).over(Dictionary(extends=own))
 
+    def _leave_out(self, entry: BrokenEntry) -> None:
+        self.rows.setdefault(entry.table, [])
+        self._doubts.setdefault(entry.table, []).append(f"A row of {entry.table} was left out: {entry}.")
+
+    def _are_rivals(self, earlier: Row, later: Row) -> bool:
+        """Whether two whole exports of a row differ, and only the order of their files' names chooses between them."""
+        folder = self._folders.get(later.file)
+        if not folder or folder != self._folders.get(earlier.file) or earlier.file == later.file:
+            return False
+        is_whole = earlier.values.keys() == later.values.keys()
+        return is_whole and earlier.values != later.values and _version(earlier) == _version(later)
+
     def _describe(self, name: str, dictionary: Dictionary) -> None:
         self.dictionaries[name] = dictionary.over(self.dictionaries.get(name, Dictionary()))
+
+
+def _places_of_copies(rows: Sequence[Row]) -> Iterator[list[int]]:
+    """For each sys_id that several rows have, where they stand."""
+    places: dict[str, list[int]] = {}
+    for place, row in enumerate(rows):
+        places.setdefault(row.values.get("sys_id", "").lower(), []).append(place)
+    return (found for sys_id, found in places.items() if sys_id and len(found) > 1)
+
+
+def _oldest_first(copies: list[Row]) -> list[Row]:
+    """Copies of one row in the order of their versions. One that has none, such as an override, keeps its place."""
+    dated = [copy for copy in copies if _version(copy) != (None, None)]
+    shared = [part for part in (0, 1) if all(_version(copy)[part] is not None for copy in dated)]
+    in_order = iter(sorted(dated, key=lambda copy: [_version(copy)[part] for part in shared]))
+    return [copy if _version(copy) == (None, None) else next(in_order) for copy in copies]
+
+
+def _version(row: Row) -> tuple[int | None, str | None]:
+    """How often the row had been updated, and when last, as far as it tells."""
+    count, time = row.values.get("sys_mod_count", ""), row.values.get("sys_updated_on", "")
+    return int(count) if re.fullmatch(r"[0-9]{1,18}", count) else None, time if _STORED_TIME.fullmatch(time) else None
 
 
 def _is_by_table(value: Any) -> bool:

@@ -70,6 +70,54 @@ def test_a_folder_is_read_but_for_what_holds_no_table():
     assert rows(tables("data", "data/asset.csv")) == {"asset": [ROW | {"owner": "me"}], "empty": []}
 
 
+@pytest.mark.parametrize("name", ["asset-2", "asset (1) - Copy", "Asset 2026-03-01", "asset.part2"])
+def test_a_numbered_file_belongs_to_its_table(name):
+    write("data/asset.csv", "name,size\na,1\n")
+    write(f"data/{name}.csv", "name,size\nb,2\n")
+    assert {name: len(found) for name, found in rows(tables("data")).items()} == {"asset": 2}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("asset (1).csv", 'name,size\nb,"2\n'),
+        ("asset-old.csv", "name,size\nb,2\n"),
+        ("asset-2.csv", "name\nb\n"),
+        ("asset-2.csv", ""),
+        ("More assets.json", [{"name": "b"}, {"name": "c"}]),
+        ("asset (1).csv", CSV.replace("Café", "Tea")),
+    ],
+)
+def test_what_a_folder_may_have_lost_is_a_doubt(name, content):
+    write("data/asset.csv", CSV)
+    write("data/Read me.txt", "One, two\nthree, four\nfive, six\n")
+    assert not tables("data").tables["asset"].doubts
+    write(f"data/{name}", content)
+    (doubt,) = tables("data").tables["asset"].doubts
+    assert name in doubt
+
+
+@pytest.mark.parametrize(
+    ("column", "older", "newer"),
+    [("sys_mod_count", "9", "10"), ("sys_updated_on", "2026/1/9 3:04", "2026-01-10 03:04:00")],
+)
+@pytest.mark.parametrize("names", [("asset", "asset (1)"), ("asset (1)", "asset")])
+def test_the_newer_copy_of_a_row_wins_under_any_override(column, older, newer, names):
+    for name, state, version in zip(names, ("old", "new"), (older, newer), strict=True):
+        write(f"data/{name}.csv", f"sys_id,state,owner,{column}\n{ID},{state},them,{version}\n")
+    asset = tables("data", write("mine.json", {"asset": [{"sys_id": ID, "owner": "me"}]})).tables["asset"]
+    assert [(one.values["state"], one.values["owner"]) for one in asset.records] == [("new", "me")]
+    assert not asset.doubts
+
+
+def test_a_broken_entry_of_an_update_set_is_a_doubt_on_its_own_table():
+    entry = "<sys_update_xml><payload><![CDATA[<record_update>{}</record_update>]]></payload></sys_update_xml>"
+    entries = entry.format(f"<asset>{XML}<sizes>1,2</sizes></asset>") + entry.format("<sys_log></url>")
+    found = tables(write("set.xml", f"<unload>{entries}</unload>"))
+    assert rows(found) == {"asset": [ROW | {"sizes": "1,2"}], "sys_log": []}
+    assert [len(found.tables[name].doubts) for name in ("asset", "sys_log")] == [0, 1]
+
+
 def test_a_table_with_no_rows_exists():
     code = "var r = new GlideRecord('t'); r.addQuery('any', 1); r.query();; [r.isValid(), r.getRowCount()]"
     assert value(code, tables=write("t.json", {"t": []})) == [True, 0]
