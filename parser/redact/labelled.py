@@ -17,21 +17,27 @@ _FORMATTING = r"(?:\*\*|</?(?:b|strong|i|em|code|span|label|p|div|br|t[dh]|d[td]
 _SPACE = rf"(?:[ \t\u00a0]|&nbsp;|%20|{_FORMATTING}){{0,40}}+"
 _OWNER = r"(?:[ ]\([^()\n]{1,40}\)|[ ](?:for|of|on)(?:[ ][^\s:=]{1,60}(?<![.?!])){1,6}?)"
 _CHANGED = r"(?:(?:re)?set|changed|updated)"
-_VALUE_KEY = r"(?:new_|display_)?value"
+_ATTRIBUTE = rf"(?:[ ][\w:]+={_QUOTE}[^\"'<>]{{0,200}}{_QUOTE})"
 _LINKS: list[tuple[_Link, str]] = [
-    ("assignment", rf"""{_QUOTE}?\]?(?:=(?!>)|%3D)"""),  # password=x
-    ("assignment", rf"""(?:[ ][\w:]+="[^"<>]{{0,200}}"){{0,4}}>\s{{0,40}}(?:<!\[CDATA\[)?(?=[^<]{{1,4000}}</)"""),
+    # password=x
+    ("assignment", rf"{_QUOTE}?\]?(?:=(?!>)|%3D)"),
+    # <password type="text">x</password>
+    ("assignment", rf"{_ATTRIBUTE}{{0,4}}>\s{{0,40}}(?:<!\[CDATA\[)?(?=[^<]{{1,4000}}</)"),
     # name="password" value="x", and the same in YAML or as Python prints it
-    (
-        "assignment",
-        rf"{_QUOTE}?,?(?:[ ]\w+={_QUOTE}\w+{_QUOTE})?{_BREAK}{{1,40}}{_QUOTE}?{_VALUE_KEY}{_QUOTE}?[=:][ ]?",
-    ),
+    ("assignment", rf"{_QUOTE}?,?{_ATTRIBUTE}?{_BREAK}{{1,40}}{_QUOTE}?(?:new_|display_)?value{_QUOTE}?[=:][ ]?"),
+    # password: x
     ("colon", rf"{_QUOTE}?\]?{_SPACE}(?:=>|:=|->|==|[:=：]|%3A){_SPACE}"),
+    # the password for jdoe is x
     ("sentence", rf"{_OWNER}?[ ](?:is[ ]now|is|was|will[ ]be|ist|est|es|é):?(?=\s){_SPACE}"),
+    # the password has been reset to x
     ("sentence", rf"{_OWNER}?[ ](?:(?:is|was|has[ ]been|successfully)[ ]){{0,2}}{_CHANGED}[ ]to:?(?=\s){_SPACE}"),
+    # password for jdoe: x
     ("sentence", rf"{_OWNER}{_SPACE}[:=]{_SPACE}"),
+    # on the next line, or in the next cell of an HTML table
     ("nearby", rf"{_OWNER}?(?:[ ]is|[ ]as[ ]follows)?{_SPACE}:?{_SPACE}[|>]?(?:{_BREAK}|{_FORMATTING}|```){{1,40}}+"),
-    ("nearby", rf"{_QUOTE}?{_SPACE}[-–—→|,(\t]{_SPACE}"),  # | Password | x |, set("password", "x")
+    # | Password | x |, and set("password", "x")
+    ("nearby", rf"{_QUOTE}?{_SPACE}[-–—→|,(\t]{_SPACE}"),
+    # --password x
     ("nearby", _SPACE),
 ]
 _LINK_PATTERNS = [(link, re.compile(pattern, re.IGNORECASE | re.VERBOSE)) for link, pattern in _LINKS]
@@ -51,9 +57,8 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _AUTHORIZATION = re.compile(r"(?:[A-Za-z][\w-]{2,20} ++)?(?P<value>[^\s,;]++(?<![.)}]))")
-_HEADER_PAIR = re.compile(
-    r'(?:\A|[;, ])(?!(?i:path|domain|expires|max-age|samesite|realm|uri|qop|nc|algorithm)=)[\w.-]++="?(?P<value>[^\s;,"=][^\s;,"]*+)'
-)
+_PUBLIC_PARAMETER = r"(?i:path|domain|expires|max-age|samesite|realm|uri|qop|nc|algorithm)="
+_HEADER_PAIR = re.compile(rf'(?:\A|[;, ])(?!{_PUBLIC_PARAMETER})[\w.-]++="?(?P<value>[^\s;,"=][^\s;,"]*+)')
 _ARGUMENT = r"""["']?(?P<value>[^\s"']{1,200}+)"""
 _COMMANDS = [
     re.compile(pattern)
@@ -134,13 +139,12 @@ def _before(label: re.Match[str]) -> Place | None:
 def _in_headers(text: str) -> Iterator[Place]:
     """Each cookie's value, and the credentials of any scheme of `Authorization`."""
     for header in _HEADER.finditer(text):
+        parts = list(_HEADER_PAIR.finditer(header["value"]))
+        first = _AUTHORIZATION.match(header["value"])
+        if first and "=" not in first["value"].rstrip("=") and not (parts and header["name"].lower() == "cookie"):
+            parts = [first] if looks_secret(first["value"]) else []
         start = header.start("value")
-        pairs = [pair.span("value") for pair in _HEADER_PAIR.finditer(header["value"])]
-        is_cookie = header["name"].lower() == "cookie"
-        if not (is_cookie and pairs) and (only := _AUTHORIZATION.match(header["value"])):
-            is_listed = "=" in only["value"].rstrip("=")
-            pairs = pairs if is_listed else [only.span("value")] if looks_secret(only["value"]) else []
-        yield from ((start + first, start + last) for first, last in pairs)
+        yield from ((start + part.start("value"), start + part.end("value")) for part in parts)
 
 
 def _in_columns(text: str, separator: str) -> Iterator[Place]:

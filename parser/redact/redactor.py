@@ -42,7 +42,7 @@ class Redactor:
     Args:
         patterns: Regular expressions for further values to replace.
         note: Told of an input that is only a part of a private value, and so has no stand-in.
-        keep_rows: Whether to redact what an execution was built from too. Otherwise that is dropped.
+        keep_rows: Whether to redact the rows or turns that an execution was built from. Otherwise they are dropped.
     """
 
     def __init__(
@@ -72,10 +72,14 @@ class Redactor:
         self._done.clear()
         envelope, _ = self._json(execution.envelope, 0, None, 0)
         inputs = self._data(dict(execution.inputs))
-        redacted = replace(execution, id=self._prose(execution.id), envelope=envelope, inputs=inputs, rows=())
-        if not self._keep_rows:
-            return redacted
-        return replace(redacted, rows=[self._row(row) for row in execution.rows if not _is_user_profile(row)])
+        return replace(
+            execution,
+            id=self._prose(execution.id),
+            envelope=envelope,
+            inputs=inputs,
+            rows=tuple(self._row(row) for row in execution.rows if self._keep_rows and not _is_user_profile(row)),
+            turns=self._data(list(execution.turns)) if self._keep_rows else (),
+        )
 
     def _note_parts(self, redacted: Execution) -> None:
         for name, value in redacted.inputs.items():

@@ -164,7 +164,8 @@ def test_stand_ins_hold_across_executions_and_cover_ids_inputs_and_rows():
 def test_rows_that_are_kept_get_the_same_stand_ins_and_lose_the_users_profile():
     said = {"sys_id": "12345", "role": "user", "message": '{"to": "a@corp.test"}', "u_pin": "4829"}
     rows = [Row(table="sn_aia_message", values=values) for values in (said, {"role": "user_profile"})]
-    redacted = Redactor(["12345"], keep_rows=True).execution(execution("a@corp.test", rows=rows))
+    redacted = Redactor(["12345"], keep_rows=True).execution(execution("a@corp.test", rows=rows, turns=["a@corp.test"]))
+    assert redacted.turns == [redacted.payload]
     assert [row.values for row in redacted.rows] == [
         said | {"message": f'{{"to": "{redacted.payload}"}}', "u_pin": "9001"}
     ]

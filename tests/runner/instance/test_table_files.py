@@ -118,6 +118,16 @@ def test_a_broken_entry_of_an_update_set_is_a_doubt_on_its_own_table():
     assert [len(found.tables[name].doubts) for name in ("asset", "sys_log")] == [0, 1]
 
 
+def test_a_doubt_is_a_warning_to_a_script_that_reads_the_table():
+    write("data/asset.csv", CSV)
+    write("data/asset-old.csv", "name,size\nb,2\n")
+    metric = write("m.js", script("var r = new GlideRecord('asset'); r.query();"))
+    done = cli("run", metric, write("run.json", record()), "--tables", "data", "--strict", "--json", status=1)
+    assert [(one["code"], "asset-old.csv" in one["message"]) for one in json.loads(done.stdout)["warnings"]] == [
+        ("doubtful-rows", True)
+    ]
+
+
 def test_a_table_with_no_rows_exists():
     code = "var r = new GlideRecord('t'); r.addQuery('any', 1); r.query();; [r.isValid(), r.getRowCount()]"
     assert value(code, tables=write("t.json", {"t": []})) == [True, 0]
