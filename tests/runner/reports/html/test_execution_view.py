@@ -84,7 +84,7 @@ def test_a_value_that_was_cut_shows_its_start(page, show, monkeypatch):
     show(loaded(record(output={"items": [{"note": "abcdefghijklmnopqrstuvwxyz"}]})))
     page.unfold()
     assert page.texts(".call pre")[1] == '{ "items": [ {"note": "abcdefghijk………'
-    assert page.texts(".left-out") == ["19 more characters left out of this page."]
+    assert page.texts(".call .left-out") == ["19 more characters left out of this page."]
 
 
 def test_a_click_gives_code_that_reads_the_value(page, show):
