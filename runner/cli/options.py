@@ -36,7 +36,12 @@ JOBS = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Wo
 _SHARED = [
     click.option("--input", "inputs", multiple=True, metavar="NAME=VALUE", help="An input; NAME=@FILE reads a file."),
     click.option(
-        "--inputs", "inputs_file", type=PATH, metavar="FILE", help="CSV or workbook of inputs by execution id."
+        "--inputs",
+        "inputs_file",
+        multiple=True,
+        type=PATH,
+        metavar="FILE",
+        help="CSV or workbook of inputs by execution id.",
     ),
     click.option(
         "--as",
@@ -80,8 +85,8 @@ class Shared:
     def paths(self) -> list[Path]:
         """The files that they name."""
         values = pairs(self.given.get("inputs", ()), "--input").values()
-        named = [*self.given.get("tables", ()), *self.given.get("includes", ()), self.given.get("inputs_file")]
-        return [*filter(None, named), *(Path(value[1:]) for value in values if _names_a_file(value))]
+        named = [path for option in ("tables", "includes", "inputs_file") for path in self.given.get(option, ())]
+        return [*named, *(Path(value[1:]) for value in values if _names_a_file(value))]
 
     @property
     def flags(self) -> list[str]:

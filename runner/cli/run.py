@@ -92,10 +92,8 @@ def command(
         def work(paths: list[Path]) -> int:
             paths += [script, settings_path(script), *map(Path, sources), *shared.paths]
             evaluation = chosen()
-            metric, execution = evaluation.metric, evaluation.execution
+            metric = evaluation.metric
             paths += [*metric.paths, *(metric.file.sources if cases else ())]
-            if metric.inputs_file and not metric.inputs_file.row_for(execution.id):
-                note(f"{metric.inputs_file.path} has no inputs for the execution {execution.id}.")
             done = scorer.score_one(evaluation)
             try:
                 history.remember(done.result)

@@ -88,8 +88,18 @@ class Evaluation:
         columns = self.metric.inputs_file.names.values() if self.metric.inputs_file else ()
         return [PLAN_INPUT, *self.metric.settings.declared_inputs, *columns, *self.mapped_inputs]
 
-    def misspelt_inputs(self) -> list[ScriptWarning]:
-        """Warns of inputs that were given under a name that is slightly off."""
+    def input_warnings(self) -> list[ScriptWarning]:
+        """Warns of inputs that were given under a name that is slightly off, and of a missing row of inputs."""
+        return [*self._misspelt_inputs(), *self._missing_row()]
+
+    def _missing_row(self) -> list[ScriptWarning]:
+        """Among many executions, some may rightly have no row. So in a suite this warns only if none has one."""
+        file = self.metric.inputs_file
+        if not file or self.depth == "score" or self.parser or (self.depth == "diagnose" and not file.is_unused):
+            return []
+        return file.missing_row(self.execution.id, [*self.metric.settings.given_inputs, *self.mapped_inputs])
+
+    def _misspelt_inputs(self) -> list[ScriptWarning]:
         metric = self.metric
         if not (declared := metric.settings.declared_inputs):
             return []

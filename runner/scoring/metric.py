@@ -43,9 +43,8 @@ class Metric:
     @property
     def paths(self) -> list[Path]:
         """Every file and folder that the metric was loaded from."""
-        inputs = [self.inputs_file.path] if self.inputs_file else []
         shared = [path for _, path in self.file.shared]
-        return [Path(self.script.file), self.file.path, *shared, *self.instance.files, *inputs]
+        return [Path(self.script.file), self.file.path, *shared, *self.instance.files, *self.settings.inputs_files]
 
     def for_case(self, case: Case) -> "Metric":
         """The metric with a case's inputs, forms and fixtures. What is already loaded is shared, as is the clock."""
@@ -109,7 +108,7 @@ def metric_of(file: SettingsFile, path: Path, options: Options, *, default_now: 
     instance = with_recordings(Instance(), file.beside(".recordings.json"))
     for fixtures, folder in settings.fixtures:
         instance = with_fixtures(instance, fixtures, folder)
-    inputs_file = InputsFile(settings.inputs_file, settings.declared_inputs) if settings.inputs_file else None
+    inputs_file = InputsFile(settings.inputs_files, settings.declared_inputs) if settings.inputs_files else None
     return Metric(file=file, settings=settings, program=program, instance=instance, inputs_file=inputs_file)
 
 

@@ -3,13 +3,17 @@
 import json
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import reading
 from metricrig.parser.log_tables import ROUNDED_ID
+from metricrig.parser.readers.cells import unguarded
 
+from ..results.warning import ScriptWarning
 from ..script.likeness import folded
 from .model import InputSettings, InputType
 
@@ -86,56 +90,93 @@ def value_at(data: Any, path: str) -> Any:
     return data
 
 
+@dataclass(frozen=True, slots=True)
+class _Row:
+    path: Path
+    number: int
+    execution: str
+    values: dict[str, str]
+
+
 class InputsFile:
-    """A CSV file or workbook with a row of inputs for each execution. An empty cell gives no value."""
+    """Rows of inputs by execution id, from a CSV file or a workbook, or from several joined.
 
-    def __init__(self, path: Path, declared: Collection[str]) -> None:
-        from metricrig.parser.readers.sheet import read_sheet
+    An empty cell gives no value. Files may share executions and columns, as long as they don't disagree.
+    """
 
-        self.path = path
-        self._rows: dict[str, tuple[int, dict[str, str]]] = {}
+    def __init__(self, paths: Sequence[Path], declared: Collection[str]) -> None:
+        self.paths = list(dict.fromkeys(paths))
+        self.names: dict[str, str] = {}
+        """The input that each column gives, by its header."""
+        self._rows: dict[str, list[_Row]] = {}
         self._used: set[str] = set()
-        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml"):
-            raise FileError(path, "can't be an inputs file, which is a CSV file or a workbook with a column of ids.")
-        rows = read_sheet(path, ID_COLUMNS)
-        if not rows:
-            raise FileError(path, "has no rows of inputs under its header.")
-        headers = list(rows[0][1])
-        id_header = id_column(headers)
-        if id_header is None:
-            raise FileError(
-                path, f"has no column of execution ids. Name one 'execution_id'. It has: {', '.join(headers)}."
-            )
-        self.names = {header: _input_name(header, declared) for header in headers if header and header != id_header}
-        """The input that each column gives."""
-        if len(set(self.names.values())) < len(self.names):
-            raise FileError(path, f"has two columns for the same input, among: {', '.join(self.names)}.")
-        for number, row in rows:
-            key = execution_id(row[id_header], path, number)
-            values = {name: row[header] for header, name in self.names.items() if row.get(header)}
-            if not key:
-                raise FileError(path, f"this row has inputs but nothing under '{id_header}'.", number)
-            first, earlier = self._rows.setdefault(key, (number, values))
-            if earlier != values:
-                raise FileError(path, f"the execution {key} already has other inputs, in row {first}.", number)
+        for path in self.paths:
+            with reading(path):
+                for row in self._read(path, declared):
+                    self._add(row)
 
     def row_for(self, execution: str) -> Mapping[str, str]:
-        """The inputs of one execution."""
-        self._used.add(execution)
-        return self._rows[execution][1] if execution in self._rows else {}
+        """The inputs of one execution. Its rows then count as matched."""
+        if execution in self._rows:
+            self._used.add(execution)
+        return {name: value for row in self._rows.get(execution, ()) for name, value in row.values.items()}
 
     @property
     def is_unused(self) -> bool:
         """Whether no execution has had a row."""
-        return self._used.isdisjoint(self._rows)
+        return not self._used
+
+    def missing_row(self, execution: str, given: Collection[str]) -> list[ScriptWarning]:
+        """A warning if an execution has no row, unless every column's input is among those `given` another way."""
+        lacking = [name for name in dict.fromkeys(self.names.values()) if name not in given]
+        if execution in self._rows or not lacking:
+            return []
+        files = ", ".join(path.as_posix() for path in self.paths)
+        message = f"The execution {execution} has no row in {files}, so no {', '.join(lacking)} comes from there."
+        return [ScriptWarning(code="missing-inputs", message=message)]
 
     def unmatched(self) -> str | None:
-        """A note on the rows that no execution has asked for, if there are any."""
-        rows = [f"row {number} ({key})" for key, (number, _) in self._rows.items() if key not in self._used]
-        if not rows:
-            return None
-        more = f", and {len(rows) - 10} more" if len(rows) > 10 else ""
-        return f"{self.path}: {len(rows)} of {len(self._rows)} rows matched no execution: {', '.join(rows[:10])}{more}."
+        """A note on the rows that no execution has asked for, if there are any: a line for each file."""
+        lines = []
+        for path in self.paths:
+            rows = [row for rows in self._rows.values() for row in rows if row.path == path]
+            if unused := [f"row {row.number} ({row.execution})" for row in rows if row.execution not in self._used]:
+                listed = ", ".join(unused[:10]) + (f", and {len(unused) - 10} more" if len(unused) > 10 else "")
+                lines.append(f"{path}: {len(unused)} of {len(rows)} rows matched no execution: {listed}.")
+        return "\n".join(lines) or None
+
+    def _read(self, path: Path, declared: Collection[str]) -> Iterator[_Row]:
+        from metricrig.parser.readers.sheet import read_sheet
+
+        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml"):
+            raise FileError(path, "can't be an inputs file, which is a CSV file or a workbook with a column of ids.")
+        if not (rows := read_sheet(path, ID_COLUMNS)):
+            raise FileError(path, "has no rows of inputs under its header.")
+        headers = list(rows[0][1])
+        if (id_header := id_column(headers)) is None:
+            cause = f"has no column of execution ids. Name one 'execution_id'. It has: {', '.join(headers)}."
+            raise FileError(path, cause)
+        names = {header: _input_name(header, declared) for header in headers if header != id_header}
+        if len(set(names.values())) < len(names):
+            raise FileError(path, f"has two columns for the same input, among: {', '.join(names)}.")
+        self.names |= names
+        for number, cells in rows:
+            if not (execution := execution_id(cells[id_header], path, number)):
+                raise FileError(path, f"this row has inputs but nothing under '{id_header}'.", number)
+            values = {name: unguarded(cells[header]) for header, name in names.items() if cells[header]}
+            yield _Row(path, number, execution, values)
+
+    def _add(self, row: _Row) -> None:
+        rows = self._rows.setdefault(row.execution, [])
+        for earlier in rows:
+            is_same_file = earlier.path == row.path
+            if is_same_file and earlier.values == row.values:
+                return
+            if is_same_file or any(earlier.values.get(name, value) != value for name, value in row.values.items()):
+                where = f"row {earlier.number}" + ("" if is_same_file else f" of {earlier.path}")
+                cause = f"the execution {row.execution} already has other inputs, in {where}."
+                raise FileError(row.path, cause, row.number)
+        rows.append(row)
 
 
 def id_column(headers: Collection[str]) -> str | None:
@@ -148,7 +189,7 @@ def execution_id(cell: str, path: Path, row_number: int) -> str:
     if ROUNDED_ID.fullmatch(cell.strip()):
         cause = f"a spreadsheet took this id for a number, and rounded it to {cell.strip()}"
         raise FileError(path, f"{cause}. Format the column as text, and enter the id again.", row_number)
-    return cell.strip()
+    return unguarded(cell.strip())
 
 
 def _input_name(header: str, declared: Collection[str]) -> str:

@@ -28,7 +28,7 @@ class Options(TypedDict, total=False):
     """What a caller can choose. Each wins over the metric's settings."""
 
     inputs: Mapping[str, Any]
-    inputs_file: PathLike
+    inputs_file: PathLike | Sequence[PathLike]
     form: EnvelopeForm
     timeout: float
     memory: int
@@ -63,7 +63,7 @@ class EffectiveSettings:
     declared_inputs: Mapping[str, InputSettings]
     given_inputs: Mapping[str, Any]
     """The values from the flags and the case, which beat an inputs file and an execution's own."""
-    inputs_file: Path | None
+    inputs_files: Sequence[Path]
     fixtures: Sequence[tuple[Fixtures, Path]]
     """Each layer, lowest first, with the folder at which its paths start."""
     allow: Sequence[str]
@@ -85,7 +85,7 @@ def resolve(
     now = flags.get("now") or written.now or default_now
     forms: list[EnvelopeForm] = listed(flags.get("form") or (case and case.as_) or written.as_)
     inputs = [*(case.inputs.items() if case else ()), *flags.get("inputs", {}).items()]
-    inputs_file = flags.get("inputs_file") or (written.inputs_file and file.resolve(written.inputs_file))
+    inputs_file = flags.get("inputs_file") or (written.inputs_file and file.resolve(written.inputs_file)) or ()
     shared = [(fixtures, path.parent) for fixtures, path in file.shared]
     from_flags = Fixtures(tables=[*_paths(flags.get("tables", ()))], includes=_paths(flags.get("includes", ())))
     return EffectiveSettings(
@@ -103,7 +103,7 @@ def resolve(
         bands=written.bands,
         declared_inputs={name: declared or InputSettings() for name, declared in written.inputs.items()},
         given_inputs=dict(inputs) | {name: value for name, value in inputs if value is not None},
-        inputs_file=Path(inputs_file) if inputs_file else None,
+        inputs_files=[Path(path) for path in _paths(inputs_file)],
         fixtures=[*shared, (written, folder), (from_flags, Path()), *([(case, folder)] if case else [])],
         allow=listed(written.allow),
         flags=flags,

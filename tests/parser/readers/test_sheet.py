@@ -190,4 +190,4 @@ def test_a_wide_header_over_short_rows_is_refused_before_they_are_filled_out():
 )
 def test_an_inputs_file_that_could_match_no_execution_is_refused(name, content, message):
     with pytest.raises(FileError, match=message):
-        InputsFile(write(name, content), [])
+        InputsFile([write(name, content)], [])

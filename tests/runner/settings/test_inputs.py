@@ -7,6 +7,7 @@ import pytest
 from support import cli, read_lines, record, run, script, write, write_records
 
 from metricrig import MetricrigError
+from metricrig.settings.inputs import InputsFile
 
 ECHO = script(value="JSON.stringify(currentInputs.x)")
 
@@ -105,6 +106,47 @@ def test_an_inputs_file_can_be_a_workbook():
 def test_an_ambiguous_inputs_file_is_refused(content, message):
     with pytest.raises(MetricrigError, match=message):
         run(ECHO, inputs_file=write("inputs.csv", content))
+
+
+def test_several_inputs_files_are_joined():
+    write("runs.json", [record(id=name) for name in "ab"])
+    flags = [word for name in "abc" for word in ("--inputs", f"{name}.csv")]
+    write("a.csv", "id,x\na,1\n")
+    write("b.csv", "Execution,X,y\na,,2\nb,3,4\n")
+    write("c.csv", "id,y\nb,4\nz,5\n")
+    metric = write("m.js", script(score="Number(currentInputs.x + currentInputs.y)"))
+    done = cli("eval", metric, "--data", "runs.json", *flags, "--json")
+    assert json.loads(done.stdout)["metrics"][0]["mean"] == (12 + 34) / 2
+    assert "c.csv: 1 of 2 rows matched no execution: row 3 (z)" in done.stderr
+
+
+def test_inputs_files_that_disagree_are_refused():
+    files = [write(f"{name}.csv", f"id,x\nrun-1,{name}\n") for name in "ab"]
+    with pytest.raises(MetricrigError, match=r"b\.csv:2: .* already has other inputs, in row 2 of a\.csv"):
+        run(ECHO, inputs_file=files)
+
+
+@pytest.mark.parametrize(("cell", "value"), [("'=1+1", "=1+1"), ("' -5", " -5"), ("'-' or not", None), ("'tis", None)])
+def test_the_apostrophe_that_guards_a_cell_is_removed(cell, value):
+    inputs = InputsFile([write("inputs.csv", f"id,x\n'-run,{cell}\n")], [])
+    assert inputs.row_for("-run") == {"x": value or cell}
+
+
+@pytest.mark.parametrize(
+    ("row", "given", "codes"), [("other", {}, ["missing-inputs"]), ("other", {"x": "a"}, []), ("run-1", {}, [])]
+)
+def test_an_execution_without_a_row_is_a_warning(row, given, codes):
+    result = run(script(), inputs_file=write("inputs.csv", f"id,x\n{row},a\n"), inputs=given)
+    assert [warning.code for warning in result.warnings] == codes
+
+
+@pytest.mark.parametrize(("row", "status"), [("other", 1), ("a", 0)])
+def test_a_suite_whose_inputs_file_matches_nothing_fails_a_strict_gate(row, status):
+    write("m.js", script())
+    write("runs.json", [record(id=name) for name in "ab"])
+    write("inputs.csv", f"id,x\n{row},a\n")
+    write("m.metric.yaml", "inputs_file: inputs.csv\ncases: [{name: all, execution: runs.json, expect: {score: 1}}]")
+    assert ("missing-inputs" in cli("test", "--strict", status=status).stdout) == bool(status)
 
 
 def test_rows_that_match_nothing_are_reported():
