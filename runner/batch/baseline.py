@@ -1,92 +1,91 @@
-"""What changed since an earlier batch. Outcomes and each indicator's score count; the wording of a reason doesn't."""
+"""What changed since an earlier batch of the same executions. The wording of a justification is no change."""
 
-import json
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal
+from typing import NamedTuple
 
-from metricrig.parser.common.errors import FileError, MetricrigError
-from metricrig.parser.common.files import reading
-from metricrig.parser.common.stored import StoredFormat
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.sources import Note
 
 from ..results.result import Result
-from ..scoring.metric import Metric
+from .scored import Change, ChangeKind, Scores, reason_of
+from .stored import CSV_REPORT, read_complete_batch
 
-RESULTS = "results.jsonl"
-SUMMARY = "summary.json"
-SUMMARY_FORMAT = StoredFormat("a summary that metricrig wrote", version=1, advice="Write it again with `eval --out`.")
-
-ChangeKind = Literal["changed", "appeared", "missing"]
-Scores = dict[str, Any]
-"""A result as `Result.pinned` gives it, without justifications."""
+MAX_REASON = 2000
+"""Characters that are kept of each of the baseline's justifications."""
 
 
-@dataclass(frozen=True)
-class Change:
-    """One execution that one metric scores differently."""
+class _Side(NamedTuple):
+    """A result, as far as a change tells of it."""
 
-    metric: str
-    execution: str
-    kind: ChangeKind
-    before: Scores | None
-    after: Scores | None
-    is_drop: bool
-    """A score or an indicator fell, or is gone."""
+    scores: Scores | None = None
+    passed: bool | None = None
+    reason: str = ""
 
 
 class Baseline:
-    """The scores of an earlier batch, ticked off as the new ones arrive."""
+    """The results of an earlier, complete batch, ticked off as the new ones arrive."""
 
-    def __init__(self, scores: dict[tuple[str, str], Scores]) -> None:
-        self._waiting = scores
-        self._changes: list[Change] = []
+    def __init__(self, folder: Path, metrics: Sequence[str], note: Note) -> None:
+        self.batch = read_complete_batch(folder)
+        self._metrics = metrics
+        if self.batch.marks.keys().isdisjoint(metrics):
+            wanted, found = ", ".join(sorted(metrics)), ", ".join(sorted(self.batch.marks))
+            raise MetricrigError(f"The baseline {folder} has no results for {wanted}. Its metrics: {found}.")
+        if left_out := self.batch.marks.keys() - metrics:
+            note(f"Not in this batch, so not compared with the baseline: {', '.join(sorted(left_out))}.")
+        self._waiting: dict[tuple[str, str], _Side] = {}
+        lacks_verdicts = False
+        for result, _, _ in self.batch.lines():
+            if result.metric in metrics:
+                scores, reason = result.pinned(justifications=False), reason_of(result)[:MAX_REASON]
+                self._waiting[result.metric, result.execution] = _Side(scores, result.passed, reason)
+                lacks_verdicts |= self.batch.lacks_verdict(result)
+        if lacks_verdicts:
+            note(f"The baseline's verdicts can't be read from {folder / CSV_REPORT}, so none is seen to flip.")
+        self._found: list[Change] = []
+        self.shares_an_id = False
+        """Whether any result so far was in the baseline too."""
 
-    def compare(self, result: Result) -> None:
-        """Keeps a change, if the result differs from the earlier one of its metric and execution."""
-        key, after = (result.metric, result.execution), result.pinned(justifications=False)
-        if (before := self._waiting.pop(key, None)) != after:
-            self._changes.append(_change(key, before, after))
+    def compare(self, result: Result) -> Change | None:
+        """How a result differs from the earlier one of its metric and execution, if it does."""
+        key = result.metric, result.execution
+        before, after = self._waiting.pop(key, _Side()), _Side(result.pinned(justifications=False), result.passed)
+        self.shares_an_id |= before.scores is not None
+        if before.scores == after.scores and {before.passed, after.passed} != {True, False}:
+            return None
+        self._found.append(_change(key, before, after))
+        return self._found[-1]
+
+    def leave_out(self, execution: str) -> None:
+        """Forgets an execution that is in the data but wasn't chosen, so that it doesn't count as missing."""
+        for metric in self._metrics:
+            self._waiting.pop((metric, execution), None)
 
     def changes(self, *, complete: bool) -> list[Change]:
-        """The changes so far. Once the batch is complete, a result that never arrived is one too."""
-        return self._changes + [_change(key, before, None) for key, before in self._waiting.items() if complete]
+        """The outcomes and scores that have changed. Once the batch is complete, so has a result that never came."""
+        missing = [_change(key, before, _Side()) for key, before in self._waiting.items()] if complete else []
+        return [change for change in self._found if change.kind != "flipped"] + missing
+
+    def flips(self) -> list[Change]:
+        """The results whose verdict is the opposite of the earlier one."""
+        return [change for change in self._found if change.is_flip]
 
 
-def read_baseline(folder: Path, metrics: Sequence[Metric], note: Callable[[str], None]) -> Baseline:
-    """The results of an earlier, complete batch of at least one of these metrics."""
-    if not (folder / SUMMARY).is_file():
-        raise FileError(folder, f"has no {SUMMARY}. A baseline is a folder that `metricrig eval --out` wrote.")
-    complete, size = SUMMARY_FORMAT.read(folder / SUMMARY, lambda s: (s["complete"], s["records"] * len(s["metrics"])))
-    if not complete:
-        raise FileError(folder, "holds a batch that was interrupted, so it can't be a baseline.")
-    results = _stored_results(folder / RESULTS)
-    scores = {(one.metric, one.execution): one.pinned(justifications=False) for one in results}
-    names, held = {metric.name for metric in metrics}, {metric for metric, _ in scores}
-    if names.isdisjoint(held):
-        wanted, found = ", ".join(sorted(names)), ", ".join(sorted(held)) or "none"
-        raise MetricrigError(f"The baseline {folder} has no results for {wanted}. Its metrics: {found}.")
-    if len(scores) != size:
-        raise FileError(folder / RESULTS, f"holds {len(scores):,} results, but its batch had {size:,}.")
-    if left_out := held - names:
-        note(f"Not in this batch, so not compared with the baseline: {', '.join(sorted(left_out))}.")
-    return Baseline({key: before for key, before in scores.items() if key[0] in names})
-
-
-def _stored_results(path: Path) -> Iterator[Result]:
-    with reading(path), path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                if line.strip():
-                    yield Result.from_dict(json.loads(line))
-            except (ValueError, KeyError, TypeError):
-                raise FileError(path, "this line isn't a result that metricrig wrote.", number) from None
-
-
-def _change(key: tuple[str, str], before: Scores | None, after: Scores | None) -> Change:
-    kind: ChangeKind = "changed" if before and after else "missing" if before else "appeared"
-    return Change(*key, kind, before, after, is_drop=bool(before and (not after or _fell(before, after))))
+def _change(key: tuple[str, str], before: _Side, after: _Side) -> Change:
+    kind: ChangeKind = "flipped" if before.scores == after.scores else "changed"
+    return Change(
+        metric=key[0],
+        execution=key[1],
+        kind="appeared" if not before.scores else "missing" if not after.scores else kind,
+        before=before.scores,
+        after=after.scores,
+        is_drop=bool(before.scores and (not after.scores or _fell(before.scores, after.scores))),
+        passed_before=before.passed,
+        passed_after=after.passed,
+        reason_before=before.reason,
+    )
 
 
 def _fell(before: Scores, after: Scores) -> bool:

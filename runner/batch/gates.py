@@ -1,15 +1,19 @@
-"""Whether a batch passes. A gate must not pass a broken metric."""
+"""Whether a batch passes. A gate must not pass a broken metric, nor a figure that rests on nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from metricrig.parser.common.errors import MetricrigError
 
 from ..scoring.metric import Metric
+from .labels import SUFFIX
+from .rounding import percent, rounded
 from .summary import MetricSummary, Summary
 
 DEFAULT_MAX_UNSCORED = 5
+
+FailOn = Literal["change", "drop", "verdict"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,16 +22,40 @@ class Gates:
 
     fail_under: float | None = None
     max_unscored: float | None = None
-    fail_on: Literal["change", "drop"] = "change"
+    min_kappa: float | None = None
+    fail_on: FailOn = "change"
     strict: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_kappa is not None and not -1 <= self.min_kappa <= 1:
+            raise MetricrigError(f"--min-kappa takes a number from -1 to 1, such as 0.6, not {self.min_kappa:g}.")
+
+    def require(self, metric: Metric, *, has_labels: bool) -> None:
+        """Refuses, before any work is done, a gate that would have nothing to test."""
+        for option, value in (("--fail-under", self.fail_under), ("--min-kappa", self.min_kappa)):
+            if value is not None:
+                _require_pass_mark(metric, option)
+        if self.fail_on == "verdict":
+            _require_pass_mark(metric, "--fail-on verdict")
+        if self.min_kappa is not None and not has_labels:
+            raise MetricrigError(
+                f"--min-kappa needs labels, and {metric.name} has none. "
+                f"Give --labels or --truth, or put them in {metric.file.beside(SUFFIX).name}."
+            )
 
     def problems(self, summary: Summary) -> list[str]:
         """A sentence for each reason to exit 1."""
         problems = [f"{one.metric}: {problem}" for one in summary.metrics for problem in self._of_metric(one)]
-        changes = [change for change in summary.changes or () if self.fail_on == "change" or change.is_drop]
-        if changes:
-            what = "differ from" if self.fail_on == "change" else "dropped below"
+        if changes := [change for change in summary.changes or () if self.fail_on != "drop" or change.is_drop]:
+            what = "dropped below" if self.fail_on == "drop" else "differ from"
             problems.append(f"{len(changes):,} of the results {what} the baseline.")
+        if summary.shares_no_id:
+            problems.append(
+                "The baseline has no execution's id in common with this batch. To see whether the agent got better "
+                "on other executions, write this batch with --out, and run `metricrig compare BEFORE AFTER`."
+            )
+        if self.fail_on == "verdict" and summary.flips:
+            problems.append(f"{len(summary.flips):,} of the verdicts flipped since the baseline.")
         return problems
 
     def _of_metric(self, metric: MetricSummary) -> Iterator[str]:
@@ -35,22 +63,38 @@ class Gates:
             yield f"{metric.failed:,} of {metric.total:,} executions failed."
         elif not metric.scored:
             yield "no execution was scored."
-        if self.fail_under is not None and metric.pass_rate is not None and metric.pass_rate < self.fail_under:
-            yield f"the pass rate, {metric.pass_rate:.4g}%, is under {self.fail_under:g}%."
-        most = DEFAULT_MAX_UNSCORED if self.max_unscored is None and self.fail_under is not None else self.max_unscored
-        if most is not None and metric.scored and 100 * metric.unscored > most * metric.total:
-            share = 100 * metric.unscored / metric.total
-            yield f"{share:.4g}% of the executions are unscored; --max-unscored is {most:g}%."
+        if metric.scored:
+            yield from self._of_totals(metric)
+        if self.min_kappa is not None:
+            kappa = metric.agreement.kappa if metric.agreement else None
+            if kappa is None:
+                yield "there is no kappa, which takes verdicts on executions of both labels, pass and fail."
+            elif kappa < self.min_kappa:
+                yield f"kappa, {rounded(kappa, 2, [self.min_kappa])}, is under {self.min_kappa:g}."
         codes = [warning.code for warning in (*(group.warning for group in metric.warnings), *(metric.diagnosis or ()))]
         if self.strict and codes:
             yield f"--strict allows no warning, and it drew {', '.join(dict.fromkeys(codes))}."
 
+    def _of_totals(self, metric: MetricSummary) -> Iterator[str]:
+        if self.fail_under is not None:
+            if metric.pass_rate is None:
+                yield "there is no pass rate, as every score is incomplete."
+            elif metric.pass_rate < self.fail_under:
+                yield f"the pass rate, {_short(metric.percent(metric.pass_rate))}, is under {self.fail_under:.10g}%."
+        most = DEFAULT_MAX_UNSCORED if self.max_unscored is None and self.fail_under is not None else self.max_unscored
+        share = 100 * (metric.unscored + metric.incomplete) / metric.total
+        if most is not None and share > most:
+            what = " or ".join(["unscored"] * bool(metric.unscored) + ["incomplete"] * bool(metric.incomplete))
+            yield f"{_short(percent(share, [most]))} of the executions are {what}; --max-unscored is {most:.10g}%."
 
-def require_pass_marks(metrics: Sequence[Metric], option: str) -> None:
-    """Refuses an option that means nothing without a pass mark."""
-    for metric in metrics:
-        if not metric.settings.has_pass_mark:
-            raise MetricrigError(
-                f"{option} needs a pass mark, and {metric.name} has none. "
-                f"Give --pass-at, or put `pass_at` in {metric.file.path.name}."
-            )
+
+def _short(percentage: str) -> str:
+    return percentage.replace(".0%", "%")
+
+
+def _require_pass_mark(metric: Metric, option: str) -> None:
+    if not metric.settings.has_pass_mark:
+        raise MetricrigError(
+            f"{option} needs a pass mark, and {metric.name} has none. "
+            f"Give --pass-at, or put `pass_at` in {metric.file.path.name}."
+        )

@@ -1,11 +1,12 @@
 """What a batch is given: its scripts, and the inputs that differ from one execution to the next."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from metricrig.parser.common.errors import FileError, MetricrigError, did_you_mean
 from metricrig.parser.execution import Execution, Unreadable
+from metricrig.parser.sources import Note
 
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
@@ -21,11 +22,11 @@ def scripts_in(paths: Sequence[Path]) -> list[Path]:
 
 
 class BatchInputs:
-    """Looks up `--map` and `--group-by` in each execution, and checks that they and the inputs files fit."""
+    """Looks up `--map` in each execution, and checks that it and the inputs files fit."""
 
-    def __init__(self, metrics: Sequence[Metric], mapping: Mapping[str, str], group_by: str | None) -> None:
-        self._metrics, self._mapping, self._group_by = metrics, mapping, group_by
-        self._absences = dict.fromkeys([*mapping.values(), *filter(None, [group_by])], 0)
+    def __init__(self, metrics: Sequence[Metric], mapping: Mapping[str, str]) -> None:
+        self._metrics, self._mapping = metrics, mapping
+        self._absences = dict.fromkeys(mapping.values(), 0)
         self._names: set[str] = set()
         self._count = 0
 
@@ -35,16 +36,21 @@ class BatchInputs:
         mapped = {name: value_at(own, path) for name, path in self._mapping.items()}
         return [Evaluation(metric, execution, mapped_inputs=mapped) for metric in self._metrics]
 
-    def add(self, execution: Execution) -> Any:
-        """Counts the paths that an execution lacks, and returns its value for `--group-by`, or None."""
+    def add(self, execution: Execution) -> None:
+        """Counts the paths that an execution lacks."""
         self._count += 1
         for path in self._absences:
             if value_at(execution.inputs, path) is None:
                 self._absences[path] += 1
                 self._names.update(execution.inputs)
-        return self._group_by and value_at(execution.inputs, self._group_by)
 
-    def check(self, note: Callable[[str], None]) -> None:
+    def leave_out(self, execution: str) -> None:
+        """Keeps the row of an execution that wasn't chosen from being called unmatched."""
+        for metric in self._metrics:
+            if metric.inputs_file:
+                metric.inputs_file.row_for(execution)
+
+    def check(self, note: Note) -> None:
         """Notes what fitted only some executions. Refuses what fitted none: that is a slip, and voids the scores."""
         for file in (metric.inputs_file for metric in self._metrics if "inputs_file" in metric.settings.flags):
             if file and file.is_unused and self._count:
@@ -53,13 +59,18 @@ class BatchInputs:
             if absences and absences == self._count:
                 names = ", ".join(sorted(self._names)[:20])
                 hint = did_you_mean(path, self._names) or (f" They have: {names}." if names else " They have none.")
-                hint += " The form is --map INPUT=PATH." if path in self._mapping.values() else ""
-                raise MetricrigError(f"No execution has '{path}' among its own inputs.{hint}")
+                raise MetricrigError(
+                    f"No execution has '{path}' among its own inputs.{hint} The form is --map INPUT=PATH."
+                )
             if absences:
                 note(f"{absences:,} of {self._count:,} executions have no '{path}' among their own inputs.")
         for name, settings in ((metric.name, metric.settings) for metric in self._metrics):
             if "pass_at" in settings.flags and any(one.pass_at is not None for one in settings.indicators):
                 note(f"{name}: --pass-at applies to the mean, in place of each indicator's own mark.")
+            if repeated := [
+                text for text, uses in Counter(one.name for one in settings.indicators).items() if uses > 1
+            ]:
+                note(f"Warning: {name}: several indicators are named '{repeated[0]}', so report.csv numbers them.")
         files = [metric.inputs_file for metric in self._metrics if metric.inputs_file]
         for text in dict.fromkeys(filter(None, (file.unmatched() for file in files))):
             note(text)

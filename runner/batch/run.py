@@ -2,57 +2,64 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.writing import fingerprint
 from metricrig.parser.execution import Execution, Unreadable
+from metricrig.parser.sources import Note
 
-from ..results.result import Result
+from ..executions.choosing import read_chosen
 from ..scoring.evaluation import Evaluated
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
-from .baseline import read_baseline
-from .gates import Gates, require_pass_marks
+from .baseline import Baseline
+from .grouping import GroupingField
 from .inputs import BatchInputs
 from .interrupts import InterruptGuard
+from .labels import Labels, LabelsFile, Truth, labels_beside
+from .options import BatchOptions
 from .sample import Sample
-from .summary import MAX_EXAMPLES, Summary, Tally
-
-
-@dataclass(frozen=True, kw_only=True)
-class BatchOptions:
-    """What `eval` is asked for, apart from the metrics and the executions."""
-
-    mapping: Mapping[str, str] = field(default_factory=dict)
-    """For an input's name, the dotted path of its value among each execution's own inputs."""
-    group_by: str | None = None
-    baseline: Path | None = None
-    gates: Gates = field(default_factory=Gates)
-
-
-@dataclass(frozen=True, slots=True)
-class ScoredExecution:
-    """One execution, with each metric's result, in the order of the metrics."""
-
-    execution: Execution | Unreadable
-    results: Sequence[Result]
+from .scored import ScoredExecution, is_incomplete
+from .summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary
+from .tally import Tally
 
 
 class Batch:
-    """Scores executions once, and sums up their results. `note` is told what the user should know."""
+    """Scores executions once, and sums up their results. `note` is told what the user should know.
 
-    def __init__(self, metrics: Sequence[Metric], options: BatchOptions, note: Callable[[str], None]) -> None:
-        if options.gates.fail_under is not None or options.group_by:
-            require_pass_marks(metrics, "--group-by" if options.gates.fail_under is None else "--fail-under")
-        self._metrics, self._gates, self._note = metrics, options.gates, note
-        self._inputs = BatchInputs(metrics, options.mapping, options.group_by)
-        self._baseline = read_baseline(options.baseline, metrics, note) if options.baseline else None
-        self._tallies = [Tally(metric) for metric in metrics]
+    Raises:
+        MetricrigError: the labels or the baseline can't be used, or a gate would have nothing to test.
+    """
+
+    def __init__(self, metrics: Sequence[Metric], options: BatchOptions, note: Note) -> None:
+        self.metrics, self.options, self._note = metrics, options, note
+        self._labels = _labels_of(metrics, options, note)
+        self._label_sources = list(dict.fromkeys(filter(None, self._labels)))
+        for metric, labels in zip(metrics, self._labels, strict=True):
+            options.gates.require(metric, has_labels=labels is not None)
+        self._inputs = BatchInputs(metrics, options.mapping)
+        self._group_by = GroupingField(options.group_by) if options.group_by is not None else None
+        self._by = GroupingField(options.by) if options.by is not None else None
+        self._baseline = Baseline(options.baseline, [one.name for one in metrics], note) if options.baseline else None
+        self._tallies = [Tally(one, has_labels=bool(labels)) for one, labels in zip(metrics, self._labels, strict=True)]
         self._samples = [Sample(metric, strict=options.gates.strict) for metric in metrics]
         self._gaps: Counter[str] = Counter()
         self._count = self._with_gaps = 0
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file and folder that the batch reads, apart from its baseline."""
+        labels = [one.path for one in self._label_sources if isinstance(one, LabelsFile)]
+        return [*map(Path, self.options.sources), *labels, *(path for one in self.metrics for path in one.paths)]
+
+    def executions(self) -> Iterator[Execution | Unreadable]:
+        """The executions that the options choose, as they are read."""
+        sources, plan, where = self.options.sources, self.options.plan, self.options.where
+        return read_chosen(sources, plan=plan, where=where, by_prefix=True, note=self._note, left_out=self._leave_out)
 
     def score(
         self, scorer: Scorer, executions: Iterable[Execution | Unreadable], keep: Callable[[ScoredExecution], None]
@@ -61,7 +68,7 @@ class Batch:
         finished = scorer.score(one for execution in executions for one in self._inputs.evaluations(execution))
         try:
             with InterruptGuard() as guard:
-                for of_one_execution in zip(*[finished] * len(self._metrics), strict=True):
+                for of_one_execution in zip(*[finished] * len(self.metrics), strict=True):
                     with guard.uninterrupted():
                         keep(self._add(of_one_execution))
         except KeyboardInterrupt:
@@ -70,35 +77,92 @@ class Batch:
             return self._summary(None)
         if not self._count:
             raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
-        self._inputs.check(self._note)
+        for part in (self._inputs, self._group_by, self._by, *self._label_sources):
+            if part:
+                part.check(self._note)
         return self._summary(scorer)
 
+    def _leave_out(self, execution: str) -> None:
+        for part in (self._inputs, self._baseline, *self._label_sources):
+            if part:
+                part.leave_out(execution)
+
     def _add(self, finished: Sequence[Evaluated]) -> ScoredExecution:
-        execution, group = finished[0].evaluation.execution, None
-        self._count += 1
+        execution = finished[0].evaluation.execution
+        results = [
+            replace(done.result, passed=None) if is_incomplete(done.result) else done.result for done in finished
+        ]
+        changes = [self._baseline.compare(result) if self._baseline else None for result in results]
         if isinstance(execution, Execution):
-            group = self._inputs.add(execution)
-            self._with_gaps += bool(execution.gaps)
-            self._gaps.update({re.sub(r"\.\d+", ".*", gap) for gap in execution.gaps})
-        for done, tally, sample in zip(finished, self._tallies, self._samples, strict=True):
-            tally.add(done.result, group)
+            self._inputs.add(execution)
+            if execution.gaps:
+                self._with_gaps += 1
+                self._gaps.update({re.sub(r"\.\d+", ".*", gap) for gap in execution.gaps})
+            found = {source: source.label_of(execution) for source in self._label_sources}
+            labels = [found[source] if source else None for source in self._labels]
+            group = self._group_by.value(execution) if self._group_by else None
+            scored = ScoredExecution(
+                execution, results, labels, changes, group, self._by.items(execution) if self._by else ()
+            )
+        else:
+            for source in self._label_sources:
+                source.leave_out(execution.id)
+            scored = ScoredExecution(execution, results, [None] * len(results), changes, by=[None] if self._by else ())
+        for tally, result, label in zip(self._tallies, results, scored.labels, strict=True):
+            tally.add(result, label, scored.group, scored.by)
+        for sample, done in zip(self._samples, finished, strict=True):
             sample.add(done)
-            if self._baseline:
-                self._baseline.compare(done.result)
-        return ScoredExecution(execution, [done.result for done in finished])
+        self._count += 1
+        return scored
 
     def _summary(self, scorer: Scorer | None) -> Summary:
         """The figures so far. A complete batch passes its scorer, with which odd results are diagnosed."""
+        baseline, gates, complete = self._baseline, self.options.gates, scorer is not None
         summary = Summary(
-            complete=scorer is not None,
+            complete=complete,
             records=self._count,
             records_with_gaps=self._with_gaps,
             gaps=dict(sorted(self._gaps.items(), key=lambda gap: (-gap[1], gap[0]))[:MAX_EXAMPLES]),
-            metrics=[tally.summary() for tally in self._tallies],
-            changes=self._baseline.changes(complete=scorer is not None) if self._baseline else None,
+            metrics=[tally.summary(gates) for tally in self._tallies],
+            changes=baseline.changes(complete=complete) if baseline else None,
+            flips=baseline.flips() if baseline else None,
+            shares_no_id=complete and baseline is not None and not baseline.shares_an_id,
+            provenance=self._provenance(),
         )
         if scorer:
             for metric, sample in zip(summary.metrics, self._samples, strict=True):
                 metric.diagnosis = sample.diagnose(scorer, metric, self._note)
-        summary.problems = self._gates.problems(summary)
+        summary.problems = gates.problems(summary)
         return summary
+
+    def _provenance(self) -> Provenance:
+        options, labelled = self.options, zip(self.metrics, self._labels, strict=True)
+        return Provenance(
+            sources=options.sources,
+            where=options.where,
+            plan=options.plan,
+            group_by=options.group_by,
+            by=options.by,
+            truth=options.truth,
+            labels={metric.name: str(labels.path) for metric, labels in labelled if isinstance(labels, LabelsFile)},
+            scripts={metric.name: _version_of(metric) for metric in self.metrics},
+            baseline=str(options.baseline) if options.baseline else None,
+            made=datetime.now().astimezone(),
+            baseline_saved=self._baseline.batch.saved if self._baseline else None,
+        )
+
+
+def _labels_of(metrics: Sequence[Metric], options: BatchOptions, note: Note) -> list[Labels | None]:
+    """Each metric's labels. Those that the options name are shared by all."""
+    if options.truth is not None:
+        if options.labels:
+            raise MetricrigError("--labels and --truth each say which executions should pass. Give only one.")
+        return [Truth(options.truth)] * len(metrics)
+    if options.labels:
+        return [LabelsFile(options.labels, must_match=True)] * len(metrics)
+    return [labels_beside(metric, note) for metric in metrics]
+
+
+def _version_of(metric: Metric) -> ScriptVersion:
+    text = metric.script.text.replace("\r\n", "\n")
+    return ScriptVersion(path=metric.script.file, digest=fingerprint(text.encode("utf-8", "surrogatepass"))[:12])

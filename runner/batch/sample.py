@@ -9,6 +9,7 @@ from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluated, Evaluation
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
+from .scored import is_incomplete
 from .summary import MetricSummary
 
 MAX_EXECUTIONS = 100
@@ -27,7 +28,7 @@ class Sample:
 
     def add(self, done: Evaluated) -> None:
         """Keeps the evaluation, if there is room for it."""
-        if self._first_scored is None and done.result.outcome == "scored":
+        if self._first_scored is None and done.result.score is not None and not is_incomplete(done.result):
             self._first_scored = done.evaluation
         if self._room > 0 and len(self._kept) < MAX_EXECUTIONS and (envelope := done.evaluation.envelope):
             self._room -= len(envelope)
@@ -41,7 +42,7 @@ class Sample:
         first_at: dict[object, ScriptWarning] = {}
         for done in scorer.check([one for one in self._kept if one.result.ran_to_an_end]):
             for warning in done.result.warnings:
-                if warning.code not in _ABOUT_ONE_EXECUTION:
+                if warning.code not in _ABOUT_ONE_EXECUTION or (scored_zero and warning.code == "never-found"):
                     first_at.setdefault((warning.code, warning.file, warning.line), warning)
         found = list(first_at.values())
         if scored_zero:

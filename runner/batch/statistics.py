@@ -1,4 +1,4 @@
-"""The arithmetic of a summary."""
+"""The spread of a metric's scores, and pass^k."""
 
 import math
 from bisect import bisect_left
@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 BINS = 10
-_Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -42,14 +41,6 @@ def histogram(ordered: Sequence[float]) -> list[Bin]:
     edges = [low, *(float(f"{low * (1 - n / BINS) + high * (n / BINS):.15g}") for n in range(1, BINS)), high]
     starts = [0, *(bisect_left(ordered, edge) for edge in edges[1:-1]), len(ordered)]
     return [Bin(*span, end - start) for span, (start, end) in zip(pairwise(edges), pairwise(starts), strict=True)]
-
-
-def wilson_interval(passed: int, total: int) -> tuple[float, float]:
-    """The 95% interval of a pass rate, in percent. Unlike the normal one, it holds for few and near 0 or 100."""
-    share, spread = passed / total, _Z_95**2 / total
-    centre = (share + spread / 2) / (1 + spread)
-    margin = _Z_95 * math.sqrt(share * (1 - share) / total + spread / (4 * total)) / (1 + spread)
-    return 100 * (centre - margin) if passed else 0.0, 100 * (centre + margin) if passed < total else 100.0
 
 
 def pass_k(groups: Sequence[Sequence[bool]]) -> list[float]:

@@ -1,18 +1,21 @@
-"""What a batch found, metric by metric. Errors leave the denominator, and are counted beside it."""
+"""What a batch found, metric by metric, as `summary.json` holds it."""
 
-import json
-from array import array
-from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, Literal
 
-from ..results.result import Failure, Result, mean
+from ..results.result import Failure
 from ..results.warning import ScriptWarning
-from ..scoring.metric import Metric
 from ..settings.model import Bands
-from .baseline import SUMMARY_FORMAT, Change
-from .statistics import Bin, histogram, pass_k, quartiles, wilson_interval
+from .agreement import Agreement
+from .intervals import Interval
+from .rounding import percent
+from .scored import NOT_IN_JSON, Change
+from .statistics import Bin
 
+FORMAT = 1
 MAX_EXAMPLES = 20
 MAX_REASON = 200
 
@@ -27,11 +30,25 @@ class IndicatorSummary:
     name: str
     completed: int
     mean: float | None
+    pass_at: float | None = None
+
+
+@dataclass(kw_only=True)
+class CallSummary:
+    """The unnamed indicators whose `additionalInfo` names one tool, or one agent."""
+
+    name: str
+    completed: int
+    errors: int
+    mean: float | None
+    passed: int | None
+    """How many of the completed ones reach the metric's pass mark."""
+    pass_rate: float | None
 
 
 @dataclass(kw_only=True)
 class ErrorGroup:
-    """Executions that failed in the same way at the same line."""
+    """Executions that failed for the same cause."""
 
     count: int
     execution: str
@@ -56,38 +73,41 @@ class WarningGroup:
 
 
 @dataclass(kw_only=True)
-class MetricSummary:
-    """One metric's figures over a batch."""
+class Disagreement:
+    """An execution whose verdict is the opposite of its label."""
 
-    metric: str
-    description: str
+    execution: str
+    label: Literal["pass", "fail"]
+    score: float
+    reason: str
+    """The start of the metric's justification."""
+    note: str
+    """The label's note."""
+
+
+@dataclass(kw_only=True)
+class Figures:
+    """One metric's totals over some executions. Only a score that isn't incomplete is in the mean or a rate."""
+
     scored: int
     unscored: int
     failed: int
+    incomplete: int
+    """How many of the scored results used a gap in their execution."""
     mean: float | None
-    distribution: dict[str, float] | None
-    """`min`, `p25`, `median`, `p75` and `max`."""
-    histogram: list[Bin]
-    pass_at: float | None
     passed: int | None
     pass_rate: float | None
-    """The percentage of scored executions that pass."""
-    pass_rate_interval: tuple[float, float] | None
-    """Its 95% Wilson interval."""
-    band: str | None
+    """The percentage of the counted results that pass."""
+    pass_rate_interval: Interval | None
+    """Its 95% Wilson interval, widened where executions come in groups."""
     pass_k: list[float] | None
-    indicators: list[IndicatorSummary]
-    unscored_reasons: list[ReasonGroup]
-    errors: list[ErrorGroup]
-    warnings: list[WarningGroup]
-    diagnosis: list[ScriptWarning] | None = None
-    """What a closer look found: at the first execution where all scored 0, and the first few under `--strict`."""
+    agreement: Agreement | None
+    """None where the metric has no labels."""
 
     @property
-    def only_score(self) -> float | None:
-        """The score, where all that were scored have the same."""
-        spread = self.distribution
-        return spread["min"] if spread and spread["min"] == spread["max"] else None
+    def counted(self) -> int:
+        """How many results are in the mean and the pass rate."""
+        return self.scored - self.incomplete
 
     @property
     def total(self) -> int:
@@ -96,10 +116,88 @@ class MetricSummary:
 
 
 @dataclass(kw_only=True)
-class Summary:
-    """The figures of a whole batch, as in `summary.json`, whose keys call executions `records`."""
+class Breakdown(Figures):
+    """The figures of the executions that have one value of the `--by` field."""
 
-    format: int = SUMMARY_FORMAT.version
+    value: Any
+    """None for those that lack the field."""
+
+
+@dataclass(kw_only=True)
+class MetricSummary(Figures):
+    """One metric's figures over a whole batch."""
+
+    metric: str
+    description: str
+    distribution: dict[str, float] | None
+    """`min`, `p25`, `median`, `p75` and `max`."""
+    histogram: list[Bin]
+    pass_at: float | None
+    indicator_pass_at: list[float | None] | None
+    """Each indicator's mark, where those decide the verdict."""
+    band: str | None
+    band_range: tuple[str, str] | None
+    """The bands at the two ends of the pass rate's interval."""
+    advice: str | None
+    """What the platform says of the band. None where the interval spans several."""
+    indicators: list[IndicatorSummary]
+    by: list[Breakdown] | None
+    by_tool: list[CallSummary]
+    by_agent: list[CallSummary]
+    disagreements: list[Disagreement]
+    unscored_reasons: list[ReasonGroup]
+    errors: list[ErrorGroup]
+    warnings: list[WarningGroup]
+    diagnosis: list[ScriptWarning] | None = None
+    """What a closer look found: at the first execution where all scored 0, and the first few under `--strict`."""
+    rate_boundaries: Sequence[float] = field(default=(), metadata=NOT_IN_JSON)
+    """The pass rates at which a band or a gate begins."""
+    min_kappa: float | None = field(default=None, metadata=NOT_IN_JSON)
+
+    @property
+    def only_score(self) -> float | None:
+        """The score, where all that count have the same."""
+        spread = self.distribution
+        return spread["min"] if spread and spread["min"] == spread["max"] else None
+
+    def percent(self, rate: float) -> str:
+        """One of its pass rates as text, never rounded onto or over the start of a band, a gate, 0 or 100."""
+        return percent(rate, self.rate_boundaries)
+
+
+@dataclass(kw_only=True)
+class ScriptVersion:
+    """Which script a metric ran."""
+
+    path: str
+    digest: str
+    """The start of the SHA-256 of its text, with line feeds as its line ends."""
+
+
+@dataclass(kw_only=True)
+class Provenance:
+    """What a batch was made from. Its times stay out of the JSON, so that the same batch prints the same."""
+
+    sources: Sequence[str]
+    where: Sequence[str]
+    plan: str | None
+    group_by: str | None
+    by: str | None
+    truth: str | None
+    labels: dict[str, str]
+    """The labels file of each metric that has one."""
+    scripts: dict[str, ScriptVersion]
+    baseline: str | None
+    made: datetime = field(metadata=NOT_IN_JSON)
+    baseline_saved: datetime | None = field(metadata=NOT_IN_JSON)
+    """When the baseline's summary was last written."""
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """The figures of a whole batch. Its keys call executions `records`."""
+
+    format: int = FORMAT
     complete: bool
     """False where the batch was interrupted."""
     records: int
@@ -108,88 +206,43 @@ class Summary:
     """How many executions have each gap."""
     metrics: list[MetricSummary]
     changes: list[Change] | None
-    """Against the baseline, if there is one."""
+    """The results whose outcome or scores differ from the baseline's, if there is one."""
+    flips: list[Change] | None
+    """The results whose verdict is the opposite of the baseline's, whether or not a score changed."""
     problems: list[str] = field(default_factory=list)
     """Why `eval` exits 1."""
+    provenance: Provenance
+    shares_no_id: bool = field(default=False, metadata=NOT_IN_JSON)
+    """Whether there is a baseline, and it is of other executions altogether."""
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as `--json` prints it."""
-        return _plain(self)  # type: ignore[no-any-return]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, ScriptWarning):
-        return value.to_dict()
-    if is_dataclass(value):
-        return {one.name: _plain(getattr(value, one.name)) for one in fields(value)}
-    return [_plain(item) for item in value] if isinstance(value, list) else value
-
-
-class Tally:
-    """Gathers one metric's results without keeping them."""
-
-    def __init__(self, metric: Metric) -> None:
-        self._metric = metric
-        self._outcomes: Counter[str] = Counter()
-        self._scores = array("d")
-        self._indicators: dict[int, array[float]] = defaultdict(lambda: array("d"))
-        self._passed = 0
-        self._groups: dict[str, list[bool]] = defaultdict(list)
-        self._reasons: Counter[str] = Counter()
-        self._errors: dict[object, ErrorGroup] = {}
-        self._warnings: dict[object, WarningGroup] = {}
-
-    def add(self, result: Result, group: Any) -> None:
-        """Counts one result. `group` is its value for `--group-by`, or None."""
-        self._outcomes[result.outcome] += 1
-        if (score := result.score) is not None:
-            self._scores.append(score)
-            self._passed += bool(result.passed)
-            if group is not None:
-                self._groups[json.dumps(group, sort_keys=True)].append(bool(result.passed))
-        elif result.indicators:
-            self._reasons[result.indicators[0].value[:MAX_REASON]] += 1
-        for index, indicator in enumerate(result.indicators):
-            if indicator.status == "completed" and indicator.score is not None:
-                self._indicators[index].append(indicator.score)
-        if error := result.error:
-            first = ErrorGroup(count=0, execution=result.execution, error=error)
-            self._errors.setdefault((error.kind, error.file, error.line), first).count += 1
-        for key, warning in {(one.code, one.file, one.line): one for one in result.warnings}.items():
-            self._warnings.setdefault(key, WarningGroup(count=0, warning=warning)).count += 1
-
-    def summary(self) -> MetricSummary:
-        """The figures of the results so far."""
-        metric, scores = self._metric, sorted(self._scores)
-        has_rate = metric.settings.has_pass_mark and bool(scores)
-        rate = 100 * self._passed / len(scores) if has_rate else None
-        names = dict(enumerate(indicator.name for indicator in metric.settings.indicators))
-        return MetricSummary(
-            metric=metric.name,
-            description=metric.settings.description,
-            scored=len(scores),
-            unscored=self._outcomes["unscored"],
-            failed=self._outcomes["failed"],
-            mean=mean(scores),
-            distribution=quartiles(scores) if scores else None,
-            histogram=histogram(scores),
-            pass_at=metric.settings.pass_at,
-            passed=self._passed if metric.settings.has_pass_mark else None,
-            pass_rate=rate,
-            pass_rate_interval=wilson_interval(self._passed, len(scores)) if has_rate else None,
-            band=None if rate is None else band_of(rate, metric.settings.bands),
-            pass_k=pass_k(list(self._groups.values())) if has_rate and self._groups else None,
-            indicators=[
-                IndicatorSummary(name=names.get(index, f"Indicator {index + 1}"), completed=len(its), mean=mean(its))
-                for index, its in sorted(self._indicators.items())[:MAX_EXAMPLES]
-            ],
-            unscored_reasons=[ReasonGroup(count=n, reason=text) for text, n in self._reasons.most_common(MAX_EXAMPLES)],
-            errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
-            warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
-        )
+        data: dict[str, Any] = json_data(self)
+        return data
 
 
 def band_of(pass_rate: float, bands: Bands) -> str:
     """The platform's word for a pass rate."""
     starts = {"Excellent": bands.excellent, "Good": bands.good, "Moderate": bands.moderate}
     return next((name for name, start in starts.items() if pass_rate >= start), "Poor")
+
+
+def json_data(value: Any) -> Any:
+    """Dataclasses as JSON data, without the fields that are marked NOT_IN_JSON."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, ScriptWarning):
+        return value.to_dict()
+    if is_dataclass(value):
+        kind: type = type(value)
+        return {name: json_data(getattr(value, name)) for name in _json_keys(kind)}
+    if isinstance(value, dict):
+        return {name: json_data(item) for name, item in value.items()}
+    return [json_data(item) for item in value]
+
+
+@lru_cache(maxsize=32)
+def _json_keys(kind: type) -> list[str]:
+    """The keys that say what an object is about come first, even where a base class has put others before them."""
+    names = [one.name for one in fields(kind) if one.metadata != NOT_IN_JSON]
+    return sorted(names, key=lambda name: name not in ("metric", "description", "value"))

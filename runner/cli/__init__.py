@@ -21,6 +21,7 @@ COMMANDS = (
     "init",
     "test",
     "eval",
+    "compare",
     "lint",
     "parse",
     "pull",

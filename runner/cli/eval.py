@@ -5,22 +5,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, get_args
 
 import click
 
 from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.sources import read_sources
 
-from ..batch.gates import Gates
+from ..batch.gates import FailOn, Gates
 from ..batch.inputs import scripts_in
-from ..batch.run import Batch, BatchOptions
+from ..batch.options import BatchOptions
+from ..batch.run import Batch
 from ..reports.results import as_json
 from ..reports.summary import summary_lines
 from ..reports.terminal import note, show
 from ..scoring.metric import load_metrics
 from ..script.source import DATA_SUFFIXES
+from .choosing import PLAN, WHERE
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options
 
 LOOK_AHEAD = 64 * MEGABYTE
@@ -30,14 +31,20 @@ _Read = Execution | Unreadable
 @click.command("eval")
 @click.argument("scripts", metavar="METRIC.js...", nargs=-1, required=True, type=PATH)
 @click.option("--data", multiple=True, required=True, metavar="SOURCE", help="The executions to score. Repeatable.")
+@WHERE
+@PLAN
 @click.option("--map", "maps", multiple=True, metavar="NAME=PATH", help="Take an input from an execution's own.")
 @click.option("--pass-at", type=float, metavar="N", help="An execution passes at this score or above.")
-@click.option("--group-by", metavar="PATH", help="The input that groups executions, for pass^k.")
+@click.option("--group-by", metavar="FIELD", help="What the repeated executions of a task share.")
+@click.option("--by", metavar="FIELD", help="Break each figure down by this field.")
+@click.option("--labels", type=PATH, metavar="FILE", help="Which should pass. Default: NAME.labels.csv.")
+@click.option("--truth", metavar="QUERY", help="Executions that match should pass, as in reward=1.")
 @click.option("--out", type=PATH, metavar="DIR", help="Write the results and the CSV and HTML reports here.")
 @click.option("--baseline", type=PATH, metavar="DIR", help="Compare with the --out of an earlier batch.")
-@click.option("--fail-on", type=click.Choice(["change", "drop"]), help="What fails --baseline. Default: change.")
+@click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="What fails --baseline. Default: change.")
 @click.option("--fail-under", type=PERCENT, metavar="PCT", help="Fail when a pass rate is lower.")
 @click.option("--max-unscored", type=PERCENT, metavar="PCT", help="Fail when more is unscored. With --fail-under: 5.")
+@click.option("--min-kappa", type=float, metavar="K", help="Fail when agreement with the labels is lower.")
 @JOBS
 @click.option("--json", "json_output", is_flag=True, help="Print the summary as JSON.")
 @shared_options
@@ -45,15 +52,15 @@ def command(
     scripts: tuple[Path, ...],
     data: tuple[str, ...],
     maps: tuple[str, ...],
-    group_by: str | None,
     out: Path | None,
-    baseline: Path | None,
-    fail_on: Literal["change", "drop"] | None,
+    fail_on: FailOn | None,
     fail_under: float | None,
     max_unscored: float | None,
+    min_kappa: float | None,
     jobs: int | None,
     json_output: bool,
     shared: Shared,
+    **choices: Any,
 ) -> None:
     """Score many executions with one or more metrics, on all cores.
 
@@ -64,28 +71,35 @@ def command(
       metricrig eval *.js --data logs/ --out results
       metricrig eval tone.js --data logs/ --pass-at 0.8 --fail-under 90
       metricrig eval tone.js --data logs/ --baseline results --fail-on drop
+      metricrig eval tone.js --data logs/ --labels reviewed.csv --by workflow
       metricrig eval won.js --data chats.json --map earned=reward --group-by task
     """
-    if fail_on and not baseline:
+    if fail_on and not choices["baseline"]:
         raise click.UsageError("--fail-on needs a --baseline to compare with.")
     # A shell turns `--data logs/*.xml` into one value and further arguments.
     data += tuple(str(path) for path in scripts[1:] if path.suffix.lower() in DATA_SUFFIXES)
     scripts = (scripts[0], *(path for path in scripts[1:] if path.suffix.lower() not in DATA_SUFFIXES))
-    gates = Gates(fail_under=fail_under, max_unscored=max_unscored, fail_on=fail_on or "change", strict=shared.strict)
-    options = BatchOptions(mapping=pairs(maps, "--map"), group_by=group_by, baseline=baseline, gates=gates)
+    gates = Gates(
+        fail_under=fail_under,
+        max_unscored=max_unscored,
+        min_kappa=min_kappa,
+        fail_on=fail_on or "change",
+        strict=shared.strict,
+    )
+    options = BatchOptions(sources=data, mapping=pairs(maps, "--map"), gates=gates, **choices)
     with shared.scorer(jobs) as scorer, ExitStack() as files:
         metrics = load_metrics(scripts_in(scripts), shared.options())
         batch, folder = Batch(metrics, options, note), None
         if out:
             from ..reports.results_folder import ResultsFolder
 
-            folder = files.enter_context(ResultsFolder(out, metrics))
-        with _progress_bar(read_sources(data, note=note)) as executions:
+            folder = files.enter_context(ResultsFolder(out, batch, shared.paths))
+        with _progress_bar(batch.executions()) as executions:
             summary = batch.score(scorer, executions, folder.add if folder else lambda _: None)
         scorer.close()
         try:
             if folder:
-                folder.finish(summary, baseline, note)
+                folder.finish(summary, note)
         finally:
             if json_output:
                 click.echo(as_json(summary.to_dict()))

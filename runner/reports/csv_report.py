@@ -1,47 +1,91 @@
-"""`report.csv`: a row for each execution, as in the platform's export, that Excel opens correctly."""
+"""`report.csv`: a row for each execution, as in the platform's export, that Excel opens correctly.
+
+The columns of the first release come first, metric by metric, so that programs that count on their places still work.
+"""
 
 import codecs
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from ..batch.run import ScoredExecution
+from metricrig.parser.execution import Execution
+
+from ..batch.cells import guarded
+from ..batch.identity import payload_digest
+from ..batch.scored import ScoredExecution, cell_of, is_incomplete, reason_of
+from ..batch.wording import value_text
 from ..scoring.metric import Metric
 from .terminal import safe
 
 MAX_CELL = 16000
 """Characters. Excel's limit is 32,767, and it counts an emoji as two."""
 
-
-def csv_header(metrics: Sequence[Metric]) -> bytes:
-    """The first row, after the byte order mark without which Excel doesn't read UTF-8."""
-    columns = ["execution"]
-    for metric in metrics:
-        indicators = [f"{one.name} score" for one in metric.settings.indicators]
-        columns += [f"{metric.name} {column}" for column in ("score", "outcome", "passed", "reason", *indicators)]
-    return codecs.BOM_UTF8 + _line(columns)
+_YES_NO = {True: "yes", False: "no", None: ""}
 
 
-def csv_row(metrics: Sequence[Metric], scored: ScoredExecution) -> bytes:
-    """One execution's row."""
-    cells: list[str | float | None] = [scored.execution.id]
-    for metric, result in zip(metrics, scored.results, strict=True):
-        reasons = [indicator.value for indicator in result.indicators]
-        reason = f"{result.error.kind}: {result.error.message}" if result.error else "\n".join(reasons)
-        cells += [result.score, result.outcome, {True: "yes", False: "no", None: ""}[result.passed], reason]
-        scores = {n: one.score for n, one in enumerate(result.indicators) if one.status == "completed"}
-        cells += map(scores.get, range(len(metric.settings.indicators)))
-    return _line(cells)
+class CsvReport:
+    """Makes the lines of the file."""
+
+    def __init__(self, metrics: Sequence[Metric], by: str | None) -> None:
+        self._metrics, self._by = metrics, by
+        self._text = io.StringIO()
+        self._writer = csv.writer(self._text, quoting=csv.QUOTE_NONNUMERIC)
+
+    def header(self) -> bytes:
+        """The first line, after the byte order mark without which Excel doesn't read UTF-8."""
+        columns = ["execution"]
+        for metric in self._metrics:
+            indicators = [f"{one.name} score" for one in metric.settings.indicators]
+            columns += [f"{metric.name} {column}" for column in ("score", "outcome", "passed", "reason", *indicators)]
+        columns += ["source", "group", *(f"{metric.name} label" for metric in self._metrics)]
+        columns += [f"{one.name} {column}" for one in self._metrics for column in ("note", "agreement", "incomplete")]
+        columns += ["digest", *([f"by {self._by}"] if self._by else [])]
+        return codecs.BOM_UTF8 + self._line(_distinct(columns))
+
+    def row(self, scored: ScoredExecution) -> bytes:
+        """One execution's line."""
+        cells: list[str | float | None] = [scored.execution.id]
+        for metric, result in zip(self._metrics, scored.results, strict=True):
+            cells += [result.score, result.outcome, _YES_NO[result.passed], reason_of(result)]
+            if metric.settings.indicators:
+                scores = {n: one.score for n, one in enumerate(result.indicators) if one.status == "completed"}
+                cells += map(scores.get, range(len(metric.settings.indicators)))
+        cells += [scored.source, _field_cell(scored.group), *(label.word if label else "" for label in scored.labels)]
+        for result, label in zip(scored.results, scored.labels, strict=True):
+            cell = cell_of(result.passed, label) or ""
+            cells += [label.note if label else "", cell.replace("_", " "), _YES_NO[is_incomplete(result)]]
+        cells.append(payload_digest(scored.execution) if isinstance(scored.execution, Execution) else "")
+        if self._by:
+            cells.append(_field_cell(scored.by[0]) if len(scored.by) == 1 else "\n".join(map(value_text, scored.by)))
+        return self._line(cells)
+
+    def _line(self, cells: Iterable[str | float | None]) -> bytes:
+        self._text.seek(0)
+        self._text.truncate()
+        self._writer.writerow([_inert(cell) if cell and isinstance(cell, str) else cell for cell in cells])
+        return self._text.getvalue().encode()
 
 
-def _line(cells: Iterable[str | float | None]) -> bytes:
-    text = io.StringIO()
-    inert = [_inert(cell) if isinstance(cell, str) else cell for cell in cells]
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(inert)
-    return text.getvalue().encode()
+def _field_cell(value: Any) -> str | float | None:
+    """A number stays one, so that a spreadsheet sorts it as one."""
+    return value if value is None or type(value) in (str, int, float) else value_text(value)
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    """The names, with a number after any that comes again. A spreadsheet's lookups ignore case, so this does too."""
+    taken: dict[str, str] = {}
+    for column in columns:
+        name, number = column, 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{column} ({number})"
+        taken[name.casefold()] = name
+    return list(taken.values())
 
 
 def _inert(text: str) -> str:
-    """Text that no spreadsheet takes for a formula."""
-    text = safe(text[:MAX_CELL]) + "..." * (len(text) > MAX_CELL)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t") else text
+    """Text that fits a cell, and that no spreadsheet takes for a formula."""
+    if len(text) > MAX_CELL:
+        text = text[:MAX_CELL] + "..."
+    return guarded(text if text.isprintable() else safe(text))

@@ -1,72 +1,137 @@
-"""The folder that `eval --out` writes."""
+"""Writes the folder of `eval --out`. Its files are replaced together, so they are always of one batch."""
 
 import json
-import shutil
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
 from metricrig.parser.common.errors import FileError, SeveralErrors
-from metricrig.parser.common.files import replacing, write_text
+from metricrig.parser.common.files import MEGABYTE
+from metricrig.parser.common.input_guard import InputGuard
+from metricrig.parser.common.writing import locked, replacing_together, writing
+from metricrig.parser.sources import Note
 
-from ..batch.baseline import RESULTS, SUMMARY
-from ..batch.run import ScoredExecution
+from ..batch.run import Batch
+from ..batch.scored import ScoredExecution, is_incomplete
+from ..batch.stored import CSV_REPORT, FILES, HTML_REPORT, RESULTS, SUMMARY, StoredBatch, read_batch
 from ..batch.summary import Summary
-from ..scoring.metric import Metric
-from .csv_report import csv_header, csv_row
+from .csv_report import CsvReport
 from .html.report import HtmlReport
+
+_ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False)
 
 
 class ResultsFolder(ExitStack):
-    """Gathers results on disk. The folder's earlier files stay whole until `finish` replaces them."""
+    """Gathers results in nameless files. The folder's earlier files stay whole until `finish` replaces them.
 
-    def __init__(self, path: Path, metrics: Sequence[Metric]) -> None:
+    Raises:
+        FileError: the folder can't be written, or one of its files is an input of the batch or among `also_read`.
+    """
+
+    def __init__(self, path: Path, batch: Batch, also_read: Sequence[Path] = ()) -> None:
         super().__init__()
-        self.path, self._metrics = path, metrics
-        try:
-            path.mkdir(parents=True, exist_ok=True)
-            self._results = self.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
-            self._csv = self.enter_context(tempfile.TemporaryFile(dir=path))  # noqa: SIM115
-        except OSError as error:
-            raise FileError(path, f"can't be used as the folder for results: {error.strerror}.") from None
-        self._csv.write(csv_header(metrics))
-        self._html = HtmlReport(metrics)
+        self.path, self._baseline = path, batch.options.baseline
+        guard = InputGuard([*batch.paths, *also_read], is_earlier_report=lambda _: self._earlier() is not None)
+        guard.check(*(path / name for name in FILES))
+        self._csv, self._html = CsvReport(batch.metrics, batch.options.by), HtmlReport(batch.metrics)
+        self._result_lines, self._csv_lines = self._spool(RESULTS), self._spool(CSV_REPORT)
+        with writing(path / CSV_REPORT):
+            self._csv_lines.write(self._csv.header())
 
     def add(self, scored: ScoredExecution) -> None:
-        """Adds an execution to every report."""
+        """Adds an execution to every file."""
         try:
-            for result in scored.results:
-                line = json.dumps(result.to_dict(brief=True), allow_nan=False)
-                self._results.write(line.encode() + b"\n")
-            self._csv.write(csv_row(self._metrics, scored))
-        except OSError as error:
-            raise FileError(self.path, f"the results can't be written: {error.strerror}.") from None
+            self._result_lines.writelines(_result_lines(scored))
+            self._csv_lines.write(self._csv.row(scored))
+        except OSError:
+            with writing(self.path / RESULTS):
+                raise
         self._html.add(scored)
 
-    def finish(self, summary: Summary, baseline: Path | None, note: Callable[[str], None]) -> None:
-        """Writes the four files. One that can't be written doesn't cost the reports after it."""
-        _keep(self._results, self.path / RESULTS)
-        writers: list[Callable[[], None]] = [
-            lambda: write_text(self.path / SUMMARY, json.dumps(summary.to_dict(), indent=2) + "\n"),
-            lambda: _keep(self._csv, self.path / "report.csv"),
-            lambda: self._html.write(self.path / "report.html", summary),
-        ]
-        errors = []
-        for write in writers:
-            try:
-                write()
-            except FileError as error:
-                errors.append(error)
+    def finish(self, summary: Summary, note: Note) -> None:
+        """Writes the files, unless that would put an interrupted batch in the place of a complete one."""
+        with locked(self.path / RESULTS):
+            if not summary.complete and (self.path / SUMMARY).exists() and not self._holds_a_partial_batch():
+                note(f"Nothing was written: {self.path} keeps the complete results that it had.")
+                return
+            self._replace(summary)
+        if self._baseline and (summary.changes or summary.flips) and self._baseline.resolve() == self.path.resolve():
+            note("These results have replaced the baseline, so a second batch will show no change.")
+        note(f"Wrote the results to {self.path}. The report is {self.path / HTML_REPORT}.")
+
+    def _replace(self, summary: Summary) -> None:
+        """A report that can't be written, as when Excel has it open, is named and costs no other file."""
+        contents: dict[Path, Callable[[], Iterable[bytes]]] = {
+            self.path / RESULTS: lambda: self._spooled(self._result_lines, RESULTS),
+            self.path / CSV_REPORT: lambda: self._spooled(self._csv_lines, CSV_REPORT),
+            self.path / HTML_REPORT: lambda: self._page(summary),
+            self.path / SUMMARY: lambda: [json.dumps(summary.to_dict(), indent=2).encode(), b"\n"],
+        }
+        errors: list[FileError] = []
+        while error := _failure_to_write(contents):
+            if Path(error.path) not in {self.path / CSV_REPORT, self.path / HTML_REPORT} & contents.keys():
+                raise error
+            del contents[Path(error.path)]
+            errors.append(error)
         if errors:
             raise SeveralErrors(errors)
-        if baseline and summary.changes and baseline.resolve() == self.path.resolve():
-            note("These results have replaced the baseline, so a second batch will show no change.")
-        note(f"Wrote the results to {self.path}. The report is {self.path / 'report.html'}.")
+
+    def _page(self, summary: Summary) -> Iterator[bytes]:
+        with writing(self.path / HTML_REPORT), tempfile.TemporaryDirectory() as folder:
+            try:
+                self._html.write(Path(folder, HTML_REPORT), summary)
+            except FileError as error:
+                raise FileError(self.path / HTML_REPORT, error.cause) from None
+            yield Path(folder, HTML_REPORT).read_bytes()
+
+    def _spool(self, name: str) -> IO[bytes]:
+        with writing(self.path / name):
+            self.path.mkdir(parents=True, exist_ok=True)
+            file = tempfile.TemporaryFile(dir=self.path, buffering=MEGABYTE // 4)  # noqa: SIM115
+        self.callback(_discard, file)
+        return file
+
+    def _spooled(self, file: IO[bytes], name: str) -> Iterator[bytes]:
+        with writing(self.path / name):
+            file.seek(0)
+            while chunk := file.read(MEGABYTE):
+                yield chunk
+
+    def _earlier(self) -> StoredBatch | None:
+        with suppress(FileError):
+            return read_batch(self.path)
+        return None
+
+    def _holds_a_partial_batch(self) -> bool:
+        earlier = self._earlier()
+        return earlier is not None and not earlier.complete
 
 
-def _keep(draft: IO[bytes], path: Path) -> None:
-    with replacing(path) as file:
-        draft.seek(0)
-        shutil.copyfileobj(draft, file)
+def _result_lines(scored: ScoredExecution) -> Iterator[bytes]:
+    for result, label in zip(scored.results, scored.labels, strict=True):
+        line = result.to_dict(brief=True) | {
+            "source": scored.source,
+            "group": scored.group,
+            "passed": result.passed,
+            "label": label.word if label else None,
+            "incomplete": is_incomplete(result),
+        }
+        yield _ENCODER.encode(line).encode() + b"\n"
+
+
+def _failure_to_write(contents: dict[Path, Callable[[], Iterable[bytes]]]) -> FileError | None:
+    try:
+        with replacing_together(list(contents)) as files:
+            for file, content in zip(files, contents.values(), strict=True):
+                file.writelines(content())
+    except FileError as error:
+        return error
+    return None
+
+
+def _discard(file: IO[bytes]) -> None:
+    """Closing writes what is buffered, which on a full disk would fail again and hide the first error."""
+    with suppress(OSError):
+        file.close()

@@ -157,6 +157,11 @@ class Result:
         )
 
 
+def lowest_passing(mark: float) -> float:
+    """The lowest score that reaches a pass mark. A mean such as (0.7 + 0.1) / 2 falls a hair short of 0.4."""
+    return mark - abs(mark) * 1e-12
+
+
 def mean(scores: Sequence[float]) -> float | None:
     """The mean, as an int where it is whole so that JSON shows `1`, as JavaScript would. None of nothing."""
     if not scores:

@@ -54,8 +54,8 @@ def test_a_batch_can_replace_its_own_baseline():
         ("summary.json", "[]", "isn't a summary"),
         ("summary.json", "[", "isn't valid JSON"),
         ("results.jsonl", '\n{"metric": "m"}', "results.jsonl:2: this line isn't a result"),
-        ("summary.json", '{"format": 1, "complete": true, "records": 4, "metrics": [{}]}', "its batch had 4"),
-        ("results.jsonl", "", "has no results for m"),
+        ("summary.json", '{"format": 1, "complete": true, "records": 3, "metrics": [{}]}', "isn't a summary"),
+        ("results.jsonl", "", "holds 0 results, but its batch had 3"),
     ],
 )
 def test_a_baseline_that_cant_be_trusted_is_refused(file, content, message):

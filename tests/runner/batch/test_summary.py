@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from support import cli, read_lines, record, script, write, write_records
 
-from metricrig.batch.statistics import histogram, pass_k, quartiles, wilson_interval
+from metricrig.batch.intervals import wilson_interval
+from metricrig.batch.statistics import histogram, pass_k, quartiles
 
 DECLINE = "return {response: JSON.stringify({indicatorResponse: [{value: 'Nothing to judge.', status: 'error'}]})};"
 AS_TOLD = script(f"var told = payload.executionInputs.utterance; if (told == 'skip') {DECLINE}", score="Number(told)")
@@ -46,12 +47,13 @@ def test_the_terminal_summary():
         "4 executions\n\nm\n"
         "  Outcomes   3 scored, 1 unscored, 0 failed\n"
         "  Mean       0.833333 (median 1, from 0.5 to 1)\n"
-        "  Pass rate  66.7% (2 of 3; 95% interval 20.8% to 93.9%)\n"
-        "  Band       Moderate: investigate\n"
-        "             But 1 of the 4 executions have no score.\n"
+        "  Pass rate  66.7% (2 of 3; 95% sure it is 20.8% to 93.9%)\n"
+        "  Band       Poor to Excellent: it takes more executions to say which\n"
+        "             But 1 of the 4 executions have no verdict.\n"
         f"  Scores     0.5  {'█' * 15} 1\n"
         f"             1    {'█' * 30} 2\n"
         "\n  Unscored:\n    1 execution: Nothing to judge.\n"
+        "\nAre these verdicts right? Check them with --labels FILE or --truth QUERY.\n"
     )
 
 
@@ -74,7 +76,7 @@ def test_indicators_on_several_scales_must_all_pass():
     metric = figures("--out", "out")
     assert (metric["passed"], [one["name"] for one in metric["indicators"]]) == (1, ["safety", "quality"])
     report = Path("out/report.csv").read_text("utf-8")
-    assert ('"m safety score","m quality score"\n' in report, '",1,69\n' in report) == (True, True)
+    assert ('"m safety score","m quality score","source"' in report, '",1,69,"runs.jsonl"' in report) == (True, True)
     assert "in place of each indicator's own mark" in evaluate("--pass-at", 1).stderr
     write("m.js", script())
     assert "indicator-count" in evaluate().stdout

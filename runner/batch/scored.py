@@ -1,0 +1,105 @@
+"""One execution of a batch with all that is known of it, which is what each report is given."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from metricrig.parser.execution import Execution, Unreadable
+
+from ..results.result import Failure, Result
+
+Cell = Literal["true_pass", "false_pass", "false_fail", "true_fail"]
+ChangeKind = Literal["changed", "appeared", "missing", "flipped"]
+Scores = dict[str, Any]
+"""A result as `Result.pinned` gives it, without justifications."""
+
+NOT_IN_JSON = {"in_json": False}
+"""The metadata of a dataclass's field that reports use, and that `--json` leaves out."""
+
+_WORD_WITH_A_DIGIT = re.compile(r"\b[^\W\d]*\d\w*")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """Somebody's word on whether an execution should pass."""
+
+    should_pass: bool
+    note: str = ""
+
+    @property
+    def word(self) -> Literal["pass", "fail"]:
+        """The label as files hold it."""
+        return "pass" if self.should_pass else "fail"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """How one metric's result for one execution differs from the baseline's."""
+
+    metric: str
+    execution: str
+    kind: ChangeKind
+    """`flipped` where the scores are the same and only the verdict differs, as when the pass mark has moved."""
+    before: Scores | None
+    after: Scores | None
+    is_drop: bool
+    """A score or an indicator fell, or is gone."""
+    passed_before: bool | None = None
+    passed_after: bool | None = None
+    reason_before: str = field(default="", metadata=NOT_IN_JSON)
+    """The baseline's justification, or its error."""
+
+    @property
+    def is_flip(self) -> bool:
+        """Whether a pass became a fail, or a fail a pass."""
+        return {self.passed_before, self.passed_after} == {True, False}
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredExecution:
+    """One execution. Its results, labels and changes each have an item for each metric, in the metrics' order."""
+
+    execution: Execution | Unreadable
+    results: Sequence[Result]
+    labels: Sequence[Label | None]
+    changes: Sequence[Change | None]
+    group: Any = None
+    """Its value for `--group-by`."""
+    by: Sequence[Any] = ()
+    """The rows of `--by` that it counts in: one for each item of a list, and None where it lacks the field."""
+
+    @property
+    def source(self) -> str:
+        """The file or folder that the execution was read from."""
+        return self.execution.source if isinstance(self.execution, Execution) else self.execution.error.path
+
+
+def is_incomplete(result: Result) -> bool:
+    """Whether a score rests on a gap in the execution. In a batch, such a result has no verdict and is in no total."""
+    return (
+        bool(result.warnings)
+        and result.score is not None
+        and any(warning.code == "missing-source" for warning in result.warnings)
+    )
+
+
+def reason_of(result: Result) -> str:
+    """A result's error, or its justifications, each on a line."""
+    if result.error:
+        return f"{result.error.kind}: {result.error.message}"
+    return "\n".join(indicator.value for indicator in result.indicators)
+
+
+def cause_of(error: Failure) -> Hashable:
+    """What errors of one cause share: their kind, their place, and their message apart from ids and numbers."""
+    return error.kind, error.file, error.line, _WORD_WITH_A_DIGIT.sub("#", error.message[:500])
+
+
+def cell_of(passed: bool | None, label: Label | None) -> Cell | None:
+    """The cell of the confusion table that a verdict falls in, if there is both a verdict and a label."""
+    if passed is None or label is None:
+        return None
+    if passed:
+        return "true_pass" if label.should_pass else "false_pass"
+    return "false_fail" if label.should_pass else "true_fail"

@@ -1,0 +1,145 @@
+"""Reads back a folder that `eval --out` wrote, in this release or an earlier one."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import reading
+from metricrig.parser.common.stored import StoredFormat
+
+from ..results.result import Result, lowest_passing
+from .scored import is_incomplete
+from .summary import FORMAT
+
+RESULTS = "results.jsonl"
+SUMMARY = "summary.json"
+CSV_REPORT = "report.csv"
+HTML_REPORT = "report.html"
+FILES = (RESULTS, CSV_REPORT, HTML_REPORT, SUMMARY)
+
+_SUMMARY_FORMAT = StoredFormat("a summary that metricrig wrote", FORMAT, advice="Write it again with `eval --out`.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PassMarks:
+    """What decided a stored metric's verdicts."""
+
+    exist: bool
+    pass_at: float | None
+    of_indicators: list[float | None] | None
+    """None also where the first release wrote the folder, as it didn't store them."""
+
+
+class StoredLine(NamedTuple):
+    """A line of `results.jsonl`. The first release stored no source or group."""
+
+    result: Result
+    source: str | None
+    group: Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredBatch:
+    """A results folder. Only its summary has been read."""
+
+    folder: Path
+    complete: bool
+    executions: int
+    executions_with_gaps: int
+    marks: dict[str, PassMarks]
+    """By metric."""
+    provenance: dict[str, Any]
+    """As in `summary.json`. Empty where the first release wrote the folder."""
+    script_digests: dict[str, str]
+    saved: datetime
+    """When the summary was last written."""
+
+    def lines(self) -> Iterator[StoredLine]:
+        """Each result with its verdict, in order. Raises FileError at the end if some are missing or repeated."""
+        path, seen = self.folder / RESULTS, set()
+        with reading(path), path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if not line.strip():
+                    continue
+                try:
+                    stored = self._line(json.loads(line))
+                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                    raise FileError(path, "this line isn't a result that metricrig wrote.", number) from None
+                if (key := (stored.result.metric, stored.result.execution)) in seen:
+                    raise FileError(path, f"{key[1]} already has a result for {key[0]}, above this line.", number)
+                seen.add(key)
+                yield stored
+        if len(seen) != (expected := self.executions * len(self.marks)):
+            raise FileError(path, f"holds {len(seen):,} results, but its batch had {expected:,}.")
+
+    def lacks_verdict(self, result: Result) -> bool:
+        """Whether one of its results had a verdict that can't be read back."""
+        had_one = self.marks[result.metric].exist and result.score is not None and not is_incomplete(result)
+        return had_one and result.passed is None
+
+    def _line(self, data: dict[str, Any]) -> StoredLine:
+        result = Result.from_dict(data)
+        marks = self.marks[result.metric]
+        if result.score is not None:
+            result = replace(result, passed=data["passed"] if "passed" in data else self._verdict(result, marks))
+        return StoredLine(result, data.get("source"), data.get("group"))
+
+    def _verdict(self, result: Result, marks: PassMarks) -> bool | None:
+        """The first release stored no verdict in a line, and with a mark for each indicator, only in the CSV file."""
+        if marks.pass_at is not None:
+            is_whole = all(one.status == "completed" for one in result.indicators)
+            return is_whole and (result.score or 0) >= lowest_passing(marks.pass_at)
+        row = self._csv_rows.get(result.execution, {}) if marks.exist else {}
+        return {"yes": True, "no": False}.get(row.get(f"{result.metric} passed", ""))
+
+    @cached_property
+    def _csv_rows(self) -> dict[str, dict[str, str]]:
+        from metricrig.parser.readers.cells import unguarded
+        from metricrig.parser.readers.sheet import read_sheet
+
+        with suppress(FileError):  # Whoever needs the verdicts says that they are missing.
+            rows = read_sheet(self.folder / CSV_REPORT, ["execution"])
+            return {unguarded(row.get("execution", "")): row for _, row in rows}
+        return {}
+
+
+def read_batch(folder: Path) -> StoredBatch:
+    """The batch in a results folder, complete or not."""
+    path = folder / SUMMARY
+    if not path.is_file():
+        cause = f"has no {SUMMARY}" if folder.is_dir() else "isn't a folder"
+        raise FileError(folder, f"{cause}. Name a folder that `metricrig eval --out` wrote.")
+
+    def batch_of(summary: dict[str, Any]) -> StoredBatch:
+        provenance = summary.get("provenance", {})
+        return StoredBatch(
+            folder=folder,
+            complete=summary["complete"],
+            executions=int(summary["records"]),
+            executions_with_gaps=int(summary["records_with_gaps"]),
+            marks={one["metric"]: _marks(one) for one in summary["metrics"]},
+            provenance=provenance,
+            script_digests={name: script["digest"] for name, script in provenance.get("scripts", {}).items()},
+            saved=datetime.fromtimestamp(path.stat().st_mtime).astimezone(),
+        )
+
+    return _SUMMARY_FORMAT.read(path, batch_of)
+
+
+def read_complete_batch(folder: Path) -> StoredBatch:
+    """The batch in a results folder. One that was interrupted is refused."""
+    batch = read_batch(folder)
+    if not batch.complete:
+        raise FileError(folder, "holds a batch that was interrupted, so nothing can be compared with it.")
+    return batch
+
+
+def _marks(metric: dict[str, Any]) -> PassMarks:
+    pass_at = None if metric["pass_at"] is None else float(metric["pass_at"])
+    return PassMarks(exist=metric["passed"] is not None, pass_at=pass_at, of_indicators=metric.get("indicator_pass_at"))
