@@ -1,11 +1,11 @@
 """Which tables fill which part of the payload, and so what to do about a gap."""
 
 import re
+from collections.abc import Sequence
 
-from .execution import Execution
 from .log_tables import AGENT, CALL_LOG, CALL_LOG_CAUSE, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
+from .rows import Row
 
-_SET_UP = "executionInputs.agents"
 _TABLES = {
     "executionInputs.agenticWorkflow": (PLAN, USE_CASE),
     "executionInputs.description": (PLAN, USE_CASE),
@@ -30,14 +30,14 @@ def tables_for(gap: str) -> tuple[str, ...]:
     return _TABLES.get(path, ())
 
 
-def advice_for(gap: str, execution: Execution) -> str:
-    """How to fill one of an execution's gaps, as a sentence or two without the last full stop."""
-    if execution.turns:
-        return "List the agent's 'tools' in the transcript" if gap.startswith(_SET_UP) else "Add its earlier turns"
-    exported = {row.table for row in execution.rows}
-    if CALL_LOG in exported and {TASK, MESSAGE}.intersection(tables_for(gap)):
+def advice_for(gaps: Sequence[str], rows: Sequence[Row]) -> str:
+    """How to fill these gaps of the execution that was built from `rows`: a sentence or two, without the last stop."""
+    exported = {row.table for row in rows}
+    if CALL_LOG in exported and any({TASK, MESSAGE}.intersection(tables_for(gap)) for gap in gaps):
         return CALL_LOG_CAUSE.removesuffix(".")
-    lacking = [table for table in tables_for(gap) if table not in exported]
-    lacking = lacking or [f"the missing rows of {table}" for table in tables_for(gap)[-1:]]
-    tables = " and ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]])) or "its other tables"
-    return f"Export {tables} too"
+    tables = []
+    for needed in map(tables_for, gaps):
+        absent = [table for table in needed if table not in exported]
+        tables += absent or [f"the missing rows of {table}" for table in needed[-1:]]
+    *first, last = dict.fromkeys(tables or ["its other tables"])
+    return f"Export {', '.join(first)} and {last} too" if first else f"Export {last} too"

@@ -4,12 +4,15 @@ import click
 
 from ..reports.terminal import command_line, note
 from ..scaffold.files import initialise
+from .choosing import PLAN, WHERE
 
 
 @click.command("init")
 @click.argument("target", metavar="NAME|EXISTING.js")
 @click.option("--from", "sources", multiple=True, metavar="SOURCE", help="Your own executions, in place of a sample.")
-def command(target: str, sources: tuple[str, ...]) -> None:
+@PLAN
+@WHERE
+def command(target: str, sources: tuple[str, ...], plan: str | None, where: tuple[str, ...]) -> None:
     """Start a metric, or a suite for one that you have.
 
     Given a NAME, writes a script, its suite, an execution, and the files that guide VS Code and coding assistants.
@@ -21,7 +24,9 @@ def command(target: str, sources: tuple[str, ...]) -> None:
       metricrig init right_tool --from export.xml
       metricrig init published_metric.js --from logs/
     """
-    scaffold = initialise(target, sources, note)
+    if (plan or where) and not sources:
+        raise click.UsageError("--plan and --where choose among the executions of --from, so give that too.")
+    scaffold = initialise(target, sources, note, plan=plan, where=where)
     for path in scaffold.written:
         note(f"Wrote {path}")
     note("\nNext:")

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -66,12 +65,12 @@ def command(
     if redact or patterns:
         from metricrig.parser.redact import Redactor
 
-        redactor = Redactor(patterns)
+        redactor = Redactor(patterns, note, keep_rows=rows)
     executions = stream_chosen(sources, plan=plan, where=where, by_prefix=True, note=note)
     told: set[str] = set()
     with ExecutionFolder(out, sources, with_rows=rows, note=note) if out else nullcontext() as folder:
         for total, original in enumerate(executions, 1):
-            redacted = redactor.execution(replace(original, rows=(), turns=())) if redactor else None
+            redacted = redactor.execution(original) if redactor else None
             execution = redacted or original
             _note_shape(execution, told)
             if folder:

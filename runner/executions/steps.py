@@ -14,7 +14,7 @@ from metricrig.parser.steps import Step, call_path, message_path
 from .failures import shows_failure
 from .parts import list_at, payload_of, text_at, value_at
 
-__all__ = ["FALLBACK", "Step", "is_order_known", "steps_of"]
+__all__ = ["FALLBACK", "Step", "is_order_known", "source_mismatch", "steps_of"]
 
 FALLBACK = "FALLBACK"
 """The name of the call by which an agent on the platform talks to the user."""
@@ -29,7 +29,11 @@ def steps_of(execution: Execution, payload: Any = None) -> list[Step]:
     """
     payload = payload_of(execution) if payload is None else payload
     calls, messages = _calls(payload), _messages(payload)
-    steps = _with_values(_source_steps(execution), calls)
+    try:
+        source_steps = _source_steps(execution)
+    except MetricrigError:  # They were saved and then edited, which `source_mismatch` tells.
+        source_steps = []
+    steps = _with_values(calls if _differ(source_steps, calls) else source_steps, calls)
     if execution.turns and _spoken(steps) == _spoken(messages):
         return steps
     if execution.rows:
@@ -43,20 +47,32 @@ def is_order_known(execution: Execution, steps: list[Step]) -> bool:
     return bool(execution.rows or execution.turns) or unplaced <= 2 or all(step.kind != "call" for step in steps)
 
 
-def _source_steps(execution: Execution) -> list[Step]:
-    """Rows or turns that were saved and then edited may no longer be readable. The payload still is."""
+def source_mismatch(execution: Execution) -> str:
+    """Why the execution's rows or turns add nothing to its steps, as after an edit; `""` if they do, or it has none."""
     try:
-        if execution.turns:
-            from metricrig.parser.formats.transcripts.turns import read_turns
+        steps = _source_steps(execution)
+    except MetricrigError as error:
+        return f"they can't be read ({error})"
+    has_source = execution.rows or execution.turns
+    return "their calls aren't the payload's" if has_source and _differ(steps, _calls(payload_of(execution))) else ""
 
-            return read_turns(execution.turns).steps
-        if execution.rows:
-            from metricrig.parser.formats.logs.steps import steps_in_rows
 
-            return steps_in_rows(execution.rows)
-    except MetricrigError:
-        pass
+def _source_steps(execution: Execution) -> list[Step]:
+    """The readers need the payload's models, which are slow to import."""
+    if execution.turns:
+        from metricrig.parser.formats.transcripts.turns import read_turns
+
+        return read_turns(execution.turns).steps
+    if execution.rows:
+        from metricrig.parser.formats.logs.steps import steps_in_rows
+
+        return steps_in_rows(execution.rows)
     return []
+
+
+def _differ(source_steps: list[Step], calls: list[Step]) -> bool:
+    originals = [(step.path, step.name) for step in source_steps if step.kind == "call"]
+    return originals != [(call.path, call.name) for call in calls]
 
 
 def _calls(payload: Any) -> list[Step]:
@@ -96,10 +112,8 @@ def _spoken(steps: list[Step]) -> list[tuple[object, ...]]:
 
 
 def _with_values(source_steps: list[Step], calls: list[Step]) -> list[Step]:
-    """The source's steps with the payload's calls. If a case has added, moved or removed one, only those calls."""
+    """The source's steps with the payload's inputs and outputs, which a case may have changed."""
     originals = [step for step in source_steps if step.kind == "call"]
-    if [(call.path, call.name) for call in originals] != [(call.path, call.name) for call in calls]:
-        source_steps = originals = calls
     for original, call in zip(originals, calls, strict=True):
         was_flagged = original.failed and original.output == call.output
         original.inputs, original.output = call.inputs, call.output

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..executions.fields import Fields, seconds_between
 from ..executions.parts import list_at, text_at, value_at
-from ..executions.steps import FALLBACK, Step, is_order_known
+from ..executions.steps import FALLBACK, Step, is_order_known, source_mismatch
 from ..executions.values import script_path, unfold
 from .terminal import Tone, count, paint, safe, width
 from .values import cut_lines, folded, whole
@@ -138,6 +138,8 @@ class Story:
         if execution.gaps:
             gaps = list(execution.gaps) if self._full else _summarised(list(execution.gaps))
             yield f"Gaps, which the source couldn't fill: {', '.join(gaps)}."
+        if cause := source_mismatch(execution):
+            yield f"The rows or turns that were kept with it aren't used, as {cause}."
         if not is_order_known(execution, steps):
             yield "A payload lists calls and messages apart, so their order here is a guess. `parse --rows` keeps it."
         unseen = {

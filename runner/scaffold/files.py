@@ -14,9 +14,9 @@ from metricrig.parser.common.files import write_text
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import shape_problems
-from metricrig.parser.sources import load_executions
 
 from ..deploy.declarations import declarations
+from ..executions.choosing import load_chosen
 from ..script.inputs import inputs_read
 from ..script.source import read_script
 from ..settings.file import SUFFIX, settings_path
@@ -37,7 +37,14 @@ class Scaffold:
     next_commands: list[list[str]]
 
 
-def initialise(target: str, sources: Sequence[str], note: Callable[[str], None]) -> Scaffold:
+def initialise(
+    target: str,
+    sources: Sequence[str],
+    note: Callable[[str], None],
+    *,
+    plan: str | None = None,
+    where: Sequence[str] = (),
+) -> Scaffold:
     """Starts the metric `NAME` or, where its script exists, just its suite."""
     script = Path(target if target.endswith(".js") else f"{target}.js")
     if not re.fullmatch(r'[^.<>:"|?*\x00-\x1f][^<>:"|?*\x00-\x1f]*', script.stem) or target.endswith(("/", "\\")):
@@ -46,12 +53,16 @@ def initialise(target: str, sources: Sequence[str], note: Callable[[str], None])
         raise FileError(settings_path(script), _EXISTS)
     if script.exists() and not target.endswith(".js"):
         raise FileError(script, f"{_EXISTS} For its suite: metricrig init {script}")
-    executions = load_executions(sources, note=note) if sources else []
-    return _add_suite(script, sources, executions) if script.exists() else _new_metric(script, executions, note)
+    executions = load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note) if sources else []
+    if not script.exists():
+        return _new_metric(script, executions, note)
+    choice = [f"plan: {json.dumps(executions[0].id)}"] if plan and executions else []
+    choice += [f"where: {json.dumps(where[0] if len(where) == 1 else where)}"] if where else []
+    return _add_suite(script, sources, executions, choice)
 
 
 def _new_metric(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
-    execution = (executions or load_executions([_SAMPLE], note=note))[0]
+    execution = (executions or load_chosen([_SAMPLE], note=note))[0]
     if len(executions) > 1:
         note(f"Took the first of {len(executions):,} executions, {execution.id}.")
     sample = script.parent / "executions" / f"{script.stem}.json"
@@ -88,7 +99,7 @@ def _new_metric(script: Path, executions: list[Execution], note: Callable[[str],
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
 
 
-def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution]) -> Scaffold:
+def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution], choice: list[str]) -> Scaffold:
     if "-" in sources:
         raise MetricrigError("A suite can't read standard input again. Save the executions to a file or a folder.")
     lines = [f"# yaml-language-server: $schema={SCHEMA}"] if script.with_name(SCHEMA).exists() else []
@@ -103,7 +114,8 @@ def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution]
     if sources:
         paths = [_yaml(Path(os.path.relpath(source, script.parent)).as_posix()) for source in sources]
         execution = paths[0] if len(paths) == 1 else f"[{', '.join(paths)}]"
-        lines += ["cases:", "  - name: past runs", f"    execution: {execution}", "    expect: snapshot"]
+        lines += ["cases:", "  - name: past runs", f"    execution: {execution}"]
+        lines += [*(f"    {line}" for line in choice), "    expect: snapshot"]
     else:
         lines += ["cases:", "  - name: the parser failed", "    parser: error", "    expect: snapshot"]
         lines += ["  # - name: past runs", "  #   execution: logs/", "  #   expect: snapshot"]

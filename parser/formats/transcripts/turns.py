@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
 
 from ...common import json_text as jsontext
@@ -120,20 +121,22 @@ def _read_message(role: Role, message: Item, chat: Chat) -> None:
 
 def _read_calls(requests: list[Any], role: Role, chat: Chat) -> None:
     """A message may tell of one call twice: in its content, and in a list of calls."""
-    earlier = [(key, call) for key, calls in chat.turn_calls.items() for call in calls]
+    earlier = {key: list(calls) for key, calls in chat.turn_calls.items()}
     for request in requests:
         function = (request.get("function") or request.get("custom") or request) if isinstance(request, dict) else None
         if not isinstance(function, dict) or not function.get("name"):
             raise RecordError("has a tool call without a name")
         call_id, name, arguments = request.get("call_id") or request.get("id"), function["name"], arguments_in(function)
-        if not any(_is_same_call(key, call, as_text(call_id), name, arguments) for key, call in earlier):
+        if not (earlier and _is_among(earlier, as_text(call_id), name, call_inputs(arguments))):
             chat.call(call_id, name, arguments, by="user" if request.get("requestor") == "user" else role)
 
 
-def _is_same_call(known_id: str, known: Step, call_id: str, name: Any, arguments: Any) -> bool:
-    if known.name != name:
-        return False
-    return known_id == call_id if known_id and call_id else known.inputs == call_inputs(arguments)
+def _is_among(calls: dict[str, list[Step]], call_id: str, name: Any, inputs: Item) -> bool:
+    """Two accounts of one call share its id or, where one has no id, its inputs."""
+    if call_id and any(call.name == name for call in calls.get(call_id, ())):
+        return True
+    candidates = calls.get("", ()) if call_id else chain.from_iterable(calls.values())
+    return any((call.name, call.inputs) == (name, inputs) for call in candidates)
 
 
 def _refuse_unread_calls(message: Item, read: list[Step], read_keys: Collection[str]) -> None:

@@ -389,6 +389,6 @@ def test_a_plan_whose_calls_are_only_in_the_call_log_has_a_gap_that_says_so(has_
     log.add("sn_aia_tools_execution", execution_plan_id=log.id, tool=sys_id("tool"), request="{}", response="{}")
     execution = built(log, notes)
     assert "executionOutputs.agents" in execution.gaps
-    assert "voice agent" in advice_for("executionOutputs.agents", execution)
+    assert "voice agent" in advice_for(execution.gaps, execution.rows)
     assert "sn_aia_tools_execution" in "".join(notes)
     assert TASK not in "".join(notes)

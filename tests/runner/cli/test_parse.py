@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from log_rows import PLAN, export, small_log
+from log_rows import PLAN, TASK, export, small_log
 from support import cli, record, write
 
+from metricrig.executions.steps import steps_of
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.sources import load_executions
 
@@ -90,3 +91,14 @@ def test_replacing_another_execution_is_told():
     cli("parse", january, "--out", "saved")
     assert "a.json" not in cli("parse", january, "--out", "saved").stderr
     assert "a.json" in cli("parse", february, "--out", "saved").stderr
+
+
+def test_redaction_covers_kept_rows_and_turns_and_leaves_their_steps():
+    log = small_log(objective="Write to kim@corp.example.org")
+    log.think(log.tables[TASK][0]["sys_id"], {"Thought": "Or to lee@corp.example.org"})
+    export(log.tables)
+    write("logs/chat.json", [{"role": "assistant", "content": "Sent.", "reasoning": "To max@corp.example.org"}])
+    printed = cli("parse", "logs", "--rows", "--redact").stdout
+    assert "corp.example.org" not in printed
+    for execution in load_executions([write("kept.jsonl", printed)]):
+        assert sum(step.kind == "thought" for step in steps_of(execution)) == 1

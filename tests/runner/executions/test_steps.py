@@ -8,7 +8,7 @@ from log_rows import TASK, Log, action, export, question
 from support import record, write
 
 from metricrig.executions.failures import shows_failure
-from metricrig.executions.steps import is_order_known, steps_of
+from metricrig.executions.steps import is_order_known, source_mismatch, steps_of
 from metricrig.executions.values import find_values, unfold
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.sources import load_executions
@@ -132,8 +132,17 @@ def test_steps_survive_being_kept_and_follow_a_changed_payload(source):
     assert [(step.output, step.failed) for step in changed if step.kind == "call"][-1] == ("Changed", False)
     assert any(step.kind == "thought" for step in changed)
 
+    assert source_mismatch(load("kept.json")) == ""
+
     calls.clear()
     assert {step.kind for step in steps_of(load(write("kept.json", kept)))} == {"user", "agent"}
+    assert source_mismatch(load("kept.json")) == "their calls aren't the payload's"
+
+
+def test_kept_turns_that_cannot_be_read_leave_the_payloads_steps():
+    execution = replace(load(write("chat.json", CHAT)), turns=[{"role": "narrator"}])
+    assert [step.name for step in steps_of(execution) if step.kind == "call"] == ["free"]
+    assert "the role 'narrator'" in source_mismatch(execution)
 
 
 @pytest.mark.parametrize(
