@@ -78,9 +78,11 @@ class MockInstance:
             return failure(400, f"Invalid table {request.table}")
         rows = self._matching(self.tables[request.table], request.parameters.get("sysparm_query", ""))
         start = int(request.parameters.get("sysparm_offset", 0))
-        page = rows[start : start + int(request.parameters.get("sysparm_limit", 10_000))]
-        result = [self._shown(row, request.parameters) for row in page if row["sys_id"] not in self.hidden]
-        return 200, {"X-Total-Count": len(rows), **self.headers}, {"result": result}
+        end = start + int(request.parameters.get("sysparm_limit", 10_000))
+        result = [self._shown(row, request.parameters) for row in rows[start:end] if row["sys_id"] not in self.hidden]
+        has_link = end < len(rows) and request.parameters.get("sysparm_suppress_pagination_header") != "true"
+        link = f'<{self.url}/api/now/table/{request.table}?sysparm_offset={end}>;rel="next"' if has_link else None
+        return 200, {"X-Total-Count": len(rows), "Link": link, **self.headers}, {"result": result}
 
     def _matching(self, rows, query):
         fields = {name for row in rows for name in row} - self.ignored

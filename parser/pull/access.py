@@ -18,8 +18,8 @@ _HOST = re.compile(r"(?:[\w-]{1,63}(?:\.|\Z))+|[0-9a-f]*:[0-9a-f:]+", re.ASCII)
 class Credentials:
     """One header that signs a request in."""
 
-    source: str
-    """The environment variables that it came from."""
+    advice: str
+    """What to try if the instance refuses it."""
     header: str
     value: str = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
@@ -48,16 +48,18 @@ def credentials_from(environment: Mapping[str, str]) -> Credentials:
     if not re.fullmatch("[!-~]+", secret):
         raise MetricrigError(f"{source} holds a space, a line break or a character that no token has. Copy it again.")
     header, value = ("Authorization", f"Bearer {secret}") if source == TOKEN else ("x-sn-apikey", secret)
-    return Credentials(source=source, header=header, value=value, secrets=(secret,))
+    return Credentials(advice=f"Check {source}.", header=header, value=value, secrets=(secret,))
 
 
 def _basic(username: str, password: str) -> Credentials:
     if not username:
         raise MetricrigError(f"{PASSWORD} is set, but {USERNAME} isn't. Set both.")
     pair = base64.b64encode(f"{username}:{password}".encode(errors="surrogateescape")).decode()
-    return Credentials(
-        source=f"{USERNAME} and {PASSWORD}", header="Authorization", value=f"Basic {pair}", secrets=(pair, password)
+    advice = (
+        f"Check {USERNAME} and {PASSWORD}. If they are right: new instances restrict basic authentication. Ask an "
+        f"admin for the role snc_basic_auth_api_access, or sign in with {TOKEN} or {API_KEY} instead."
     )
+    return Credentials(advice=advice, header="Authorization", value=f"Basic {pair}", secrets=(pair, password))
 
 
 def origin_of(address: str) -> str:

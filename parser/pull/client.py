@@ -32,11 +32,12 @@ class TableApi:
         self._origin = origin
         self._credentials = credentials
         self._note = note
-        self._client = _Client(origin, _Connection(origin, credentials, note))
+        self._connection = _Connection(origin, credentials, note)
+        self._client = _Client(origin, self._connection)
 
     def close(self) -> None:
         """Closes its connections."""
-        self._client.session.close()
+        self._connection.close()
 
     def rows(self, table: str, query: str) -> Iterator[ApiRow]:
         """Each row that the instance returns, once. The query must end in an order that leaves no ties."""
@@ -66,6 +67,9 @@ class TableApi:
         if "error" in body or not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise self._explain(table, response)
         total = response.headers.get("X-Total-Count", "")
+        if not total.isdecimal() and not self._connection.wants_links:
+            self._connection.wants_links = True
+            return self._page(table, query, offset)
         return rows, int(total) if total.isdecimal() else None, _linked_offset(response)
 
     def _explain(self, table: str, response: requests.Response) -> MetricrigError:
@@ -73,7 +77,7 @@ class TableApi:
         said = _error_in(response)
         answer = f"HTTP {status}, {self._credentials.hidden_in(said)[:300]}" if said else f"HTTP {status}"
         if status == 401:
-            return MetricrigError(f"{origin} refused the sign-in ({answer}). Check {self._credentials.source}.")
+            return MetricrigError(f"{origin} refused the sign-in ({answer}). {self._credentials.advice}")
         if status == 403:
             return TableUnavailable(f"{table}: this account may not read it ({answer}).")
         if status in (400, 404) and said:
@@ -105,6 +109,8 @@ class _Connection(requests.Session):
         super().__init__()
         self._credentials = credentials
         self._note = note
+        self.wants_links = False
+        """pysnc turns the `Link` header off, as a long query overflows it. It is needed where no total comes."""
         self.auth = self._sign  # Without `auth`, requests would sign in from ~/.netrc.
         self.trust_env = origin.startswith("https:")  # A proxy could read plain HTTP.
         passing_faults = Retry(
@@ -121,6 +127,11 @@ class _Connection(requests.Session):
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers[self._credentials.header] = self._credentials.value
         return request
+
+    def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+        if self.wants_links:
+            request.params = {**request.params, "sysparm_suppress_pagination_header": "false"}
+        return super().prepare_request(request)
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         options |= {"allow_redirects": False, "timeout": TIMEOUT_SECONDS}

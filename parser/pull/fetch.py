@@ -13,7 +13,7 @@ from ..common.json_text import embedded
 from ..log_tables import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
 from .access import Credentials, origin_of
 from .folder import PulledFolder
-from .query import check_obeyed
+from .query import check_obeyed, refusal_of
 from .rows import ApiRow, Tables, TableUnavailable, value_of
 
 if TYPE_CHECKING:
@@ -120,10 +120,16 @@ class _Pull:
     def _search(self, table: str, selection: Selection) -> list[ApiRow]:
         """The rows that the user's query chooses, newest first unless it gives an order of its own."""
         query = (selection.query or "").strip().removesuffix("^EQ")
-        rows = []
-        for row in islice(self._api.rows(table, f"{query}^{_NEWEST_FIRST}".lstrip("^")), selection.limit):
-            check_obeyed(table, query, row)
-            rows.append(row)
+        rows: list[ApiRow] = []
+        try:
+            for row in islice(self._api.rows(table, f"{query}^{_NEWEST_FIRST}".lstrip("^")), selection.limit):
+                check_obeyed(table, query, row)
+                rows.append(row)
+        except TableUnavailable:
+            # Some instances answer an unknown field as they answer a table that the account may not read.
+            if query and not rows and (sample := next(self._api.rows(table, _NEWEST_FIRST), None)):
+                raise refusal_of(table, query, sample) from None
+            raise
         return rows
 
     def _executions(self, plans: dict[str, list[ApiRow]]) -> Iterator[tuple[str, Tables]]:

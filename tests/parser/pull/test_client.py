@@ -52,8 +52,20 @@ def test_a_short_or_empty_page_is_not_the_end(instance, hidden):
 
 
 def test_without_a_total_it_reads_until_a_page_is_empty(instance):
-    instance.headers, instance.hidden = {"X-Total-Count": None}, {IDS[0]}
+    instance.headers, instance.hidden = {"X-Total-Count": None, "Link": None}, {IDS[0]}
     assert read(instance.url) == IDS[1:]
+
+
+@pytest.mark.parametrize("hidden", [IDS[:200], IDS[200:400]], ids=["first", "second"])
+def test_without_a_total_links_are_asked_for_and_lead_past_a_hidden_page(instance, hidden):
+    instance.headers, instance.hidden = {"X-Total-Count": None}, set(hidden)
+    assert read(instance.url) == [each for each in IDS if each not in hidden]
+
+
+def test_a_refused_password_may_be_right(instance):
+    instance.intercept = lambda request: failure(401, "User Not Authenticated")
+    with pytest.raises(MetricrigError, match=r"restrict basic auth.*snc_basic_auth_api_access.*SERVICENOW_TOKEN"):
+        read(instance.url)
 
 
 def test_a_row_added_during_the_read_repeats_nothing(instance):
@@ -228,6 +240,23 @@ def test_a_query_that_was_obeyed_passes_and_a_misspelt_field_after_it_does_not(q
     for wrong in ("stat=x", "State=x", "ORuse_case.nameLIKEx"):
         with pytest.raises(MetricrigError, match="it has no field"):
             check_obeyed("plans", f"{query}^{wrong}", ROW)
+
+
+@pytest.mark.parametrize(
+    ("condition", "met", "broken"),
+    [
+        ("n=1", ["1", "1.00", "true", "USD;1"], ["3", "10", "", "high"]),
+        ("n=0", ["0", ""], ["1"]),
+        ("n<=2", ["2", "-5", ""], ["10"]),
+        ("n!=1.5", ["2", "", "text"], ["1.50"]),
+    ],
+)
+def test_a_condition_on_a_number_is_checked(condition, met, broken):
+    for value in met:
+        check_obeyed("plans", condition, {"n": value})
+    for value in broken:
+        with pytest.raises(MetricrigError, match=f"ignored '{condition}'"):
+            check_obeyed("plans", condition, {"n": value})
 
 
 def test_a_missing_certificate_file_is_named(instance, monkeypatch):

@@ -1,5 +1,6 @@
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from support import cli, script, write
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.pull import Selection, credentials_from, pull
+from metricrig.parser.pull.folder import PulledFolder
 from metricrig.parser.pull.rows import value_of
 from metricrig.parser.readers import read_rows
 from metricrig.parser.sources import load_executions
@@ -266,6 +268,36 @@ def test_a_selection_that_cannot_be_met_saves_nothing(instance, selection, messa
     with pytest.raises(MetricrigError, match=message):
         fetch(instance, **selection)
     assert not Path("logs").exists()
+
+
+@pytest.mark.parametrize(
+    ("query", "denied", "message"),
+    [
+        ("stat=done", set(), "can be read without it: it has no field 'stat'.*Did you mean 'state'"),
+        ("state=done", set(), "may lack the right to query by state"),
+        ("stat=done", {PLAN}, "this account may not read it"),
+    ],
+)
+def test_a_refused_query_is_told_from_a_refused_table(instance, query, denied, message):
+    instance.denied = denied
+    instance.intercept = lambda request: query in request.parameters["sysparm_query"] and failure(403, "No rights")
+    with pytest.raises(MetricrigError, match=message):
+        fetch(instance, query=query)
+
+
+def test_an_ignored_condition_on_a_number_saves_nothing(instance):
+    instance.tables["incident"], instance.ignored = [{"sys_id": sys_id("1", 1), "priority": "3"}], {"priority"}
+    assert (
+        "ignored 'priority=1'"
+        in pull_command(instance, "--table", "incident", "--query", "priority=1", status=2).stderr
+    )
+    assert not Path("logs").exists()
+
+
+def test_two_pulls_at_once_both_keep_their_rows():
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: PulledFolder(Path("logs")).add_table("incident", [{"sys_id": str(n)}]), range(8)))
+    assert sorted(saved("incident")) == list("01234567")
 
 
 def test_a_missing_plan_fails_the_command_after_the_others_are_saved(instance):
