@@ -28,6 +28,7 @@ COMMANDS = (
     "extract",
     "schema",
     "types",
+    "pack",
     "calibrate",
 )
 _RUN_SCRIPTS = ("run", "test", "eval")

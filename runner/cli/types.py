@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.common.files import write_text
+from metricrig.parser.common.writing import write_text
 
 from ..deploy.declarations import declarations
 from ..executions.choosing import load_chosen

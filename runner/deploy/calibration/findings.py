@@ -13,7 +13,7 @@ from ...scoring.evaluation import Evaluation
 from ...scoring.metric import load_metric
 from ...scoring.scorer import Scorer
 from ...settings.envelope import EnvelopeForm
-from ...settings.model import problem_with
+from ...settings.model import Release, problem_with
 from .answer import Answer, Facts, read_answer
 from .differences import Difference, differences
 
@@ -72,7 +72,7 @@ class Calibration:
     def settings(self) -> dict[str, str]:
         """The settings under which metricrig runs a script as this instance does."""
         form = self.facts.form if self.facts.form in get_args(EnvelopeForm) else None
-        found = {"as": form, "scope": self.scope, "mode": self.facts.mode}
+        found = {"as": form, "scope": self.scope, "mode": self.facts.mode, "release": self.release}
         return {key: value for key, value in found.items() if value}
 
     def to_dict(self, *, values: bool) -> dict[str, Any]:
@@ -102,9 +102,7 @@ def calibrate(scorer: Scorer, answer: Answer, executions: Sequence[Execution]) -
     return Calibration(
         facts=facts,
         scope=known_scope,
-        release=next(
-            (name for name in ("xanadu", "yokohama", "zurich", "australia") if name in facts.build.lower()), None
-        ),
+        release=next((name for name in get_args(Release) if name in facts.build.lower()), None),
         engine=[
             EngineAnswer(question=question, platform=facts.answers[name], ours=ours[name])
             for name, question in QUESTIONS.items()

@@ -74,6 +74,7 @@ interface GlideTime extends Record<`get${'Hour' | 'HourOfDay' | 'Minutes'}${'UTC
 /** A time of day. */
 declare class GlideTime extends GlideDateTime {
   getByFormat(pattern: string): string;
+  getDisplayValueEx(style?: string): string;
   getSeconds(): number;
 }
 

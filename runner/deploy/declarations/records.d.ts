@@ -153,6 +153,53 @@ declare class GlideFilter {
   getTitle(): string;
 }
 
+/** Files that are attached to records. Here they are rows of `sys_attachment`. */
+declare class GlideSysAttachment {
+  /** A query of a record's attachments. Call `next()` for each. */
+  getAttachments(table: string, sysId: string): GlideRecord;
+  /** An attachment's text. */
+  getContent(attachment: GlideRecord): string;
+  getContentBase64(attachment: GlideRecord): string;
+  /** For a GlideTextReader. */
+  getContentStream(sysId: string): object;
+}
+
+declare class GlideTextReader {
+  constructor(stream: object);
+  /** The next line without its ending, or null after the last. */
+  readLine(): string | null;
+}
+
+declare class GlideRecordUtil {
+  /** The names of a record's fields. */
+  getFields(record: GlideRecord): string[];
+  /** The record, in the table that it really belongs to. */
+  getGR(baseTable: string, sysId: string): GlideRecord;
+  getCIGR(sysId: string): GlideRecord;
+  getTables(table: string): any;
+  /** Copies a record's stored values to an object, but for empty ones. */
+  populateFromGR(target: object, record: GlideRecord, ignored?: object): void;
+  mergeToGR(values: object, record: GlideRecord, ignored?: object): void;
+}
+
+/** A table's place among those that it extends, and those that extend it. */
+declare class TableUtils {
+  constructor(table: string);
+  tableExists(): boolean;
+  /** This table and its ancestors, as a Java list. `j2js` makes it an array. */
+  getTables(): any;
+  getTableExtensions(): any;
+  getAllExtensions(): any;
+  getHierarchy(): any;
+  getAbsoluteBase(): string;
+  hasExtensions(): boolean;
+  isBaseClass(): boolean;
+  isSoloClass(): boolean;
+  drop(table: string): void;
+  dropAndClean(table: string): void;
+  dropTableAndExtensions(table: string): void;
+}
+
 /** A query that checks its names and types, and gives plain objects. */
 declare class GlideQuery {
   constructor(table?: string);

@@ -111,7 +111,24 @@ declare var GlideStringUtil: {
 };
 
 interface GlideDigest extends Record<`get${'MD5' | 'SHA1' | 'SHA256'}${'Hex' | 'Base64'}`, (text: string) => string> {}
-declare class GlideDigest {}
+declare class GlideDigest {
+  constructor();
+}
+
+/** Picks values out of JSON text. */
+declare class GlideJsonPath {
+  constructor(json: string);
+  /** The value at a path such as `$.orders[0].id`. */
+  read(path: string): any;
+}
+
+/** A Java list or map as a JavaScript array or object. */
+declare function j2js(value: any): any;
+
+/** For a script include to extend. A metric has no client's request to read. */
+declare var AbstractAjaxProcessor: any;
+
+declare var GlideElement: { prototype: GlideElement } & Function;
 
 /** Makes a script include's class, whose constructor calls `initialize`. */
 declare var Class: { create(): any };
@@ -127,9 +144,11 @@ interface ObjectConstructor {
 declare var global: {
   ArrayUtil: typeof ArrayUtil;
   GlideQuery: typeof GlideQuery;
+  GlideRecordUtil: typeof GlideRecordUtil;
   JSUtil: typeof JSUtil;
   Optional: typeof Optional;
   Stream: typeof Stream;
+  TableUtils: typeof TableUtils;
   [include: string]: any;
 };
 

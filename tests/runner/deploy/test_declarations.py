@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from pydantic import BaseModel
-from support import ROOT, cli, record, script, write, write_records
+from support import ROOT, cli, record, run, script, write, write_records
 
 import metricrig
 from metricrig.deploy.calibration.answer import probe_text
@@ -68,6 +68,7 @@ def test_real_keys_pass_and_slips_fail():
         "if (call.name == 'Never `called`\\\\') call.inputs.why;",
         "if (call.name == 'FALLBACK') call.inputs.prompt;",
         "var gr = new GlideRecord('incident'); gr.addQuery('a', 1).addOrCondition('b', 2); gr.number + '';",
+        "new GlideSchedule('x').isInSchedule(new GlideDateTime().getUserTimeZone());",
         "new GlideDateTime().addDaysUTC(gs.daysAgoStart(1).length); new global.ArrayUtil().unique([]);",
     ]
     wrong = [
@@ -85,6 +86,25 @@ def test_real_keys_pass_and_slips_fail():
     write("right.js", script("\n".join([EACH_CALL, *right, "});"])))
     write("wrong.js", script("\n".join([EACH_CALL, *wrong, "});"])))
     assert errors_from_tsc() == [("wrong.js", 5 + number) for number in range(len(wrong))]
+
+
+@needs_tsc
+def test_every_emulated_class_and_method_is_declared():
+    listed = json.loads((ROOT / "js_stdlib/runtime/classes.json").read_bytes())
+    names = [name.removeprefix("global.") for name in (*listed["native"], *listed["includes"]) if name != "global.JSON"]
+    members = """var uses = [];
+    Object.entries({%s}).forEach(function ([name, value]) {
+      uses.push(name);
+      for (const key of Object.getOwnPropertyNames(value.prototype || value)) {
+        if (/^_|^(constructor|initialize|type)$/.test(key)) continue;
+        uses.push(name + (value.prototype ? '.prototype.' : '.') + key);
+      }
+    });""" % ", ".join(f"'{name}': {name}" for name in names)  # noqa: UP031
+    uses = run(script(members, value="uses.join(';\\n')")).indicators[0].value
+    cli("init", "demo")
+    write("m.js", uses)
+    assert "GlideDateTime.prototype.addDaysUTC" in uses
+    assert [(file, uses.splitlines()[line - 1 : line]) for file, line in errors_from_tsc()] == []
 
 
 def test_a_file_that_will_be_shared_holds_no_value_and_no_id():

@@ -1,0 +1,58 @@
+"""`metricrig pack`."""
+
+from pathlib import Path
+
+import click
+
+from metricrig.parser.common.writing import write_text
+
+from ..deploy.packing.pack import pack
+from ..deploy.packing.packed_file import check_destination, is_up_to_date
+from ..reports.suites import summary_lines
+from ..reports.terminal import count, note, show
+from ..suites.loading import load_suite
+from .options import PATH, Shared, shared_options
+
+
+@click.command("pack")
+@click.argument("script", metavar="METRIC.js", type=PATH)
+@click.option("--out", type=PATH, metavar="FILE", help="Write it here, and not to standard output.")
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the --out file is out of date.")
+@click.option("--leave", multiple=True, metavar="NAME", help="An include that stays on the instance. Repeatable.")
+@shared_options
+def command(script: Path, out: Path | None, check: bool, leave: tuple[str, ...], shared: Shared) -> None:
+    """Give one script to paste: the metric, with the script includes that it uses.
+
+    The suite is run on that script first. If a case fails, nothing is written and it exits 1.
+
+    \b
+    Examples:
+      metricrig pack right_record.js --out dist/right_record.js
+      metricrig pack right_record.js --out dist/right_record.js --check
+    """
+    if check and not out:
+        raise click.UsageError("--check needs --out, the file to check.")
+    with shared.scorer(None) as scorer:
+        suite = load_suite(script, shared.options(), note)
+        if out:
+            check_destination(out, [*suite.paths, *shared.paths])
+        packed = pack(scorer, suite, leave=leave, strict=shared.strict)
+    for text in packed.notes:
+        note(text)
+    if packed.proof and packed.exit_status:
+        show(summary_lines(packed.proof, shared.flags), err=True)
+        note(
+            "\n".join([*(one.message for one in packed.proof.not_run), "Not every case passes on the packed script."]),
+            "Error:",
+        )
+        raise click.exceptions.Exit(packed.exit_status)
+    if out and check and not is_up_to_date(out, packed.text):
+        note(f"{out} is out of date. Pack again, without --check.")
+        raise click.exceptions.Exit(1)
+    if not out:
+        click.echo(packed.text, nl=False, color=True)  # Without `color`, click would take escape codes out of it.
+    elif not check:
+        write_text(out, packed.text)
+    passed = f" {count(packed.proof.counts[0], 'test')} passed on it." if packed.proof else ""
+    holds = f"holds {', '.join(packed.includes)}" if packed.includes else "needs no include"
+    note(f"{out or 'The script'} {'is up to date, and ' if check else ''}{holds}.{passed}")

@@ -1,0 +1,1 @@
+"""`pack`: a metric and the script includes that it uses, as one script to paste."""

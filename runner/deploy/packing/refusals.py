@@ -1,0 +1,112 @@
+"""What would mean something else once the metric and its includes share one script."""
+
+from collections.abc import Iterator
+
+from metricrig.parser.common.errors import FileError
+
+from ...lint.linter import lint_script
+from ...lint.target import Target
+from ...scoring.metric import Metric
+from ...script.include_uses import computed_uses, runs_at_load
+from ...script.scopes import MEMBERS, Binding, Tree, contains, tree_of
+from ...script.syntax import Node, text_of
+from .parts import Part, Parts
+
+
+def refusals(metric: Metric, parts: Parts) -> Iterator[FileError]:
+    """An error, at its line, for each thing that can't be packed."""
+    for part in (parts.metric, *parts.includes.values()):
+        yield from _computed_names(part)
+        yield from _other_scopes(part, metric.settings.scope)
+        yield from _filters(part)
+        yield from _shadowed_includes(part)
+        yield from _borrowed_helpers(part, parts)
+    yield from _clashes(parts)
+    for part in parts.includes.values():
+        yield from _unfit(part, metric)
+        yield from _early_reads(part, parts.metric)
+
+
+def _computed_names(part: Part) -> Iterator[FileError]:
+    for node in computed_uses(part.script):
+        code = " ".join(text_of(node).split())[:60]
+        yield _at(part, node, f"`{code}` could reach any include, so pack can't tell which. Write out its name.")
+
+
+def _other_scopes(part: Part, scope: str) -> Iterator[FileError]:
+    for use in part.uses:
+        if use.scope != scope:
+            yield _at(
+                part,
+                use.node,
+                f"{use.name} runs in the scope {use.scope}, and packed it would run in {scope}, where the server API "
+                f"answers differently. Leave it on the instance with --leave {use.name}, or move it into {scope}.",
+            )
+
+
+def _filters(part: Part) -> Iterator[FileError]:
+    for use in part.uses:
+        if use.node.type in ("string", "template_string"):
+            cause = f"a `javascript:` filter runs apart from the script, and can't see a packed {use.name}."
+            yield _at(part, use.node, f"{cause} Call it before the query, or give --leave {use.name}.")
+
+
+def _shadowed_includes(part: Part) -> Iterator[FileError]:
+    """Packing turns `scope.Name` into `Name`, which must then still be the include."""
+    tree = tree_of(part.script.syntax)
+    for use in part.uses:
+        if use.node.type not in MEMBERS:
+            continue
+        for binding in tree.bindings:
+            is_its_own = use.name == part.name and binding.scope.type == "program"
+            if text_of(binding.name) == use.name and contains(binding.scope, use.node) and not is_its_own:
+                cause = f"this {use.name} would hide the include of that name once it is packed. Rename it."
+                yield _at(part, binding.name, cause)
+
+
+def _borrowed_helpers(part: Part, parts: Parts) -> Iterator[FileError]:
+    """Packed, what an include declares beside its class is its own."""
+    free = tree_of(part.script.syntax).globals
+    shared = {text_of(one.name) for one in _top_level(tree_of(parts.metric.script.syntax))}
+    shared |= {include.name for include in parts.includes.values()}
+    for include in parts.includes.values():
+        for binding in _top_level(tree_of(include.script.syntax)):
+            name = text_of(binding.name)
+            if include is not part and binding.kind != "global" and name not in shared and free.get(name):
+                cause = f"{name} is private to {include.name} once that is packed. Make it a member of {include.name}."
+                yield _at(part, free[name][0], cause)
+
+
+def _clashes(parts: Parts) -> Iterator[FileError]:
+    names = {include.name for include in parts.includes.values()}
+    for binding in _top_level(tree_of(parts.metric.script.syntax)):
+        if (name := text_of(binding.name)) in names:
+            yield _at(parts.metric, binding.name, f"this {name} would replace the include of that name. Rename it.")
+
+
+def _unfit(include: Part, metric: Metric) -> Iterator[FileError]:
+    """On the instance an include has a JavaScript mode of its own. Packed, it has the metric's."""
+    settings = metric.settings
+    warnings = lint_script(include.script, Target.of(settings), is_include=True)
+    for warning in metric.unsilenced(warnings):
+        if warning.severity == "error" or (settings.mode == "es5" and warning.code == "mode-unsupported"):
+            cause = f"packed, {include.name} runs in the metric's mode and scope. {warning.message}"
+            yield FileError(include.script.file, cause, warning.line)
+    if not any(text_of(one.name) == include.name for one in _top_level(tree_of(include.script.syntax))):
+        yield FileError(include.script.file, f"doesn't declare {include.name}. Name the file after its class.")
+
+
+def _early_reads(include: Part, metric: Part) -> Iterator[FileError]:
+    """An include loads on first use, but packed it loads before the metric has set anything."""
+    tree = tree_of(include.script.syntax)
+    for name in (text_of(binding.name) for binding in _top_level(tree_of(metric.script.syntax))):
+        for node in [node for node in tree.globals.get(name, ()) if runs_at_load(tree, node)][:1]:
+            yield _at(include, node, f"{name} is the metric's, and isn't set yet when a packed include loads.")
+
+
+def _top_level(tree: Tree) -> list[Binding]:
+    return [binding for binding in tree.bindings if binding.scope.type == "program"]
+
+
+def _at(part: Part, node: Node, cause: str) -> FileError:
+    return FileError(part.script.file, cause, part.script.syntax.line(node))
