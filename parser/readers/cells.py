@@ -18,6 +18,11 @@ class BadCell(str):
         return cell
 
 
+def guarded(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if text.startswith("\t") or text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def unguarded(cell: str) -> str:
     """The cell without the apostrophe that the platform and `report.csv` put before what looks like a formula.
 

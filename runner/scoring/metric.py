@@ -9,7 +9,7 @@ from metricrig.parser.common.errors import FileError
 
 from ..instance.instance import Instance
 from ..instance.loading import with_fixtures, with_recordings
-from ..results.result import Result
+from ..results.result import Result, lowest_passing
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Program
 from ..script.silencing import is_silenced
@@ -62,10 +62,11 @@ class Metric:
         if any(one.status == "error" for one in result.indicators):
             return False
         if self.settings.pass_at is not None:
-            return _reaches(score, self.settings.pass_at)
+            return score >= lowest_passing(self.settings.pass_at)
         marks = [one.pass_at for one in self.settings.indicators]
         return len(marks) == len(result.indicators) and all(
-            mark is None or _reaches(one.score or 0, mark) for one, mark in zip(result.indicators, marks, strict=True)
+            mark is None or (one.score or 0) >= lowest_passing(mark)
+            for one, mark in zip(result.indicators, marks, strict=True)
         )
 
     def miscounted(self, result: Result) -> list[ScriptWarning]:
@@ -121,8 +122,3 @@ def load_metrics(paths: Sequence[Path], options: Options) -> list[Metric]:
         if metrics.setdefault(metric.name, metric) is not metric:
             raise FileError(path, f"has the same name as {metrics[metric.name].script.file}. Rename one of them.")
     return list(metrics.values())
-
-
-def _reaches(score: float, mark: float) -> bool:
-    """A mean such as (0.7 + 0.1) / 2 can fall a hair short of the mark that it equals."""
-    return score >= mark - abs(mark) * 1e-12
