@@ -21,7 +21,8 @@ from .rows import Row
 
 Note = Callable[[str], None]
 
-_STDIN = "standard input"
+STDIN = "standard input"
+"""The `source` of an execution that came from standard input."""
 _SYS_ID = re.compile(r"[0-9a-fA-F]{32}(~\d+)?")
 _SYS_ID_PREFIX = re.compile(r"[0-9a-fA-F]{8,32}")
 _MAX_LISTED = 20
@@ -129,8 +130,8 @@ def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution 
     for file in files:
         try:
             if file is None:
-                with reading(_STDIN):
-                    yield from _read_stream(sys.stdin.buffer, _STDIN, "stdin", logs, skipped, note)
+                with reading(STDIN):
+                    yield from _read_stream(sys.stdin.buffer, STDIN, "stdin", logs, skipped, note)
                 continue
             with opened(file.path) as stream:
                 yield from _read_stream(stream, str(file.path), file.label, logs, skipped, note)

@@ -9,7 +9,7 @@ from typing import Any
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 from metricrig.parser.execution import Execution
 
-from .parts import list_at, payload_of, text_at
+from .parts import list_at, payload_of, skim_payload, text_at
 from .steps import Step, steps_of
 
 _OF_PAYLOAD = ("workflow", "utterance", "state", "run_type", "agents", "tools", "calls")
@@ -46,7 +46,7 @@ class Fields:
     @cached_property
     def outline(self) -> dict[str, Any]:
         """The fields that the payload gives, which are cheap: `workflow`, `utterance`, `state`, `tools` and so on."""
-        payload = self.payload
+        payload = self.__dict__.get("payload") or skim_payload(self.execution)
         agents = list_at(payload, "executionOutputs", "agents")
         tools = [text_at(call, "name") for agent in agents for call in list_at(agent, "tools")]
         return {

@@ -11,6 +11,16 @@ def payload_of(execution: Execution) -> Any:
     return jsontext.embedded(execution.payload)
 
 
+def skim_payload(execution: Execution) -> Any:
+    """As `payload_of`, and faster, but only good for texts: an integer of over 64 bits loses its last digits."""
+    import orjson
+
+    try:
+        return jsontext.embedded(orjson.loads(execution.envelope).get("payload"))
+    except orjson.JSONDecodeError:  # It refuses half an emoji.
+        return payload_of(execution)
+
+
 def value_at(data: Any, *keys: str) -> Any:
     """The value under these keys of nested objects; None if there is none."""
     for key in keys:

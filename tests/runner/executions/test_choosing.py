@@ -88,6 +88,11 @@ def test_a_query_cannot_tell_where_a_field_is_lacking(source):
     assert [Query("reward=1^id=a").test(one) for one in executions] == [True, False, False]
 
 
+def test_half_an_emoji_is_text_like_any_other():
+    source = [write_records("runs.jsonl", [record("a", "Cut \ud83d"), record("b")])]
+    assert [execution.id for execution in load_chosen(source, where="utteranceLIKEcut")] == ["a"]
+
+
 def test_own_inputs_win_over_the_other_fields(source):
     executions = load_chosen(source)
     assert [field_value(one, "state") for one in executions] == ["completed", "mine", "completed"]
