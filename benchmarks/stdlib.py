@@ -15,7 +15,6 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from metricrig import js_stdlib
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures
 from metricrig.sandbox.engine import Engine
@@ -79,7 +78,7 @@ def main() -> int:
         instance = full_instance(Path(folder))
         print(f"{'writing and loading 10,000 rows':32} {time.process_time() - started:7.2f} s, once")
     baseline = replace(job_for("baseline", "", instance), instance=Instance())
-    with mock.patch.object(js_stdlib, "modules_for", return_value=[]):
+    with mock.patch("metricrig.sandbox.units.modules_for", return_value=[]):
         milliseconds(baseline, 1)  # The prepared script is kept for the later evaluations.
     jobs = [baseline, *(job_for(name, body, instance) for name, body in BODIES.items())]
     rounds = [[milliseconds(job, count) for job in jobs] for _ in range(ROUNDS)]

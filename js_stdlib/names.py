@@ -24,7 +24,18 @@ def unemulated_names() -> dict[str, frozenset[str]]:
 
 
 @cache
+def emulated_globals() -> dict[str, frozenset[str]]:
+    """The globals that this library has: its `classes`, its global `includes`, and the `scopes` of all its includes."""
+    listed = json.loads((_RUNTIME / "classes.json").read_bytes())
+    includes = [name.partition(".") for name in listed["includes"]]
+    return {
+        "classes": frozenset(listed["native"]),
+        "includes": frozenset(name for scope, _, name in includes if scope == "global") - {"JSON"},
+        "scopes": frozenset(scope for scope, _, _ in includes),
+    }
+
+
+@cache
 def _listed_globals() -> frozenset[str]:
-    emulated = json.loads((_RUNTIME / "classes.json").read_bytes())
-    names = {name.removeprefix("global.") for name in [*emulated["native"], *emulated["includes"]]} - {"JSON"}
-    return unemulated_names()["native classes"] | unemulated_names()["global includes"] | names
+    emulated, unemulated = emulated_globals(), unemulated_names()
+    return emulated["classes"] | emulated["includes"] | unemulated["native classes"] | unemulated["global includes"]

@@ -13,7 +13,6 @@ export function stringify(value: unknown, replacer?: (key: string, value: any) =
 export function evaluate(code: string): any;
 export const defineProperty: ObjectConstructor['defineProperty'];
 export const EngineError: ErrorConstructor;
-export const InternalError: ErrorConstructor;
 
 /** `global`, or the name of a scoped application. */
 export const scope: string;

@@ -10,6 +10,7 @@ const { EngineError, defineProperty, evaluate, hooks, hostCall, now, parse, scop
  * - `warning {code, message, stack}`: adds a warning at the user's innermost line in `stack`.
  * - `fail {kind, message, stack}`: fails the evaluation, whatever the script catches, and throws.
  * - `include {name}`: answers a unit for `run`.
+ * - `rewrite {code}`: answers a unit for what a script gives to `eval`.
  * - `caller {stack}`: answers the file of the user's innermost frame, or null if it has none.
  * @param {string} operation
  * @param {object} data

@@ -5,13 +5,20 @@ const { lazy } = require('runtime/host');
 
 /** @type {any} */
 const root = globalThis;
+const { context, currentInputs } = root;
+
+/**
+ * A tool's output or, failing that, an input.
+ * @param {string} name
+ */
+const getValue = (name) => (Object.hasOwn(currentInputs, name) && !(name in context) ? currentInputs : context)[name];
 
 // These are QuickJS's own: the platform has none of them.
 for (const name of ['atob', 'btoa', 'performance', 'queueMicrotask', 'DOMException']) delete root[name];
 
 lazy(root, 'console', () => require('runtime/console'));
 lazy(Math, 'random', () => require('runtime/random'));
-Object.defineProperties(root.context, {
-  getValue: { value: (/** @type {string} */ name) => root.context[name], writable: true },
-  getAllValues: { value: () => ({ ...root.context }), writable: true },
+Object.defineProperties(context, {
+  getValue: { value: getValue, writable: true },
+  getAllValues: { value: () => ({ ...context }), writable: true },
 });

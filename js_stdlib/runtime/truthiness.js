@@ -42,6 +42,18 @@ hooks.release = (/** @type {unknown} */ result) => {
   return field ?? result;
 };
 
+/**
+ * For the object on the left of `||=` or `&&=`: a stand-in whose values pass through a hook as they are read.
+ * @param {(value: unknown) => unknown} hook
+ * @param {any} object
+ */
+hooks.through = (hook, object) => {
+  if (Object(object) !== object) return object;
+  /** @type {ProxyHandler<object>} */
+  const traps = { get: (_, key) => hook(object[key]), set: (_, key, value) => Reflect.set(object, key, value) };
+  return new Proxy({}, traps);
+};
+
 /** For a value that is compared with the text 'true' or 'false'. */
 hooks.asWord = (/** @type {any} */ value) => {
   if (typeof fields.get(value)?.() === 'boolean') {

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metricrig import js_stdlib
-from metricrig.parser.common.errors import FileError, UnrelatedFile
+from metricrig.parser.common.errors import BrokenEntry, FileError, UnrelatedFile
 from metricrig.parser.readers import read_rows
 
 from ..script.source import Script, read_script
 from .instance import Instance
 
 _NAME = re.compile(r"(?!\d)[\w$]+")
-_CLASS = re.compile(r"^[ \t]*(?:var|let|const)\s+([A-Za-z_$][\w$]*)\s*=\s*Class\.create\b", re.ASCII | re.MULTILINE)
 # `metricrig extract` adds the start of a sys_id to the scope's name.
 _SCOPE_FOLDER = re.compile(r"(global|(?:sn|x)_\w+?)(?:_[0-9a-f]{8}(?:_\d+)?)?", re.ASCII)
 _NOT_INCLUDES = ("node_modules", "__MACOSX")
@@ -89,19 +88,37 @@ def _in_script(path: Path) -> _Include:
     script = read_script(path)
     if path.stem.lower().endswith(f".{js_stdlib.STUB}"):
         return _Include(re.sub(r"\W", "_", path.stem.rpartition(".")[0]) or "_", js_stdlib.STUB, script)
-    name = path.stem.partition(".")[0]
-    is_declared = re.search(rf"\b(var|let|const|function|class)\s+{re.escape(name)}(?![\w$])", script.text)
-    if not is_declared and (declared := _CLASS.search(script.text)):
-        name = declared[1]
+    name = _defined_name(script, path.stem.partition(".")[0])
     if not _NAME.fullmatch(name):
         raise FileError(path, "must be named after the class or function that it defines, as in MyUtil.js.")
     folder = _SCOPE_FOLDER.fullmatch(path.parent.name)
     return _Include(folder[1] if folder else "", name, script)
 
 
+def _defined_name(script: Script, file_name: str) -> str:
+    """The file's name if its code declares that; else that of its first class, or its one capitalised global."""
+    from ..script.scopes import callee, tree_of  # A command with no include loads no parser.
+
+    tree = tree_of(script.syntax)
+    declared = {(one.name.text or b"").decode(): one for one in tree.bindings if one.scope == script.syntax.root}
+    if file_name in declared:
+        return file_name
+    for name, binding in declared.items():
+        if any(tree.path(callee(value)) == "Class.create" for value in binding.writes):
+            return name
+    capitalised = [name for name in declared if name[0].isupper()]
+    return capitalised[0] if len(capitalised) == 1 else file_name
+
+
+def _refuse_if_an_include(entry: BrokenEntry) -> None:
+    """An update set's other entries don't matter here, however broken."""
+    if entry.table in ("", "sys_script_include"):
+        raise entry
+
+
 def _in_export(path: Path) -> list[_Include]:
     try:
-        rows = list(read_rows(path))
+        rows = list(read_rows(path, _refuse_if_an_include))
     except UnrelatedFile:
         return []
     includes = []

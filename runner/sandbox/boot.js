@@ -30,12 +30,20 @@
   core.evaluate = root.eval;
   core.defineProperty = Object.defineProperty;
   core.EngineError = Error;
-  core.InternalError = root.InternalError;
   core.hostCall = root.hostCall;
   delete root.hostCall;
 
   core.envelope = envelope;
   core.hooks = hooks;
+  hooks.InternalError = root.InternalError;
+  hooks.SyntaxError = SyntaxError;
+  hooks.TypeError = TypeError;
+  // With no memory left, nothing can be loaded or allocated, and the engine throws null for want of an error.
+  hooks.outOfMemory = false;
+  hooks.thrownNulls = 0;
+  hooks.note = function (error) {
+    if (error === null ? !hooks.thrownNulls : error instanceof hooks.InternalError) hooks.outOfMemory = true;
+  };
   hooks.ending = () => require('./ending'); // Only an exception or an unusual handover needs it.
   core.defineProperty(root, '__metricrig', { value: hooks });
   Error.stackTraceLimit = 40;
@@ -53,6 +61,7 @@
     const isPlain = typeof response === 'string' && response.length < 1e6 && response.includes('indicatorResponse');
     return isPlain && !hooks.outOfMemory ? core.stringify(response) : hooks.ending().returned(value);
   } catch (error) {
+    hooks.note(error);
     return hooks.ending().threw(error);
   }
 };

@@ -1,7 +1,6 @@
 /** Describes the unusual endings of a script: an exception, or a result that is off the template. */
 'use strict';
 
-const { InternalError } = require('runtime/core');
 const { call, here, hooks, stringify } = require('runtime/host');
 
 const MAX_RESULT = 8 * 1024 * 1024;
@@ -15,22 +14,22 @@ let latest = { value: undefined };
 const isResult = (value) =>
   typeof value === 'object' && value !== null && ('response' in value || 'indicatorResponse' in value || 'score' in value);
 
-/** @param {unknown} value An expression that may have been the script's last. */
-const candidate = (value) => isResult(value) && (hooks.last = value);
-
 /** @param {unknown} value */
 function thrown(value) {
+  if (value === null) hooks.thrownNulls++;
   latest = { value, stack: here() };
   return value;
 }
 
 /**
- * Whether memory has run out. A script can catch that, and it sometimes arrives as a thrown `null`.
- * @param {unknown} error
+ * What a script gives to `eval` or `Function`, rewritten as its own code is.
+ * @param {unknown} code
  */
-function isOutOfMemory(error) {
-  if (error === null ? latest.value !== null : error instanceof InternalError) hooks.outOfMemory = true;
-  return hooks.outOfMemory;
+function rewritten(code) {
+  if (typeof code !== 'string') return code;
+  const unit = call('rewrite', { code });
+  for (let i = 0; i < unit.modules.length; i++) require(unit.modules[i]);
+  return unit.code;
 }
 
 /**
@@ -72,7 +71,7 @@ function described(kind, value) {
  * @returns {string}
  */
 function threw(error) {
-  if (isOutOfMemory(error)) return OUT_OF_MEMORY;
+  if (hooks.outOfMemory) return OUT_OF_MEMORY;
   const thrownAt = (error === latest.value && latest.stack) || '';
   let message = 'The script threw a value that cannot be shown';
   let stack = thrownAt;
@@ -93,11 +92,12 @@ function threw(error) {
 const origins = new WeakMap();
 
 /**
- * Gives a caught error the user's own lines, and the platform's words for an unknown name.
+ * Gives a caught error the user's own lines, and a message that names what is missing.
  * @param {unknown} error
  */
 function caught(error) {
-  if (isOutOfMemory(error) || !(error instanceof Error)) return;
+  if (error === null) hooks.thrownNulls--;
+  if (hooks.outOfMemory || !(error instanceof Error)) return;
   const { name, message, stack } = error;
   if (origins.has(error) || typeof stack !== 'string' || typeof message !== 'string') return;
   origins.set(error, stack);
@@ -107,4 +107,4 @@ function caught(error) {
   }
 }
 
-module.exports = { candidate, caught, isResult, returned, threw, thrown };
+module.exports = { caught, isResult, returned, rewritten, threw, thrown };

@@ -24,7 +24,7 @@ from ..settings.envelope import EnvelopeForm
 from .gaps import GapUses, gap_paths
 from .jobs import Job, Program, Reply, timeout_message
 from .observation import Observation
-from .units import Layout, Place, Unit, prepare_include, prepare_script
+from .units import Layout, Place, Unit, prepare_include, prepare_script, prepare_text
 
 MAX_LOG_BYTES = MEGABYTE
 MAX_WARNINGS = 50
@@ -38,7 +38,7 @@ _DISPLACED = (
     "The script returned nothing: a statement after the call of its function takes the place of "
     "that call's result. Move the statement into the function, so that the call comes last."
 )
-_UNKNOWN_NAME_HINT = "If it is a script include, pass its file with --include."
+_UNKNOWN_NAME_HINT = "If it is a script include, yours or the platform's, pass its file with --include."
 
 
 class _Unwind(Exception):
@@ -188,6 +188,9 @@ class Engine:
         self._includes.append(name)
         return unit.padded(self._layout.add(unit))
 
+    def _rewrite(self, code: str) -> dict[str, object]:
+        return prepare_text(code)
+
     def _calling_file(self, stack: str) -> str | None:
         return next((place.script.file for place in self._layout.places(stack)), None)
 
@@ -199,6 +202,8 @@ class Engine:
         if unknown := _UNKNOWN_NAME.fullmatch(f"{name}: {message}"):
             changes["message"] = f'"{unknown[1]}" is not defined.'
             self._warn("unknown-name", f"{changes['message']} A catch hid the error. {_UNKNOWN_NAME_HINT}", stack)
+        elif name == "TypeError":
+            changes["message"] = self._named(f"{name}: {message}", stack).removeprefix(f"{name}: ")
         return changes
 
     def _touch_gap(self, gap: int, stack: str, may_be_idle: bool) -> bool:
@@ -220,9 +225,12 @@ class Engine:
 
     def _fail(self, kind: ErrorKind, message: str, stack: str = "") -> None:
         """Notes a failure. The first one stands: later ones follow from it."""
-        unplaced = Failure(kind=kind, message=well_formed(message), file=self._unit.script.file)
-        place = self._place(stack)
-        self._failure = self._failure or (place.failure(kind, unplaced.message) if place else unplaced)
+        script, message, places = self._unit.script, well_formed(message), list(self._layout.places(stack))
+        own = next((place for place in places if place.script == script), None)
+        if own and own != places[0]:
+            message += f"\nThe include was called from {script.file}:{own.line}."
+        failure = places[0].failure(kind, message) if places else Failure(kind=kind, message=message, file=script.file)
+        self._failure = self._failure or failure
 
     def _reply(self, returned: ReturnValue) -> Reply:
         result = Result(
@@ -243,6 +251,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "warning": Engine._warn,
     "fail": Engine._stop,
     "include": Engine._include,
+    "rewrite": Engine._rewrite,
     "caller": Engine._calling_file,
     "caught": Engine._caught,
     "gap": Engine._touch_gap,
@@ -260,7 +269,7 @@ def _boot() -> str:
 def _setup_json(program: Program, form: EnvelopeForm, gaps: tuple[str, ...], unit: Unit, padding: int) -> str:
     core = {"scope": program.scope, "now": program.now, "seed": program.seed, "asText": form.endswith("string")}
     core |= {"release": program.release, "whatIf": program.what_if, "gaps": gap_paths(gaps, form)}
-    probes = [f"./{probe}" for probe in sorted(program.probes | {"gaps"} if gaps else program.probes)]
+    probes = [f"./{probe}" for probe in sorted([*program.probes, "gaps"] if gaps else program.probes)]
     return json.dumps(core | unit.padded(padding) | {"modules": [*probes, *unit.modules]})
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,24 +10,26 @@ from typing import NamedTuple
 
 import quickjs
 
-from metricrig import js_stdlib
-
 from ..results.result import ErrorKind, Failure
-from ..script.handover import Handover, capture_result, enclose, handover_of, is_strict
+from ..script.global_uses import GlobalUses
+from ..script.handover import Handover, handover_of, is_strict
+from ..script.rewrites.capture import capture_result, enclose
 from ..script.rewrites.coverage import count_runs
+from ..script.rewrites.exceptions import watch_exceptions
 from ..script.rewrites.line_values import note_line_values
 from ..script.rewrites.truthiness import follow_field_values
 from ..script.rewrites.watching import add_watch_hooks
 from ..script.source import Script
-from ..script.syntax import HOOKS, Edits, Rewritten, children, part, text_of
+from ..script.syntax import Edits, Rewritten
 from .jobs import Probe
+from .modules import PLATFORM, modules_for
 
 FIRST_LINE = 1000
 """The engine calls every file `<input>`, so each of the user's is given its own range of lines, from here on.
 Frames above it belong to `js_stdlib` or to `eval`."""
 
 _FRAME = re.compile(r"\(<input>:(\d+):(\d+)\)$", re.MULTILINE)
-_LOOKS_INTO_ERRORS = re.compile(r"\b(stack|lineNumber|fileName|SyntaxError|TypeError)\b")
+_CURLY_QUOTES = re.compile("[\u2018-\u201f]")
 _CHECK = "(code) => { try { (0, eval)(JSON.parse(code)); } catch (e) { return JSON.stringify([e.message, e.stack]); } }"
 
 
@@ -67,18 +70,27 @@ class Unit:
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
     """A metric's own script, ready to run."""
     handover = handover_of(script.syntax)
-    modules = js_stdlib.modules_for(script.syntax.names, script.text, includes)
-    rewritten = _rewritten(script, probes, handover, reaches_records=js_stdlib.PLATFORM in modules)
+    modules = modules_for(GlobalUses(script.syntax), includes)
+    rewritten = _rewritten(script, probes, handover, reaches_records=PLATFORM in modules)
     return Unit(script, rewritten, modules, syntax_failure(script), *enclose(script.syntax, handover))
 
 
 @lru_cache(maxsize=128)
 def prepare_include(script: Script, probes: frozenset[Probe], name: str) -> Unit:
     """A script include, ready to run. Its code completes as the class or function of its name."""
-    modules = js_stdlib.modules_for(script.syntax.names, script.text, frozenset())
+    modules = modules_for(GlobalUses(script.syntax), frozenset())
     rewritten = _rewritten(script, probes, None, reaches_records=True)
-    after = f";typeof {name} === 'undefined' ? undefined : {name};"
+    after = f";typeof {name} === 'undefined' ? void 0 : {name};"
     return Unit(script, rewritten, modules, syntax_failure(script), after=after)
+
+
+def prepare_text(code: str) -> dict[str, object]:
+    """What a script gives to `eval` or `Function`, rewritten, with its modules. It has no lines of its own."""
+    script = Script("", code)
+    if _is_json(code) or script.syntax.root.has_error or script.syntax.data.decode() != script.text:
+        return {"code": code, "modules": []}
+    rewritten = _rewritten(script, frozenset(), None, reaches_records=True)
+    return {"code": rewritten.text, "modules": modules_for(GlobalUses(script.syntax), frozenset())}
 
 
 def syntax_failure(script: Script) -> Failure | None:
@@ -93,7 +105,7 @@ def syntax_failure(script: Script) -> Failure | None:
     frame = re.search(r"<input>:(\d+):(\d+)", stack or "")
     line, column = (max(int(frame[1]) - 1, 1), int(frame[2])) if frame else (1, 1)
     place = Place(script, *Edits(syntax).apply().original_position(line, column))
-    return place.failure("syntax", f"SyntaxError: {message}")
+    return place.failure("syntax", f"SyntaxError: {message}{_stray_character(place, message)}")
 
 
 class Layout:
@@ -123,13 +135,13 @@ def _rewritten(
 ) -> Rewritten:
     # Earlier edits end up outermost: a counter must stand before its statement, and see a condition's final value.
     edits = Edits(script.syntax)
+    watch_exceptions(edits)
     if "coverage" in probes:
         count_runs(edits, script.file)
     if "values" in probes:
         note_line_values(edits, script.file)
     if handover:
         capture_result(edits, handover)
-    _watch_exceptions(edits, all_kinds=reaches_records or bool(_LOOKS_INTO_ERRORS.search(script.text)))
     if reaches_records:
         follow_field_values(edits)
     if "watch" in probes:
@@ -137,23 +149,24 @@ def _rewritten(
     return edits.apply()
 
 
-def _watch_exceptions(edits: Edits, *, all_kinds: bool) -> None:
-    """A thrown string has no line of its own, and a `catch` could hide that memory ran out.
+def _is_json(code: str) -> bool:
+    """Old scripts read JSON with `eval('(' + text + ')')`, and a large text is slow to rewrite."""
+    try:
+        json.loads(code.removeprefix("(").removesuffix(")"))
+    except (ValueError, RecursionError):
+        return False
+    return True
 
-    Scripts often catch a failed `JSON.parse` as a matter of course. Unless one may ask where such an error arose, the
-    sandbox needn't hear of it.
-    """
-    for node in edits.syntax.find("throw_statement"):
-        for value in children(node)[:1]:
-            edits.hook(value, "ending().thrown")
-    for node in edits.syntax.find("catch_clause"):
-        parameter, body = node.child_by_field_name("parameter"), part(node, "body")
-        if parameter is None:
-            edits.insert(body.start_byte, f"({HOOKS}Error)")
-        if parameter is None or parameter.type == "identifier":
-            error = text_of(parameter) or f"{HOOKS}Error"
-            unless = "" if all_kinds else f"{error} instanceof SyntaxError || {error} instanceof TypeError || "
-            edits.insert(body.start_byte + 1, f"{unless}{HOOKS}.ending().caught({error});")
+
+def _stray_character(place: Place, message: str) -> str:
+    """Names a character that a word processor or a web page put in the code."""
+    line = place.script.line(place.line)
+    stray = line[place.column - 1 : place.column]
+    if _CURLY_QUOTES.match(stray) or (message == "unexpected end of string" and _CURLY_QUOTES.search(line)):
+        return ". The line has a curly quote, as a word processor writes them. Retype it as ' or \"."
+    if not stray.isascii() and not stray.isalnum():
+        return f". The character U+{ord(stray):04X}, {unicodedata.name(stray, 'unnamed').lower()}, can't stand in code."
+    return ""
 
 
 def _without_hash_bang(text: str) -> str:

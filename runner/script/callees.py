@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from .scopes import callee
 from .source import Script
-from .syntax import FUNCTIONS, ancestors, part, text_of
+from .syntax import FUNCTIONS, ancestors, code_of, part
 
 _MAX_NAME = 60
 
@@ -19,7 +19,7 @@ def callees_at(script: Script, line: int, column: int) -> list[str]:
         if node.type in FUNCTIONS and part(node, "body").start_byte <= offset:
             break
         if node.type in ("call_expression", "new_expression"):
-            name, last_word = text_of(callee(node)), part(callee(node), "property")
+            name, last_word = code_of(callee(node)), part(callee(node), "property")
             if node.type == "new_expression" or offset >= last_word.start_byte:
-                names.append(name if len(name) <= _MAX_NAME and "\n" not in name else text_of(last_word)[:_MAX_NAME])
+                names.append(name if len(name) <= _MAX_NAME and "\n" not in name else code_of(last_word)[:_MAX_NAME])
     return names

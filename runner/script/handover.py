@@ -9,9 +9,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .scopes import callee, parameters, tree_of
-from .syntax import FUNCTIONS, HOOKS, Edits, Node, Syntax, children, key_of, operator_of, part, text_of, unwrapped
+from .syntax import (
+    FUNCTIONS,
+    Node,
+    Syntax,
+    children,
+    code_of,
+    key_of,
+    operator_of,
+    part,
+    string_value,
+    text_of,
+    unwrapped,
+    walk,
+)
 
-_PROVIDED = ("currentInputs", "context", "output", "gs", "console")
 _RESULT_NAME = re.compile(r"score|result|response|output|answer|verdict", re.IGNORECASE)
 _LIST_CHANGES = ("push", "unshift", "pop", "shift")
 _DECLARATIONS = (*FUNCTIONS, "class_declaration", "variable_declaration", "lexical_declaration", "empty_statement")
@@ -25,8 +37,10 @@ class Handover:
     """It has a `return` outside any function."""
     last: Node | None
     """The expression that ends the script, declarations aside."""
+    tail: list[Node]
+    """Where there is no `last`: the closing statements. Their value counts only if it looks like a result."""
     endings: list[Node]
-    """Expressions that count only if they look like a result: in a closing `if` or `try`, or run for their effect."""
+    """The expressions with which the statements of the tail, and their branches, end."""
     displaced: bool = False
     """The template's call is there, but another statement follows it and takes its place."""
     entry: Node | None
@@ -43,46 +57,40 @@ def handover_of(syntax: Syntax) -> Handover:
     expressions = [children(node)[0] for node in statements if node.type == "expression_statement" and children(node)]
     ends_plainly = bool(expressions) and statements[-1].type == "expression_statement"
     last = expressions[-1] if ends_plainly and not _is_for_effect(expressions[-1]) else None
-    # An assignment before a closing `if` or loop may be stale by the end.
-    earlier = [] if ends_plainly else [one for one in expressions[-1:] if not _is_assignment(one)]
-    endings = [] if last else [*earlier, *_endings(statements[-1:])]
-    displaced = any(_calls_function_in_place(one) and b"return" in (one.text or b"") for one in expressions[:-1])
+    tail = [] if last else _tail(statements)
+    followed = expressions[:-1] if ends_plainly else expressions
+    displaced = any(_calls_function_in_place(one) and _has_return(one) for one in followed)
+    endings = list(_endings(tail))
     returns = any(tree_of(syntax).function(node) == syntax.root for node in syntax.find("return_statement"))
     if last and unwrapped(last).type in FUNCTIONS:
-        return Handover(returns=returns, last=last, endings=[], entry=unwrapped(last))
+        return Handover(returns=returns, last=last, tail=[], endings=[], entry=unwrapped(last))
     name, entry = _uncalled_entry(syntax, has_other_result=returns or bool(last and _calls_function_in_place(last)))
-    return Handover(returns=returns, last=last, endings=endings, displaced=displaced, entry=entry, entry_name=name)
+    return Handover(
+        returns=returns, last=last, tail=tail, endings=endings, displaced=displaced, entry=entry, entry_name=name
+    )
 
 
 def is_strict(syntax: Syntax) -> bool:
     """Whether the script opens with 'use strict'."""
-    return any(text_of(node).rstrip("; ")[1:-1] == "use strict" for node in children(syntax.root)[:1])
+    return any(map(is_use_strict, children(syntax.root)[:1]))
 
 
-def capture_result(edits: Edits, handover: Handover) -> None:
-    """Edits the script to leave its result on the hooks. `enclose` finishes the job."""
-    if handover.last:
-        edits.wrap(handover.last, f" {HOOKS}.last = (", ")")
-    for ending in handover.endings:
-        edits.hook(ending, "ending().candidate")
+def is_use_strict(statement: Node) -> bool:
+    """Whether a statement is the directive 'use strict'."""
+    return statement.type == "expression_statement" and [*map(string_value, children(statement))] == ["use strict"]
 
 
-def enclose(syntax: Syntax, handover: Handover) -> tuple[str, str]:
-    """The code to put on the lines before and after the script."""
-    after = f";{HOOKS}.output = output;"
-    if handover.entry and handover.entry_name:
-        has_result = f"{HOOKS}.ending().isResult({HOOKS}.last)"
-        after = f";if (!{has_result}) {HOOKS}.last = {handover.entry_name}({_arguments(handover.entry)}){after}"
-    elif handover.entry:
-        after = f";{HOOKS}.last = (0, {HOOKS}.last)({_arguments(handover.entry)}){after}"
-    if not handover.returns:
-        return "", after
-    # As parameters, the provided names survive `var output = output || {}`, as they would at the top level.
-    redeclared = {
-        text_of(one.name) for one in tree_of(syntax).bindings if one.scope == syntax.root and one.kind == "var"
-    }
-    names = ", ".join(name for name in _PROVIDED if name in redeclared)
-    return f"{HOOKS}.returned = (function ({names}) {{", f"{after}}}).call(this, {names});"
+def _tail(statements: list[Node]) -> list[Node]:
+    """The last expression statement, and what follows it. An assignment may be stale by the end of what follows."""
+    for index in reversed(range(len(statements))):
+        if statements[index].type == "expression_statement":
+            may_be_stale = index < len(statements) - 1 and any(map(_is_assignment, children(statements[index])))
+            return statements[index + may_be_stale :]
+    return statements
+
+
+def _has_return(expression: Node) -> bool:
+    return any(node.type == "return_statement" for node in walk(expression))
 
 
 def _endings(statements: list[Node]) -> Iterator[Node]:
@@ -103,7 +111,7 @@ def _is_for_effect(expression: Node) -> bool:
     """Whether its value is an accident, as the new length is of `names.push(name)`."""
     node = unwrapped(expression)
     if _is_assignment(node):
-        return not _RESULT_NAME.search(text_of(part(node, "left")))
+        return not _RESULT_NAME.search(code_of(part(node, "left")))
     if node.type == "unary_expression":
         return operator_of(node) == "delete" or _calls_function_in_place(part(node, "argument"))
     return node.type == "update_expression" or key_of(part(node, "function")) in _LIST_CHANGES
@@ -128,7 +136,9 @@ def _uncalled_entry(syntax: Syntax, *, has_other_result: bool) -> tuple[str, Nod
         name for name in uncalled if {"currentInputs", "context"} & set(_parameters(declared[name]))
     ]
     if not main and not any(node.type not in _DECLARATIONS for node in children(syntax.root)[is_strict(syntax) :]):
-        main = [name for name in uncalled if len(_parameters(declared[name])) != 1 or _takes_context(declared[name])]
+        main = [
+            name for name in uncalled if len(_parameters(declared[name])) != 1 or takes_context(syntax, declared[name])
+        ]
     elif not main:
         main = [name for name in uncalled if not _parameters(declared[name]) and len(declared) == 1]
     return (main[0], declared[main[0]]) if len(main) == 1 and not has_other_result else ("", None)
@@ -138,12 +148,11 @@ def _parameters(function: Node) -> list[str]:
     return [text_of(node) for node in parameters(function)]
 
 
-def _arguments(function: Node) -> str:
-    """The template's two arguments, in the order that the function's own parameter names ask for."""
-    return "context, currentInputs" if _takes_context(function) else "currentInputs, context"
-
-
-def _takes_context(function: Node) -> bool:
-    """Whether its first parameter is the context, by name or by use."""
-    first = next(iter(_parameters(function)), None)
-    return bool(first and (first == "context" or re.search(rf"\b{re.escape(first)}\[.Agentic", text_of(function))))
+def takes_context(syntax: Syntax, function: Node) -> bool:
+    """Whether a function's first parameter is the context, by name or by use."""
+    tree = tree_of(syntax)
+    for first in parameters(function)[:1]:
+        binding = tree.binding(first)
+        keys = [key_of(tree.user(reference)) or "" for reference in binding.references] if binding else []
+        return text_of(first) == "context" or any(key.startswith("Agentic") for key in keys)
+    return False

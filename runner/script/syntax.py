@@ -4,6 +4,7 @@ Offsets are bytes of UTF-8, as tree-sitter and QuickJS count them. Lines and col
 characters from 1, as editors do. tree-sitter is lenient: QuickJS, not this tree, decides whether a script is valid.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ EQUALITIES = ("==", "!=", "===", "!==")
 SEARCHES = ("indexOf", "lastIndexOf", "includes", "startsWith", "endsWith", "has", "hasOwnProperty")
 """The methods that look for their argument."""
 
+_BRACKET_ON_NEXT_LINE = re.compile(rb"[ \t]*(\n)\s*[(\[]")
 _JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 
@@ -39,10 +41,26 @@ class Syntax:
     def __init__(self, text: str) -> None:
         self.data = text.encode("utf-8", "replace")
         self.line_starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n")[:-1])]
-        self.root = Parser(_JAVASCRIPT).parse(self.data).root_node
+        self._parse(self.data)
+        self.implied_semicolons = list(self._missed_ends())
+        """The offsets of line breaks that end a statement though a bracket follows, as after `i++` or `() => {}`."""
+        if self.implied_semicolons:  # tree-sitter reads on past them, so it is given the semicolons.
+            spelt_out = bytearray(self.data)
+            for offset in self.implied_semicolons:
+                spelt_out[offset] = ord(";")
+            self._parse(bytes(spelt_out))
+
+    def _parse(self, data: bytes) -> None:
+        self.root = Parser(_JAVASCRIPT).parse(data).root_node
         self._by_type: dict[str, list[Node]] = defaultdict(list)
         for node in walk(self.root):
             self._by_type[node.type].append(node)
+
+    def _missed_ends(self) -> Iterator[int]:
+        for node in self.find("update_expression", "arrow_function"):
+            is_closed = operator_of(node) == text_of(node)[-2:] or part(node, "body").type == "statement_block"
+            if is_closed and (line_break := _BRACKET_ON_NEXT_LINE.match(self.data, node.end_byte)):
+                yield line_break.start(1)
 
     def find(self, *types: str) -> list[Node]:
         """Every named node of these types, in source order, outer before inner."""
@@ -112,6 +130,14 @@ def text_of(node: Node | None) -> str:
     return node.text.decode() if node and node.text else ""
 
 
+def code_of(node: Node) -> str:
+    """A node's source text, without its comments."""
+    data, start = node.text or b"", node.start_byte
+    for comment in reversed([inner for inner in walk(node) if inner.type == "comment"]):
+        data = data[: comment.start_byte - start].rstrip() + data[comment.end_byte - start :].lstrip()
+    return data.decode()
+
+
 def operator_of(node: Node) -> str:
     """The operator of a unary, binary, update or compound assignment expression; otherwise empty."""
     return text_of(node.child_by_field_name("operator"))
@@ -176,6 +202,8 @@ class Edits:
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self._insertions: list[tuple[int, int, int, int, str]] = []
+        for offset in syntax.implied_semicolons:  # Once wrapped in a call, the expression would go on.
+            self.insert(offset, ";")
 
     def insert(self, offset: int, text: str) -> None:
         """Inserts text after whatever closes at the offset, and before whatever opens there."""
@@ -183,9 +211,13 @@ class Edits:
 
     def wrap(self, node: Node, before: str, after: str) -> None:
         """Surrounds a node. Of two wrappings of the same span, the earlier is the outer."""
+        self.wrap_span(node.start_byte, node.end_byte, before, after)
+
+    def wrap_span(self, start: int, end: int, before: str, after: str) -> None:
+        """Surrounds the code between two offsets."""
         turn = len(self._insertions)
-        self._insertions.append((node.start_byte, 2, -node.end_byte, turn, before))
-        self._insertions.append((node.end_byte, 0, -node.start_byte, -turn, after))
+        self._insertions.append((start, 2, -end, turn, before))
+        self._insertions.append((end, 0, -start, -turn, after))
 
     def hook(self, node: Node, name: str, *arguments: str) -> None:
         """Passes an expression's value through a sandbox hook, after any fixed arguments."""

@@ -3,7 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from ..syntax import HOOKS, Edits, Node, Syntax, children, operator_of, part, text_of, unwrapped
+from ..handover import is_use_strict
+from ..syntax import HOOKS, Edits, Node, Syntax, operator_of, part, unwrapped
 
 _STATEMENTS = (
     "expression_statement",
@@ -86,4 +87,4 @@ def _is_countable(node: Node) -> bool:
         return False
     if parent.type == "for_statement" and node != part(parent, "body"):
         return False
-    return not (node.type == "expression_statement" and text_of(children(node)[0])[1:-1] == "use strict")
+    return not is_use_strict(node)

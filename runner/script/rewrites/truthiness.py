@@ -4,13 +4,10 @@ A field is an object, and a standard engine takes every object as true. So each 
 through a hook first; `truthiness.js` in `js_stdlib` is the other half.
 """
 
-import re
-
-from ..scopes import arguments, callee
-from ..syntax import HOOKS, Edits, Node, conditions, operator_of, part, string_value, text_of, unwrapped
+from ..scopes import arguments, tree_of
+from ..syntax import HOOKS, Edits, Node, code_of, conditions, operator_of, part, string_value, unwrapped
 
 _NEVER_A_FIELD = ("unary_expression", "update_expression", "true", "false", "null", "number", "string")
-_SAFE_TO_REPEAT = re.compile(r"""[\w$#.\[\]'"]+""")
 
 
 def follow_field_values(edits: Edits) -> None:
@@ -18,9 +15,8 @@ def follow_field_values(edits: Edits) -> None:
     syntax = edits.syntax
     tested = list(conditions(syntax))
     tested += [part(node, "argument") for node in syntax.find("unary_expression") if operator_of(node) == "!"]
-    for node in syntax.find("call_expression", "new_expression"):
-        if text_of(callee(node)) == "Boolean":
-            tested += [argument for argument in arguments(node)[:1] if argument.type != "spread_element"]
+    for call in tree_of(syntax).calls("Boolean"):
+        tested += [argument for argument in arguments(call)[:1] if argument.type != "spread_element"]
     binary = syntax.find("binary_expression")
     tested += [part(node, "left") for node in binary if operator_of(node) == "||"]
     for node in filter(_may_be_a_field, tested):
@@ -41,12 +37,27 @@ def follow_field_values(edits: Edits) -> None:
         edits.hook(node, "release")
 
     for node in syntax.find("augmented_assignment_expression"):
-        target = text_of(part(node, "left"))
-        if _SAFE_TO_REPEAT.fullmatch(target):
-            if operator_of(node) == "||=":
-                edits.wrap(node, f" {HOOKS}.test({target}) || ({target} = false, ", ")")
-            elif operator_of(node) == "&&=":
-                edits.wrap(node, f" {HOOKS}.release({HOOKS}.hold({target}) && (", "))")
+        if operator_of(node) in ("||=", "&&="):
+            _follow_logical_assignment(edits, node)
+
+
+def _follow_logical_assignment(edits: Edits, node: Node) -> None:
+    """The target must be evaluated once and read once, and be written only if the value is."""
+    target, operator = unwrapped(part(node, "left")), part(node, "operator")
+    is_or = operator_of(node) == "||="
+    holder = part(target, "object")
+    if target.type == "identifier" or (holder.type in ("this", "super") and _is_plain_key(target)):
+        opening = f"test({code_of(target)}) ||" if is_or else f"release({HOOKS}.hold({code_of(target)}) &&"
+        edits.wrap(node, f" {HOOKS}.{opening} (", ")" if is_or else "))")
+        edits.wrap_span(operator.start_byte, operator.end_byte - 1, "/*", "*/")  # It leaves a plain `=`.
+    elif holder.type != "super" and part(target, "property").type != "private_property_identifier":
+        if not is_or:
+            edits.hook(node, "release")
+        edits.hook(holder, "through", f"{HOOKS}.{'test' if is_or else 'hold'}")
+
+
+def _is_plain_key(target: Node) -> bool:
+    return target.type == "member_expression" and "\n" not in code_of(target)
 
 
 def _may_be_a_field(node: Node) -> bool:

@@ -7,11 +7,13 @@ import pytest
 from support import record, script, write
 
 from metricrig import js_stdlib
+from metricrig.sandbox.modules import PLATFORM, modules_for
+from metricrig.script.global_uses import GlobalUses
 from metricrig.script.syntax import Syntax
 
 
 def modules(text, includes=frozenset()):
-    return js_stdlib.modules_for(Syntax(text).names, text, includes)
+    return modules_for(GlobalUses(Syntax(text)), includes)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ def test_any_other_use_of_gs_loads_its_members(text):
     "text", ["new GlideRecord('t')", "Util.go()", "this['Glide' + 'Record']", "eval(code)", "Object.extend(a, b)"]
 )
 def test_any_way_to_a_platform_class_loads_the_globals(text):
-    assert js_stdlib.PLATFORM in modules(text, frozenset({"Util"}))
+    assert PLATFORM in modules(text, frozenset({"Util"}))
 
 
 @pytest.mark.parametrize("name", ["../boot", "./a/b", "runtime/globals#a'b", "/etc"])

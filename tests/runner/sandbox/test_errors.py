@@ -84,3 +84,30 @@ def test_the_panel_shows_the_excerpt_and_the_log_before_it():
 )
 def test_what_is_not_a_function_is_named(body, named):
     assert run(script(body)).error.message == f"TypeError: {named} is not a function."
+
+
+def test_a_caught_error_names_what_is_not_a_function():
+    body = "var reason; try { payload /* it */ .trim(); } catch (e) { reason = e.message + ' ' + e; }"
+    expected = "payload.trim is not a function."
+    assert run(script(body, value="reason")).indicators[0].value == f"{expected} TypeError: {expected}"
+
+
+def test_an_exception_inside_an_include_names_the_metrics_line_too():
+    write("Util.js", "function Util() {\n  [1].forEach(function () { null.x; });\n}")
+    error = run(script("\nUtil();"), includes=["Util.js"]).error
+    assert (error.file, error.line) == ("Util.js", 2)
+    assert error.message.endswith("\nThe include was called from m.js:5.")
+
+
+@pytest.mark.parametrize(
+    ("code", "named"),
+    [
+        ("var word = \u2018VPN\u2019;", "curly quote"),
+        ('var word = "VPN\u201d;', "curly quote"),
+        ("var n = 2 \u2013 1;", "U+2013, en dash"),
+        ("var n =\u200b 1;", "U+200B, zero width space"),
+    ],
+)
+def test_a_pasted_character_is_named(code, named):
+    error = run(script(code)).error
+    assert (error.kind, error.line, named in error.message) == ("syntax", 4, True)

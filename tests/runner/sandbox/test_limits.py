@@ -50,9 +50,20 @@ def test_running_out_of_memory_is_never_a_score(body):
     assert "16 MB" in result.error.message
 
 
-def test_a_thrown_null_is_the_scripts_own():
-    assert run(script("throw null;")).error.kind == "exception"
-    assert run(script("try { throw null; } catch (e) {}")).score == 1
+@pytest.mark.parametrize(
+    "throw",
+    [
+        "throw null;",
+        "eval('throw null');",
+        "(0, eval)('throw null');",
+        "Function('throw null')();",
+        "(function* () {})().throw(null);",
+        "try { throw null; } finally { try { throw 1; } catch (e) {} }",
+    ],
+)
+def test_a_thrown_null_is_the_scripts_own(throw):
+    assert run(script(throw)).error.kind == "exception"
+    assert run(script(f"try {{ {throw} }} catch (e) {{}}")).score == 1
 
 
 @pytest.mark.parametrize(
@@ -100,3 +111,26 @@ def test_a_senseless_limit_is_a_usage_error(flag, value):
 def test_a_caught_stack_overflow_leaves_the_sandbox_working():
     result = run(script("(function f() { try { f(); } catch (e) {} })(); try { throw 'x'; } catch (e) { gs.info(e); }"))
     assert (result.score, result.logs[0].message) == (1, "x")
+
+
+@pytest.mark.parametrize(
+    "hoard", ["'x'.repeat(1e8);", "for (var a = []; ; ) a = [a, {}];"], ids=["at once", "bit by bit"]
+)
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "try { HOARD } catch ({message}) {}",
+        "(function () { try { HOARD } finally { return; } })();",
+        "(function () { try { throw 1; } catch (e) { HOARD } finally { return; } })();",
+        "try { try { HOARD } finally { throw 'other'; } } catch (e) {}",
+        "try { throw null; } catch (e) {} try { HOARD } catch (e) {}",
+        "(function (InternalError, TypeError) { try { HOARD } catch (e) {} })(Error, Error);",
+        "(async function () { HOARD })();",
+        "new Promise(function () { HOARD });",
+        'eval("try { HOARD } catch (e) {}");',
+        'Function("try { HOARD } finally { return; }")();',
+    ],
+)
+def test_no_handler_hides_the_memory_limit(handler, hoard):
+    body = handler.replace("HOARD", f"(function () {{ {hoard} }})();")
+    assert run(script(body), memory=16, timeout=60).error.kind == "memory"

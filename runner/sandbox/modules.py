@@ -1,0 +1,64 @@
+"""Which modules of `js_stdlib` load before a script, so that it pays only for the globals that it can reach."""
+
+from collections.abc import Set
+
+from metricrig import js_stdlib
+from metricrig.js_stdlib.names import emulated_globals, is_platform_name
+
+from ..script.global_uses import GlobalUses
+
+PLATFORM = "runtime/globals"
+"""The module that defines every global but `gs` and `console`. A script that loads it can reach a record."""
+
+_LOGGING = frozenset({"info", "warn", "error", "debug"})
+_ADDED_TO_OBJECT = frozenset({"extend", "extendsObject", "clone"})
+_ADDED_TO_CONTEXT = frozenset({"getValue", "getAllValues"})
+_ADDED_TO_REGEXP = frozenset(
+    {"lastMatch", "lastParen", "leftContext", "rightContext", *(f"${sign}" for sign in "123456789&+`'")}
+)
+_SURROUNDINGS = frozenset({"console", "atob", "btoa", "performance", "queueMicrotask", "DOMException"})
+
+
+def modules_for(uses: GlobalUses, includes: Set[str]) -> list[str]:
+    """The modules, in order. `includes` has the names by which script includes can be reached."""
+    names = uses.names | set(filter(str.isidentifier, uses.keys if uses.reaches_any else ()))
+    platform_names = _platform_names(uses, names)
+    reaches_platform = bool(
+        platform_names
+        or js_stdlib.STUB in includes
+        or includes & names
+        or uses.may_read("Object", _ADDED_TO_OBJECT)
+        or "include" in uses.members("gs")
+    )
+    reaches_surroundings = bool(
+        names & _SURROUNDINGS or uses.keys & _ADDED_TO_CONTEXT or uses.may_read("Math", {"random"})
+    )
+    goes_beyond_logging = reaches_platform or uses.lets_go("gs") or not uses.members("gs") <= _LOGGING
+    needed = {
+        "runtime/built-ins": uses.reaches_any or any(map(js_stdlib.BUILT_IN.fullmatch, uses.declared)),
+        "dates/date": uses.reaches_any or "Date" in names,
+        "runtime/regexp": uses.runs_text or uses.may_read("RegExp", _ADDED_TO_REGEXP),
+        "runtime/json-global": uses.constructs("JSON"),
+        # Whatever an include may need loads now too, while the built-ins and the globals are still as they began.
+        "runtime/surroundings": uses.reaches_any or reaches_surroundings or bool(includes and reaches_platform),
+        "system/gs-members": goes_beyond_logging,
+        "system/gs": "gs" in names and not goes_beyond_logging,
+        PLATFORM: reaches_platform,
+        **{f"{PLATFORM}#{name}": True for name in sorted(platform_names)},
+        "runtime/stubs": js_stdlib.STUB in includes,
+    }
+    return [module for module, is_needed in needed.items() if is_needed]
+
+
+def _platform_names(uses: GlobalUses, names: Set[str]) -> set[str]:
+    """The platform's globals that the script may read. Its own variable hides any that isn't there from the start."""
+    emulated = emulated_globals()
+    found = {name for name in names if is_platform_name(name) or name in emulated["scopes"]}
+    found |= {name for name in names if name.startswith("x_") and _names_a_class(uses, name)}
+    if uses.reaches_any:
+        found |= emulated["scopes"] | emulated["includes"]
+    return found - (uses.declared - emulated["scopes"] - emulated["classes"])
+
+
+def _names_a_class(uses: GlobalUses, scope: str) -> bool:
+    return any(key[0].isupper() for key in uses.members(scope))

@@ -1,0 +1,104 @@
+"""Shows the sandbox each exception that a script throws or stops.
+
+A thrown string has no line of its own. And running out of memory is an ordinary exception to the engine, which a
+`catch`, a `finally` or a promise could turn into a score.
+"""
+
+from collections.abc import Iterator
+
+from ..scopes import Tree, arguments, callee, token, tree_of
+from ..syntax import FUNCTIONS, HOOKS, Edits, Node, children, key_of, operator_of, part, text_of
+
+_ERROR = f"{HOOKS}Error"
+_NOTE_AND_RETHROW = f" catch ({_ERROR}) {{{HOOKS}.note({_ERROR}); throw {_ERROR};}}"
+
+
+def watch_exceptions(edits: Edits) -> None:
+    """Hooks every `throw`, every place that can stop an exception, and the code that is run from text."""
+    tree = tree_of(edits.syntax)
+    for value in _thrown_values(tree):
+        edits.hook(value, "ending().thrown")
+    for node in tree.find("try_statement"):
+        if finalizer := node.child_by_field_name("finalizer"):
+            _guard_finally(edits, node, finalizer)
+    for node in tree.find("catch_clause"):
+        _guard_catch(edits, tree, node)
+    for function in _promise_bodies(tree):
+        _guard_body(edits, tree, part(function, "body"))
+    for code in _texts_run_as_code(tree):
+        edits.hook(code, "ending().rewritten")
+
+
+def _thrown_values(tree: Tree) -> Iterator[Node]:
+    for node in tree.find("throw_statement"):
+        yield from children(node)[:1]
+    for method in tree.members.get("throw", ()):  # A generator's.
+        yield from (value for value in arguments(tree.call_of(method))[:1] if value.type != "spread_element")
+
+
+def _guard_finally(edits: Edits, statement: Node, finalizer: Node) -> None:
+    if handler := statement.child_by_field_name("handler"):
+        edits.wrap_span(part(statement, "body").start_byte, handler.end_byte, "{try ", "}")
+    edits.insert(finalizer.start_byte, _NOTE_AND_RETHROW)
+
+
+def _guard_catch(edits: Edits, tree: Tree, clause: Node) -> None:
+    parameter, body = clause.child_by_field_name("parameter"), part(clause, "body")
+    if parameter is None:
+        edits.insert(body.start_byte, f"({_ERROR})")
+        edits.insert(body.start_byte + 1, _on_catch(_ERROR, "SyntaxError", "TypeError"))
+    elif parameter.type == "identifier":
+        edits.insert(body.start_byte + 1, _on_catch(text_of(parameter), *_needing_no_changes(tree, parameter)))
+    else:  # A pattern takes the error apart before the body runs, so the hooks get a `catch` of their own.
+        before = f" ({_ERROR}) {{{_on_catch(_ERROR)} try {{throw {_ERROR};}} catch "
+        edits.wrap_span(clause.children[0].end_byte, clause.end_byte, before, "}")
+
+
+def _on_catch(error: str, *skipped: str) -> str:
+    unless = "".join(f"{error} instanceof {HOOKS}.{kind} || " for kind in skipped)
+    return f"{HOOKS}.note({error}); {unless}{HOOKS}.ending().caught({error});"
+
+
+def _needing_no_changes(tree: Tree, parameter: Node) -> tuple[str, ...]:
+    """The kinds of error in which this `catch` couldn't see what the sandbox adds: their lines, and a callee's name.
+
+    Scripts catch a failed `JSON.parse` as a matter of course, so asking the host about each would be slow.
+    """
+    binding = tree.binding(parameter)
+    if binding is None or "eval" in tree.globals:
+        return ()
+    if not binding.references:
+        return ("SyntaxError", "TypeError")
+    users = map(tree.user, binding.references)
+    takes_only_text = all(key_of(user) in ("message", "name") or operator_of(user) == "+" for user in users)
+    return ("SyntaxError",) if takes_only_text else ()
+
+
+def _promise_bodies(tree: Tree) -> Iterator[Node]:
+    """The functions whose exception only rejects a promise."""
+    yield from (function for function in tree.find(*FUNCTIONS) if token(function, "async"))
+    for call in tree.calls("Promise"):
+        yield from (executor for executor in arguments(call)[:1] if executor.type in FUNCTIONS)
+
+
+def _guard_body(edits: Edits, tree: Tree, body: Node) -> None:
+    if body.type != "statement_block":
+        edits.wrap(body, "{try {return (", f");}}{_NOTE_AND_RETHROW}}}")
+        return
+    statements = [node for node in children(body) if not _is_directive(node)]
+    functions = [tree.binding(part(node, "name")) for node in statements if node.type in FUNCTIONS]
+    # In a block, a function can't share its name with a variable or another function.
+    if statements and all(binding and binding.kind == "function" and len(binding.writes) == 1 for binding in functions):
+        edits.wrap_span(statements[0].start_byte, body.end_byte - 1, "try {", f"}}{_NOTE_AND_RETHROW}")
+
+
+def _is_directive(statement: Node) -> bool:
+    return statement.type == "expression_statement" and children(statement)[0].type == "string"
+
+
+def _texts_run_as_code(tree: Tree) -> Iterator[Node]:
+    for call in tree.find("call_expression", "new_expression"):
+        function = callee(call)
+        name = tree.path(children(function)[-1] if function.type == "sequence_expression" else function)
+        texts = {"eval": arguments(call)[:1], "Function": arguments(call)[-1:]}.get(name, [])
+        yield from (text for text in texts if text.type != "spread_element")
