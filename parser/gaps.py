@@ -22,6 +22,10 @@ _TABLES = {
 }
 
 
+class GapNote(str):
+    """A note on gaps, which each execution also lists itself."""
+
+
 def tables_for(gap: str) -> tuple[str, ...]:
     """The tables to export to fill a dotted payload path; none for a path that no table fills."""
     path = re.sub(r"(?<=\.)\d+(?=\.|$)", "*", gap)

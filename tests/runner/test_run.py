@@ -26,7 +26,7 @@ def test_a_large_payload_is_folded_and_brief_leaves_it_out():
     write("m.js", script("gs.info('noted');"))
     write("run.json", record(output={"rows": [{"n": n} for n in range(500)]}))
     output = cli("run", "m.js", "run.json").stdout
-    assert "tools[0] Look up order: {rows: [{n: 0}, +499 more]}" in output
+    assert "tools[0] Look up order: {rows: [{n: 0}, {n: 1}, {n: 2}, +497 more]}" in output
     assert "[499]: {n: 499}" in cli("run", "m.js", "run.json", "--full").stdout
     assert len(output.splitlines()) < 100
     brief = cli("run", "m.js", "run.json", "--brief").stdout

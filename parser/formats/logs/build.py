@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from ...common.errors import FileError, RecordError
 from ...common.json_text import escape_surrogates
 from ...execution import Execution, Unreadable
+from ...gaps import GapNote
 from ...log_tables import CALL_LOG, CALL_LOG_CAUSE, PLAN, TASK
 from ...payload import AgentRun, ExecutionOutputs, ExecutionPlanDetails, Payload, RunType, as_text
 from . import fields
@@ -46,7 +47,7 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
         remarks.update(dict.fromkeys(plan.remarks))
         yield execution
     for table, count in lacking.items():
-        note(_gap_note(table, count, list(paths[table])))
+        note(GapNote(_gap_note(table, count, list(paths[table]))))
     for remark in list(remarks)[:10]:
         note(remark)
 
