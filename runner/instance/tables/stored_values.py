@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from datetime import datetime
+from itertools import groupby
 
 from metricrig.parser.rows import Row
 
@@ -58,6 +59,18 @@ def _refuse_other_rows(rows: Sequence[Row]) -> None:
             raise row.error("has no sys_id, unlike the others. Give it one or, if it isn't a record, delete it")
         if _NO_RECORD.fullmatch(first) and (row.file in with_ids or row is rows[-1]):
             raise row.error(f"begins with '{first}', so it doesn't seem to be a record. Delete it")
+    for _, of_one_file in groupby(rows, lambda row: row.file):
+        top, *others = of_one_file
+        if len(others) > 1 and _holds_only_units(top, others):
+            raise top.error("has only text, above columns of numbers, so it seems to hold their units. Delete it")
+
+
+def _holds_only_units(top: Row, others: Sequence[Row]) -> bool:
+    filled = {name: text for name, text in top.values.items() if text}
+    return 0 < len(filled) < len(top.values) and all(
+        not _ANY_NUMBER.fullmatch(text) and all(_ANY_NUMBER.fullmatch(row.values.get(name, "")) for row in others)
+        for name, text in filled.items()
+    )
 
 
 def _as_declared(row: Row, name: str, kind: ColumnKind) -> None:

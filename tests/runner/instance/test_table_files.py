@@ -168,6 +168,7 @@ def test_an_export_holds_the_rows_of_the_tables_that_extend_its_own():
         ("asset.csv", 'name,cost\na,"1,234"\nb,5\n', "row 2: cost holds '1,234'"),
         ("asset.csv", f"{CSV}Total,,,1\n", "row 3: begins with 'Total'"),
         ("asset.csv", f"{CSV},,yes/no,UTC\n", "row 3: has no sys_id"),
+        ("asset.csv", "name,cost\n,$\na,1\nb,2.5\n", "row 2: has only text"),
         ("asset.csv", "name,opened_at\na,46085.375\n", "isn't a stored date"),
         ("asset.json", [{"opened_at": "31/01/2026"}], "isn't a stored date"),
         ("asset.csv", "sys_id,name\n1.23E+31,a\n", "rounded the sys_id"),
