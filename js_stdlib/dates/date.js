@@ -1,29 +1,37 @@
 /** The `Date` global, in UTC, with the clock standing still. */
 'use strict';
 
+const { release } = require('runtime/core');
 const { call, here, now } = require('runtime/host');
 
 const zone = new Date(0).getTimezoneOffset() || new Date(now).getTimezoneOffset() || new Date(2e10).getTimezoneOffset();
 const parse = zone ? require('dates/date-utc') : Date.parse;
 
 /**
- * Whether the platform's engine gives NaN for text that this one reads as a date.
+ * What makes Rhino give NaN for text that this engine reads as a date; otherwise empty.
  * @param {string} text
  */
-function isRefusedByRhino(text) {
-  const parts = /^(\d{4})-(\d\d)-(\d\d)( \d|T[\d:]+\.\d{4})?/.exec(text);
-  if (!parts) return false;
-  return !!parts[4] || new Date(Date.UTC(+parts[1], +parts[2] - 1, +parts[3])).getUTCDate() !== +parts[3];
+function refusedByRhino(text) {
+  const parts = /^(\d{4})-(\d\d)-(\d\d)(?:( \d)|T[\d:]+(?:\.(\d+))?([-+]\d\d$)?)?/.exec(text);
+  if (!parts) return /^(\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4})(?!\d)/.test(text) ? 'hyphens, but not as yyyy-MM-dd' : '';
+  const [, year, month, day, space, fraction, hours] = parts;
+  if (space) return 'a space before the time';
+  if (hours) return 'an offset with no minutes';
+  if (fraction && fraction.length !== 3 && release !== 'australia') {
+    return 'more or fewer than three decimals, which only Australia reads';
+  }
+  return new Date(Date.UTC(+year, +month - 1, +day)).getUTCDate() === +day ? '' : 'a day that the month lacks';
 }
 
 /** @param {unknown} value */
 function read(value) {
   const text = `${value}`;
   const time = parse(text);
-  if (!Number.isNaN(time) && isRefusedByRhino(text)) {
+  const cause = Number.isNaN(time) ? '' : refusedByRhino(text);
+  if (cause) {
     const message =
-      "Date was given text that Rhino, on which the platform's engine is built, reads as NaN: a space before the " +
-      'time, more than three decimals, or a day that the month lacks. Use new GlideDateTime(text).getNumericValue().';
+      `Date was given text that Rhino, on which the platform's engine is built, reads as NaN: it has ${cause}. ` +
+      'Use new GlideDateTime(text).getNumericValue().';
     call('warning', { code: 'engine-differs', message, stack: here() });
   }
   return time;

@@ -9,12 +9,12 @@ import click
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
-from ..diagnosis.explanation import explain as explanation_of
 from ..executions.choosing import load_chosen
 from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, response_lines
 from ..reports.terminal import count, note, show
 from ..results import history
+from ..scoring.checking import explanation_of
 from ..scoring.evaluation import NO_EXECUTION, Evaluated, Evaluation, run_test_of
 from ..scoring.metric import load_metric
 from ..settings.envelope import ParserFault
@@ -33,7 +33,7 @@ MAX_LISTED = 30
 @PLAN
 @WHERE
 @click.option("--parser", type=click.Choice(get_args(ParserFault)), help="Try a failed parser, or none.")
-@click.option("--explain", is_flag=True, help="Show what was read, and the lines that didn't run.")
+@click.option("--explain", is_flag=True, help="Show what was read and queried, and the lines that didn't run.")
 @click.option("--brief", is_flag=True, help="Leave out the request and the tools.")
 @click.option("--full", is_flag=True, help="Print the request, the tools and the log whole.")
 @click.option("--watch", is_flag=True, help="Run again at each change. Implies --brief.")
@@ -123,9 +123,7 @@ def _require_one(executions: list[Execution]) -> None:
 
 
 def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> None:
-    metric, result, explanation = done.evaluation.metric, done.result, None
-    if done.evaluation.coverage and done.watched:
-        explanation = explanation_of(metric.script, done.watched.observations, done.hits)
+    metric, result, explanation = done.evaluation.metric, done.result, explanation_of(done)
     if json_output:
         more = {"explanation": explanation.to_dict()} if explanation else {}
         click.echo(as_json(result.to_dict() | more))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..results.warning import ScriptWarning
-from ..sandbox.observation import Observation
+from ..sandbox.observation import PAYLOAD, Observation
 from ..script.likeness import folded, nearly_equal
-from .evidence import PAYLOAD, Evidence, as_code, warning
+from .evidence import Evidence, as_code, warning
 
 _GOOD_ENDS = ("success", "successful", "succeeded", "ok", "complete", "completed", "done", "finished")
 _MISTAKEN_FOR: dict[str, dict[str, tuple[str, ...]]] = {

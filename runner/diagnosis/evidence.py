@@ -1,23 +1,25 @@
 """The facts of one watched evaluation, from which the rules of the diagnosis draw their warnings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from metricrig.parser.execution import Execution
 
+from ..lint.target import Target
 from ..results.result import Result
 from ..results.warning import ScriptWarning
-from ..sandbox.observation import Observation
+from ..sandbox.observation import PAYLOAD, KeyPath, Observation
+from ..script.likeness import folded
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
+from .calls import SIDE, Calls, side_of, site_of
 from .script_index import ScriptIndex, index_of
 
-KeyPath = tuple[str | int, ...]
-"""The keys and indexes that lead to a value, from `context`, `inputs` or `envelope`."""
-
-PAYLOAD: KeyPath = ("envelope", "payload")
+_OUTCOME_KEYS = ("status", "success", "ok", "code", "message", "result", "output")
 
 
 @dataclass(kw_only=True)
@@ -28,6 +30,7 @@ class Evidence:
     includes: Sequence[Script]
     execution: Execution
     form: EnvelopeForm
+    target: Target
     inputs: Mapping[str, Any]
     input_names: Sequence[str]
     """The inputs that the metric can be given, with or without a value this time."""
@@ -47,10 +50,20 @@ class Evidence:
         """The keys that the script found on each object."""
         self.reads_of_text: dict[str, list[Observation]] = defaultdict(list)
         """The reads that gave each text."""
+        self.keys_read_within: dict[KeyPath, set[str]] = defaultdict(set)
+        """The keys that the script found, at any depth, in the inputs or the output of each call."""
         for read in self.of("read"):
+            if side_of(read.path):
+                self.keys_read_within[read.path[: SIDE + 1]].add(read.key)
             if isinstance(read.value, str):
                 self.reads_of_text[read.value].append(read)
             self.keys_read[read.path].add(read.key)
+        self.keys_read_in_calls = {key for keys in self.keys_read_within.values() for key in keys}
+        self.parsed_texts: dict[str, list[KeyPath]] = defaultdict(list)
+        """Where each text that the script gave to `JSON.parse` came from, by the text's start."""
+        for parse in self.of("parse"):
+            self.parsed_texts[parse.value].append(parse.path)
+        self.calls = Calls(self.payload, self.of("read", "miss"))
 
     def of(self, *kinds: str) -> list[Observation]:
         """The observations of these kinds."""
@@ -63,6 +76,28 @@ class Evidence:
     def is_spelt(self, word: str, observation: Observation) -> bool:
         """Whether the author wrote the word, in the metric or in the include that used it."""
         return self.index(observation).spells(word) or index_of(self.script).spells(word)
+
+    def is_singled_out(self, look: Observation) -> bool:
+        """Whether a read is made of one tool, which the author named, and so expects that tool's shape."""
+        tools = {self.calls.name_at(look.path), *self.calls.objects_seen_at[site_of(look)]}
+        reads = self.index(look).reads_at(look.key, look.line)
+        # Every tool has an outcome, so a line that asks for it may have met only one because no other ran.
+        may_try_all = look.key in _OUTCOME_KEYS and tools >= self._tools_called
+        return len(tools) <= max(1, len(reads)) and tools <= self._tools_named and not may_try_all
+
+    @cached_property
+    def _tools_called(self) -> set[str]:
+        return {str(call.get("name")) for call in self.tools("executionOutputs")} - {"FALLBACK"}
+
+    @cached_property
+    def _tools_named(self) -> set[str]:
+        """The tools whose name the script or an input spells, or in whose name the script found a text."""
+        scripts = {self.script.file, *(one.file for one in self.observations)}
+        spelt = {folded(text) for file in scripts for text in index_of(self._scripts[file]).patterns}
+        longer = [*map(str, self.inputs.values()), *(one.value for one in self.of("pattern"))]
+        spelt |= {folded(name) for text in longer for name in re.split(r"""[|,;\n"'/]|\(\?:""", text)}
+        spelt |= {folded(one.key) for one in self.of("within") if one.value and one.value in one.key}
+        return {name for name in self._tools_called if folded(name) in spelt}
 
     def tools(self, part: str) -> Iterator[dict[str, Any]]:
         """The declared tools of `executionInputs`, or the calls of `executionOutputs`."""
@@ -88,6 +123,17 @@ def as_code(path: KeyPath, *, indexes: bool = True) -> str:
         else:
             text += f".{step}" if step.isidentifier() else f"[{step!r}]"
     return text
+
+
+def in_call(path: KeyPath) -> str:
+    """A path into a tool call as JavaScript, from its `inputs` or `output` on."""
+    return as_code(("call", *path[SIDE:]), indexes=False).removeprefix("call.")
+
+
+def shortened(text: str) -> str:
+    """The start of a text, on one line, for a message."""
+    words = " ".join(text.split())
+    return words if len(words) <= 60 else f"{words[:57]}..."
 
 
 def joined(words: Iterable[str], limit: int = 20) -> str:

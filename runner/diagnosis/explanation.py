@@ -1,11 +1,11 @@
-"""`--explain`: what a script read, and which of its lines didn't run."""
+"""`--explain`: what a script read and queried, and which of its lines didn't run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ..sandbox.observation import Observation
+from ..sandbox.observation import KeyPath, Observation
 from ..script.rewrites.coverage import points_of
 from ..script.source import Script
 from .evidence import as_code
@@ -25,10 +25,24 @@ class Read:
     line: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """A query that a line ran, once or several times with the same answer."""
+
+    table: str
+    query: str
+    """As an encoded query. Empty where it asks for every row."""
+    rows: int
+    times: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class UnrunLine:
     """A line with a statement that didn't run."""
 
+    file: str
     line: int
     text: str
     ran_in_part: bool
@@ -38,28 +52,54 @@ class UnrunLine:
 class Explanation:
     """How a script came to its result."""
 
+    files: list[str]
+    """The metric's script, and then each include that it loaded."""
     reads: list[Read]
+    queries: list[Query]
     unrun: list[UnrunLine]
 
     def to_dict(self) -> dict[str, Any]:
         """As `run --explain --json` prints it."""
         return {
             "reads": [asdict(read) for read in self.reads],
-            "lines_not_run": [one.line for one in self.unrun if not one.ran_in_part],
-            "lines_run_in_part": [one.line for one in self.unrun if one.ran_in_part],
+            **self._unrun_in(self.files[0]),
+            "queries": [asdict(query) for query in self.queries],
+            "includes": [{"file": file, **self._unrun_in(file)} for file in self.files[1:]],
+        }
+
+    def _unrun_in(self, file: str) -> dict[str, list[int]]:
+        lines = [one for one in self.unrun if one.file == file]
+        return {
+            "lines_not_run": [one.line for one in lines if not one.ran_in_part],
+            "lines_run_in_part": [one.line for one in lines if one.ran_in_part],
         }
 
 
-def explain(script: Script, observations: Sequence[Observation], hits: Mapping[str, int]) -> Explanation:
-    """Lists the reads, without those that were only a step on the way to another."""
-    looks: dict[tuple[str | int, ...], Observation] = {}
+def explain(scripts: Sequence[Script], observations: Sequence[Observation], hits: Mapping[str, int]) -> Explanation:
+    """The explanation of an evaluation. `scripts` are the metric's own, and then the includes that it loaded."""
+    asked = Counter(
+        Query(table=one.key, query=one.value[0], rows=one.value[1], times=1, file=one.file, line=one.line)
+        for one in observations
+        if one.kind == "query"
+    )
+    return Explanation(
+        files=[script.file for script in scripts],
+        reads=_reads(observations),
+        queries=[replace(query, times=times) for query, times in asked.items()],
+        unrun=[line for script in scripts for line in _unrun_lines(script, hits)],
+    )
+
+
+def _reads(observations: Sequence[Observation]) -> list[Read]:
+    """The reads, without those that were only a step on the way to another."""
+    looks: dict[KeyPath, Observation] = {}
     for look in observations:
         if look.kind in ("read", "miss", "text", "serialise") and look.path != ("context",):
             path = (*look.path, look.key) if look.key else look.path
             if path not in looks or (look.kind == "serialise" and isinstance(looks[path].value, dict | list)):
                 looks[path] = look
     steps = {path[:length] for path in looks for length in range(len(path))}
-    reads = [
+    return [
         Read(
             path=as_code(path),
             found=look.kind in ("read", "serialise"),
@@ -69,11 +109,17 @@ def explain(script: Script, observations: Sequence[Observation], hits: Mapping[s
             line=look.line,
         )
         for path, look in looks.items()
-        if path not in steps or not isinstance(look.value, dict | list)
+        if path not in steps or look.kind == "text" or not isinstance(look.value, dict | list)
     ]
+
+
+def _unrun_lines(script: Script, hits: Mapping[str, int]) -> list[UnrunLine]:
     ran: dict[int, list[bool]] = defaultdict(list)
     for number, point in enumerate(points_of(script.syntax)):
         if not point.branch:
             ran[point.line].append(f"{number}:{script.file}" in hits)
-    lines = [UnrunLine(line, script.line(line), any(ran[line])) for line in sorted(ran) if not all(ran[line])]
-    return Explanation(reads=reads, unrun=lines)
+    return [
+        UnrunLine(file=script.file, line=line, text=script.line(line), ran_in_part=any(ran[line]))
+        for line in sorted(ran)
+        if not all(ran[line])
+    ]

@@ -8,9 +8,9 @@ from metricrig.parser.shape import documented_keys
 
 from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
-from ..sandbox.observation import Observation
+from ..sandbox.observation import PAYLOAD, KeyPath, Observation
 from ..script.likeness import nearly_equal
-from .evidence import PAYLOAD, Evidence, KeyPath, as_code, joined, warning
+from .evidence import Evidence, as_code, joined, warning
 
 _CONTEXT_KEYS = (f"{PARSER_TOOL}.output", "getValue", "getAllValues")
 _ENVELOPE_KEYS = ("payload", "status", "output", "message")

@@ -1,16 +1,21 @@
 """Every rule of the diagnosis, in the order in which their warnings are listed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from metricrig.parser.execution import Execution
 from metricrig.parser.shape import shape_problems
 
+from ..results.result import Result
 from ..results.warning import ScriptWarning
 from .comparisons import wrong_types, wrong_words
 from .evidence import Evidence
+from .field_slips import fields_as_objects, flags_as_words
 from .keys import missing_keys, undeclared_inputs, wrong_wrapping
 from .names import near_names
-from .tool_data import near_input_keys, near_output_keys, never_found, object_outputs, text_outputs
+from .shapes import unfound_keys
+from .suspicions import confirmed_suspicions
+from .texts import false_as_text, keys_of_texts, lengths_of_texts, numbers_as_texts
+from .tool_data import near_input_keys, near_output_keys, object_outputs
 
 _RULES = (
     missing_keys,
@@ -19,17 +24,22 @@ _RULES = (
     near_input_keys,
     wrong_words,
     wrong_types,
+    false_as_text,
     object_outputs,
     near_output_keys,
     wrong_wrapping,
-    text_outputs,
-    never_found,
+    keys_of_texts,
+    lengths_of_texts,
+    numbers_as_texts,
+    unfound_keys,
+    fields_as_objects,
+    flags_as_words,
 )
 
 
-def diagnose(evidence: Evidence) -> list[ScriptWarning]:
-    """The warnings that every rule draws from one watched evaluation."""
-    return [warning for rule in _RULES for warning in rule(evidence)]
+def diagnose(evidence: Evidence, what_if: Callable[[str], Result]) -> list[ScriptWarning]:
+    """The warnings that the rules draw from one watched evaluation. `what_if` is as `confirmed_suspicions` takes it."""
+    return [*(warning for rule in _RULES for warning in rule(evidence)), *confirmed_suspicions(evidence, what_if)]
 
 
 def unknown_shape(execution: Execution) -> Iterator[ScriptWarning]:

@@ -13,13 +13,15 @@ class ScriptIndex:
 
     def __init__(self, script: Script) -> None:
         self._syntax = syntax = script.syntax
-        self._tree = tree_of(syntax)
+        self.tree = tree_of(syntax)
         self._destructured: dict[str, list[int]] = {}
         for node in syntax.find("shorthand_property_identifier_pattern", "pair_pattern"):
             self._destructured.setdefault(text_of(part(node, "key")), []).append(syntax.line(node))
         self._strings = {text for node in syntax.find("string", "template_string") if (text := string_value(node))}
         self._words = {*self._strings, *(step for text in self._strings for step in text.split(".")), *syntax.names}
         self._tries: dict[tuple[str, int], set[str | None]] = {}
+        operations = syntax.find("binary_expression", "augmented_assignment_expression")
+        self._operations = {part(node, "left").end_byte: node for node in operations}
         typeofs = [node for node in syntax.find("unary_expression") if operator_of(node) == "typeof"]
         self._type_tested = {text_of(unwrapped(part(node, "argument"))) for node in typeofs}
 
@@ -29,21 +31,35 @@ class ScriptIndex:
 
     @cached_property
     def patterns(self) -> list[str]:
-        """Each text that may be a regular expression, without its backslashes."""
+        """Each string and regular expression, without its backslashes."""
         return [text.replace("\\", "") for text in (*self._strings, *map(text_of, self._syntax.find("regex_pattern")))]
 
     def line_of(self, key: str, reported: int) -> int:
         """The line of a read. For a destructuring, the engine reports that of some code before it."""
         later = [line for line in self._destructured.get(key, ()) if line >= reported]
-        return later[0] if later and not self._reads_at(key, reported) else reported
+        return later[0] if later and not self.reads_at(key, reported) else reported
 
     def quotes_key(self, key: str, line: int) -> bool:
         """Whether the read is written `x['key']`."""
-        return any(node.type == "subscript_expression" for node in self._reads_at(key, line))
+        return any(node.type == "subscript_expression" for node in self.reads_at(key, line))
 
     def tests_type(self, key: str, line: int) -> bool:
         """Whether the script asks for the `typeof` the thing that it reads this key from."""
-        return any(text_of(part(node, "object")) in self._type_tested for node in self._reads_at(key, line))
+        return any(text_of(part(node, "object")) in self._type_tested for node in self.reads_at(key, line))
+
+    def is_called(self, key: str, line: int) -> bool:
+        """Whether the read is that of a method that is then called."""
+        return any(map(self.tree.call_of, self.reads_at(key, line)))
+
+    def operation_after(self, offset: int) -> Node:
+        """The binary expression or `+=` whose left side ends at an offset."""
+        return self._operations[offset]
+
+    def is_read_as_it_is(self, value: Node, key: str) -> bool:
+        """Whether a value is a plain read of the key, with no conversion and no test of its type."""
+        values = self._values_of(value) or [value]
+        is_plain = all(any(key_of(operand) == key for operand in _either(one)) for one in values)
+        return is_plain and self._type_tested.isdisjoint(map(text_of, (value, *values)))
 
     def falls_back(self, key: str, line: int, real_keys: Collection[str] = ()) -> bool:
         """Whether the read is one of several tries, beside the object itself or one of its real keys.
@@ -58,7 +74,7 @@ class ScriptIndex:
     def other_tries(self, key: str, line: int) -> set[str | None]:
         """The keys that the script tries in place of this one. None stands for the object itself."""
         if (key, line) not in self._tries:
-            reads = self._reads_at(key, line)
+            reads = self.reads_at(key, line)
             tries = {other for read in reads for other in self._tries_beside(read)} if reads else self._listed_with(key)
             self._tries[key, line] = tries - {key}
         return self._tries[key, line]
@@ -78,7 +94,7 @@ class ScriptIndex:
         in_place = list(_alternatives(read))
         if text_of(read) in map(text_of, self._values_of(part(read, "object"))) or owner in map(text_of, in_place):
             yield None
-        user = self._tree.user(read)
+        user = self.tree.user(read)
         is_stored = user.type in ("assignment_expression", "variable_declarator")
         reassigned = self._values_of(children(user)[0]) if is_stored else []
         for other in (*in_place, *reassigned, *_other_branches(read)):
@@ -86,7 +102,7 @@ class ScriptIndex:
 
     def _values_of(self, target: Node) -> list[Node]:
         """Every value that the script gives to a variable, or to a member that is written the same way."""
-        if binding := self._tree.binding(target):
+        if binding := self.tree.binding(target):
             return binding.writes
         assignments = self._syntax.find("assignment_expression")
         return [part(node, "right") for node in assignments if text_of(part(node, "left")) == text_of(target)]
@@ -95,9 +111,9 @@ class ScriptIndex:
         lists = [{string_value(item) or "" for item in children(node)} for node in self._syntax.find("array")]
         return {other for items in lists if key in items for other in items}
 
-    def _reads_at(self, key: str, line: int) -> list[Node]:
-        """The engine's line is that of the start of a chain, or of the key itself."""
-        return [node for node in self._tree.members.get(key, ()) if _is_at(node, line)]
+    def reads_at(self, key: str, line: int) -> list[Node]:
+        """The reads of a key on a line. The engine's line is that of the start of a chain, or of the key itself."""
+        return [node for node in self.tree.members.get(key, ()) if _is_at(node, line)]
 
 
 @lru_cache(maxsize=32)
@@ -149,6 +165,11 @@ def _operands(node: Node) -> Iterator[Node]:
             pending += children(part(node, "arguments"))[:1]
         else:
             yield node
+
+
+def _either(node: Node) -> list[Node]:
+    """Both sides of `a || b`; any other expression alone."""
+    return children(node) if operator_of(node) in ("||", "??") else [node]
 
 
 def _chain(node: Node) -> Iterator[Node]:

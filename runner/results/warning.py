@@ -6,7 +6,7 @@ from typing import Any, Literal
 CODES = frozenset(
     """
     missing-key near-miss status-word wrong-type text-output object-output never-found missing-source
-    delivery-differs unknown-shape not-diagnosed
+    json-text number-text changed-shape delivery-differs unknown-shape not-diagnosed
     off-template partial-score indicator-count missing-inputs unknown-name console
     missing-table unknown-field missing-record missing-label missing-property missing-user inferred-type iso-date
     invalid-date unverified doubtful-rows

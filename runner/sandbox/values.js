@@ -84,6 +84,8 @@ const reportOthers = hooks.report;
 hooks.report = () => {
   reportOthers?.();
   const all = [...spots];
-  const events = all.map(([key, { count, last }], stack) => ({ kind: 'values', path: [], key, value: [count, last], stack }));
+  const events = all.map(([key, { count, last }], stack) => {
+    return { kind: 'values', path: [], key, value: [count, last], stack };
+  });
   call('observe', { events, stacks: all.map(([, seen]) => seen.stack) });
 };

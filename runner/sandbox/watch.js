@@ -3,3 +3,7 @@
 
 require('watch/reads');
 require('watch/comparisons');
+require('watch/texts');
+require('watch/numbers');
+require('watch/order');
+require('watch/records');

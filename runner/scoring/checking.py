@@ -7,6 +7,8 @@ from functools import lru_cache
 from metricrig.parser.execution import Execution
 
 from ..diagnosis.evidence import Evidence
+from ..diagnosis.explanation import Explanation, explain
+from ..diagnosis.line_values import LineValues, line_values
 from ..diagnosis.rules import diagnose, unknown_shape
 from ..lint.includes import includes_reached
 from ..lint.linter import lint_script
@@ -45,7 +47,7 @@ def second_evaluations(scored: Evaluated) -> list[Evaluation]:
 def checked(
     scored: Evaluated, seconds: Sequence[tuple[Evaluation, Reply]], reply_to: Callable[[Evaluation], Reply]
 ) -> Evaluated:
-    """The result with what lint and the replies to its second evaluations show."""
+    """The result with what lint and the replies to its second evaluations show. `reply_to` runs any further one."""
     evaluation, result = scored.evaluation, scored.result
     probed = {probe: reply for second, reply in seconds for probe in second.probes}
     watched = probed.get("watch")
@@ -58,10 +60,10 @@ def checked(
     if evaluation.depth != "score" and result.error and result.error.kind == "syntax":
         result = replace(result, error=_with_syntax_advice(evaluation.metric, result.error))
     elif evaluation.depth != "score":
-        raised = {(one.code, one.file, one.line) for one in warnings}
+        warnings += _diagnosis(evaluation, result, watched, reply_to)
+        raised = {(one.code, one.file, one.line) for one in warnings}  # These name the values, which lint can't.
         linted = _lint_warnings(evaluation.metric, watched.includes if watched else ())
         warnings += [one for one in linted if (one.code, one.file, one.line) not in raised]
-        warnings += _diagnosis(evaluation, result, watched)
     result = replace(result, warnings=in_line_order(evaluation.metric.unsilenced(warnings)))
     return Evaluated(
         evaluation,
@@ -71,12 +73,35 @@ def checked(
     )
 
 
+def explanation_of(done: Evaluated) -> Explanation | None:
+    """What `--explain` shows. None unless the evaluation was watched, with coverage, to its end."""
+    if not (done.evaluation.coverage and done.watched):
+        return None
+    return explain(_scripts_run(done.evaluation.metric, done.watched), done.watched.observations, done.hits)
+
+
+def line_values_of(scored: Evaluated, reply_to: Callable[[Evaluation], Reply]) -> list[LineValues] | None:
+    """The values on each line, from a second evaluation. None if either didn't end, or their results differ."""
+    if not scored.result.ran_to_an_end:
+        return None
+    reply = reply_to(scored.evaluation.probed("values"))
+    if reply.result.pinned() != scored.result.pinned():
+        return None
+    return line_values(_scripts_run(scored.evaluation.metric, reply), reply.observations)
+
+
+def _scripts_run(metric: Metric, reply: Reply) -> list[Script]:
+    return list(dict.fromkeys([metric.script, *(metric.instance.includes[name] for name in reply.includes)]))
+
+
 def in_line_order(warnings: Sequence[ScriptWarning]) -> list[ScriptWarning]:
     """Each warning once: those with no line first, then by line."""
     return sorted(dict.fromkeys(warnings), key=lambda warning: warning.line or 0)
 
 
-def _diagnosis(evaluation: Evaluation, result: Result, watched: Reply | None) -> Iterator[ScriptWarning]:
+def _diagnosis(
+    evaluation: Evaluation, result: Result, watched: Reply | None, reply_to: Callable[[Evaluation], Reply]
+) -> Iterator[ScriptWarning]:
     if not isinstance(execution := evaluation.execution, Execution):
         return
     if not evaluation.parser:
@@ -89,13 +114,14 @@ def _diagnosis(evaluation: Evaluation, result: Result, watched: Reply | None) ->
             includes=list(metric.instance.includes.values()),
             execution=execution,
             form=evaluation.form,
+            target=Target.of(metric.settings),
             inputs=evaluation.inputs(),
             input_names=evaluation.input_names(),
             settings_file=metric.file.path.name,
             result=result,
             observations=watched.observations,
         )
-        yield from diagnose(evidence)
+        yield from diagnose(evidence, lambda name: reply_to(replace(evaluation.probed("watch"), what_if=name)).result)
 
 
 def _with_syntax_advice(metric: Metric, error: Failure) -> Failure:

@@ -11,6 +11,7 @@ from ..sandbox.tickets import Ticket
 from .evaluation import Evaluated, Evaluation
 
 if TYPE_CHECKING:
+    from ..diagnosis.line_values import LineValues
     from ..instance.judges.recorder import Recorder
 
 MAX_RECORDED_CALLS = 100
@@ -73,14 +74,23 @@ class Scorer:
         """Takes plain scores to the depth that their evaluations ask for. It never changes a score."""
         from .checking import checked, second_evaluations  # A plain batch never pays for loading the linter.
 
-        def reply_to(evaluation: Evaluation) -> Reply:
-            ((_, reply),) = self._pool.run([(evaluation, evaluation.job())], ticket)
-            return reply
-
         planned = [second_evaluations(done) for done in scored]
         replies = self._pool.run(((one, one.job()) for seconds in planned for one in seconds), ticket)
         for done, seconds in zip(scored, planned, strict=True):
-            yield checked(done, list(islice(replies, len(seconds))), reply_to)
+            yield checked(done, list(islice(replies, len(seconds))), lambda one: self._reply_to(one, ticket))
+
+    def line_values(self, scored: Evaluated, ticket: Ticket | None = None) -> "list[LineValues] | None":
+        """What each declaration, assignment, condition and return gave, in the script and the includes that it loaded.
+
+        They come from a second evaluation, which can't change the score. None where that doesn't end as the first did.
+        """
+        from .checking import line_values_of
+
+        return line_values_of(scored, lambda one: self._reply_to(one, ticket))
+
+    def _reply_to(self, evaluation: Evaluation, ticket: Ticket | None) -> Reply:
+        ((_, reply),) = self._pool.run([(evaluation, evaluation.job())], ticket)
+        return reply
 
     def _scored(self, evaluations: Iterable[Evaluation], ticket: Ticket | None, *, record: bool) -> Iterator[Evaluated]:
         for evaluation, reply in self._pool.run(((one, one.job()) for one in evaluations), ticket):

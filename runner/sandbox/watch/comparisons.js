@@ -2,13 +2,12 @@
 'use strict';
 
 const { hooks } = require('runtime/host');
-const { note, kept, names, origins, paths, words } = require('watch/reads');
+const { MAX_TEXT, isScalar, kept, note, origins, paths } = require('watch/notes');
+const { names, words } = require('watch/reads');
 
 const { hasOwn, keys } = Object;
 const { isArray } = Array;
-const { Map, RegExp, Set, WeakMap } = globalThis;
 
-const MAX_TEXT = 200;
 const MAX_ITEMS = 100;
 const MAX_SCANS = 1000;
 
@@ -40,10 +39,8 @@ function compared(value, other) {
   }
 }
 
-/** @param {unknown} value */
-const isScalar = (value) => ['string', 'number', 'boolean'].includes(typeof value);
-
-hooks.compare = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
+/** For the right of `==` and its kin, and for a `case`. */
+hooks.compare = (/** @type {number} */ pair, /** @type {boolean} */ _isStrict, /** @type {unknown} */ value) => {
   compared(kept[pair], value);
   compared(value, kept[pair]);
   if (mistyped.size && kept[pair] === value && isScalar(value) && mistyped.has(`${value}`)) note('typed', [], `${value}`);
@@ -51,13 +48,13 @@ hooks.compare = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
 };
 
 /** For a comparison with a literal in which a text can't equal a number or a boolean. */
-hooks.compareTypes = (/** @type {number} */ pair, /** @type {unknown} */ value) => {
+hooks.compareTypes = (/** @type {number} */ pair, /** @type {boolean} */ isStrict, /** @type {unknown} */ value) => {
   const first = kept[pair];
   if (typeof first !== typeof value && isScalar(first) && isScalar(value) && `${first}` === `${value}`) {
     mistyped.add(`${value}`);
     note('mistyped', [], `${value}`);
   }
-  return hooks.compare(pair, value);
+  return hooks.compare(pair, isStrict, value);
 };
 
 /**

@@ -1,63 +1,27 @@
-/**
- * The watch probe: notes what the script reads from its inputs and the parser's output.
- * It only observes; `metricrig.diagnosis` decides what is worth a warning.
- */
+/** The part of the watch probe that notes what a script reads from its inputs and the parser's output. */
 'use strict';
 
-const { call, here, hooks, stringify } = require('runtime/host');
+const { hooks, stringify } = require('runtime/host');
+const { MAX_TEXT, isPaused, kept, note, origins, paths, unnoted } = require('watch/notes');
 
 const { parse } = JSON;
 const { assign, hasOwn, keys } = Object;
 const { isArray } = Array;
-const { Map, Proxy, Reflect, Set } = globalThis;
 
 const PARSER_KEY = 'AgenticExecutionParserTool.output';
-const MAX_READS = 20000;
-const MAX_OF_A_KIND = 5000; // Each other kind has its own room, so that reads can't crowd it out.
-const MAX_SIGHTINGS = 8; // Of one thing. Taking a stack is slow, and a loop shows the same line again and again.
-const MAX_TEXT = 200;
 const FIXED_WORDS = new Set(['status', 'role', 'state', 'runType', 'executionMode', 'agenticWorkflow']);
 const PROTOCOL_KEYS = new Set(['toJSON', 'then']); // The engine itself asks for these.
 
-/** @typedef {Array<string | number>} Path From `context`, `inputs` or `envelope`. */
+/** @typedef {import('watch/notes').Path} Path */
 
-/** @type {object[]} */
-const events = [];
-/** @type {Map<string, number>} */
-const stacks = new Map();
-/** @type {Map<string, number>} */
-const sightings = new Map();
-/** @type {Map<unknown, Path>} Where each watched object stands. */
-const paths = new Map();
-/** @type {Map<string, Path>} Where each text was last read from. */
-const origins = new Map();
 /** @type {Map<string, Path>} Where each of the platform's own words was read from. */
 const words = new Map();
-/** @type {Record<string, number>} */
-const counts = Object.create(null);
 /** @type {Set<string>} Agents' and tools' names, as they are and as scripts normalise them. */
 const names = new Set();
-/** @type {Record<number, unknown>} */
-const kept = Object.create(null);
-let paused = 0;
+let listText = '';
 
-/**
- * @param {string} kind
- * @param {Path} path
- * @param {string} key
- * @param {unknown} [value]
- */
-function note(kind, path, key, value) {
-  if (paused || counts[kind] >= (kind === 'read' ? MAX_READS : MAX_OF_A_KIND)) return;
-  const identity = `${kind}\0${path.join('\0')}\0${key}\0${kind === 'read' || kind === 'miss' ? '' : value}`;
-  const seen = sightings.get(identity) || 0;
-  if (seen >= MAX_SIGHTINGS) return;
-  sightings.set(identity, seen + 1);
-  counts[kind] = (counts[kind] || 0) + 1;
-  const stack = here();
-  if (!stacks.has(stack)) stacks.set(stack, stacks.size);
-  events.push({ __proto__: null, kind, path, key, value, stack: stacks.get(stack) });
-}
+/** The last text that was read which begins as a JSON list does. */
+const lastListText = () => listText;
 
 /**
  * A value as an event shows it: itself if it is small, or else an empty one of its kind.
@@ -102,11 +66,12 @@ function observed(data, path) {
   /** @param {string | symbol} key */
   const look = (key) => {
     if (key === Symbol.toPrimitive && !isList) note('coerce', path, '');
-    if (typeof key !== 'string' || paused) return;
+    if (typeof key !== 'string' || isPaused()) return;
     const isIndex = isList && /^-?\d+$/.test(key);
     if (hasOwn(data, key)) {
       const value = data[key];
       if (typeof value === 'string') origins.set(value, key === PARSER_KEY ? ['envelope'] : [...path, key]);
+      if (typeof value === 'string' && value[0] === '[') listText = value;
       if (typeof value === 'string' && FIXED_WORDS.has(key) && !isFreeForm(path)) words.set(value, [...path, key]);
       if (!isIndex || typeof value !== 'object') note('read', path, key, glimpse(value));
     } else if (!isIndex && !(key in data) && !PROTOCOL_KEYS.has(key)) {
@@ -135,51 +100,18 @@ function followJson() {
     const data = parse(text, reviver);
     const path = origins.get(text);
     if (!path) return data;
-    note('parse', path, '');
+    note('parse', path, '', glimpse(text));
     return watch(data, path);
   };
   JSON.stringify = (/** @type {any} */ value, /** @type {any[]} */ ...rest) => {
     const path = paths.get(value);
-    let text;
-    paused++;
-    try {
-      text = Reflect.apply(stringify, undefined, [value, ...rest]);
-    } finally {
-      paused--;
-    }
+    const text = unnoted(() => Reflect.apply(stringify, undefined, [value, ...rest]));
     if (path && typeof text === 'string') {
       origins.set(text, path);
       note('serialise', path, '', glimpse(text));
     }
     return text;
   };
-}
-
-/** A property that no string has is looked for last behind `String.prototype`. */
-function followTexts() {
-  const behindStrings = new Proxy(Object.prototype, {
-    get(target, key, text) {
-      const isUnknown = typeof key === 'string' && !(key in target) && !PROTOCOL_KEYS.has(key) && !/^-?\d+$/.test(key);
-      const path = isUnknown && typeof text === 'string' && origins.get(text);
-      if (path) note('text', path, key, holdsKey(text, key));
-      return Reflect.get(target, key, text);
-    },
-    getPrototypeOf: (target) => target,
-  });
-  Object.setPrototypeOf(String.prototype, behindStrings);
-}
-
-/**
- * Whether a text is JSON that has the key.
- * @param {string} text
- * @param {string} key
- */
-function holdsKey(text, key) {
-  try {
-    return hasOwn(parse(text), key);
-  } catch {
-    return false;
-  }
 }
 
 /**
@@ -200,19 +132,11 @@ function followCopies() {
   hooks.copy = (/** @type {number} */ pair, /** @type {unknown} */ copy) => watchCopy(copy, kept[pair]);
 }
 
-hooks.keep = (/** @type {number} */ pair, /** @type {unknown} */ value) => (kept[pair] = value);
-module.exports = { note, kept, names, origins, paths, words };
-
-const reportCoverage = hooks.report;
-hooks.report = () => {
-  if (reportCoverage) reportCoverage();
-  call('observe', { events, stacks: [...stacks.keys()] });
-};
+module.exports = { PARSER_KEY, PROTOCOL_KEYS, lastListText, names, words };
 
 const root = /** @type {any} */ (globalThis);
 if (PARSER_KEY in root.context) root.context[PARSER_KEY] = watch(root.context[PARSER_KEY], ['envelope']);
 root.context = observed(root.context, ['context']);
 root.currentInputs = observed(root.currentInputs, ['inputs']);
 followJson();
-followTexts();
 followCopies();

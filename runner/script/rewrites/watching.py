@@ -1,57 +1,144 @@
-"""Lets the watch probe see both sides of whatever a script compares or looks up, and the copies that it makes."""
+"""Lets the watch probe see what a script compares, adds, looks up, lists and copies. See `sandbox/watch/`."""
 
+import json
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ..syntax import EQUALITIES, SEARCHES, Edits, Node, Syntax, ancestors, children, key_of, operator_of, part, text_of
+from ..scopes import Tree, arguments, tree_of
+from ..syntax import (
+    EQUALITIES,
+    SEARCHES,
+    Edits,
+    Node,
+    ancestors,
+    children,
+    key_of,
+    operator_of,
+    part,
+    text_of,
+    unwrapped,
+)
+
+ORDERINGS = ("<", "<=", ">", ">=")
 
 _MATCHES = ("test", "exec", "match", "search")
+_SEARCH_HOOKS = {"hasOwnProperty": "searchOwn", "indexOf": "searchStrictly", "includes": "searchStrictly"}
+_ARGUMENT_HOOKS = {
+    **dict.fromkeys(("Object.keys", "Object.values", "Object.entries", "Object.getOwnPropertyNames"), "listOwnKeys"),
+    **dict.fromkeys(("parseInt", "parseFloat", "Number.parseInt", "Number.parseFloat"), "parseNumber"),
+    "JSON.stringify": "writeKeys",
+}
+_TEXTS = ("string", "template_string")
+_SAFE_TO_REPEAT = re.compile(r"[\w$.\[\]]+")
 
-_Pair = tuple[Node, list[Node], str]
-"""An operand, those that are evaluated after it, and the hook that sees each of them beside it."""
+
+class _Pair(NamedTuple):
+    """An operand that is kept, so that a hook can see it beside each of those that are evaluated after it."""
+
+    first: Node
+    seconds: list[Node]
+    hook: str
+    details: tuple[object, ...] = ()
+    """What else the hook is told."""
+    keeper: str = "keep"
 
 
 def add_watch_hooks(edits: Edits) -> None:
-    """Hooks each pair of operands. The one that is evaluated first is kept under the pair's number."""
-    syntax = edits.syntax
-    for first, seconds, hook in (*_comparisons(syntax), *_searches(syntax), *_copies(syntax)):
-        edits.hook(first, "keep", str(first.end_byte))
-        for second in seconds:
-            edits.hook(second, hook, str(first.end_byte))
+    """Hooks each pair of operands, and each value that is worth watching alone."""
+    tree = tree_of(edits.syntax)
+    for node, hook in _listings(tree):
+        edits.hook(node, hook)
+    for node, length in _lengths(tree):
+        edits.hook(node, "measure", str(length.end_byte))
+    for target, added in _additions_in_place(tree):
+        edits.hook(added, "addTo", str(target.end_byte), text_of(target))
+    for pair in (*_comparisons(tree), *_additions(tree), *_searches(tree), *_copies(tree)):
+        number = str(pair.first.end_byte)
+        edits.hook(pair.first, pair.keeper, number)
+        for second in pair.seconds:
+            edits.hook(second, pair.hook, number, *map(json.dumps, pair.details))
 
 
-def _comparisons(syntax: Syntax) -> Iterator[_Pair]:
-    for node in syntax.find("binary_expression"):
+def _comparisons(tree: Tree) -> Iterator[_Pair]:
+    for node in tree.find("binary_expression"):
         left, operator, right = part(node, "left"), operator_of(node), part(node, "right")
         if operator in EQUALITIES:
-            literals = {"true", "false"} | ({"number", "string"} if len(operator) == 3 else set())
-            yield left, [right], "compare" if literals.isdisjoint([left.type, right.type]) else "compareTypes"
+            is_strict = len(operator) == 3
+            literals = {"true", "false"} | ({"number", "string"} if is_strict else set())
+            hook = "compare" if literals.isdisjoint([left.type, right.type]) else "compareTypes"
+            yield _Pair(left, [right], hook, (is_strict,))
+        elif operator in ORDERINGS and "length" not in (key_of(left), key_of(right)):
+            yield _Pair(left, [right], "order", (operator,), keeper="keepOrdered")
         elif operator == "in" and left.type != "private_property_identifier":
-            yield left, [right], "searchFor"
-    for node in syntax.find("switch_statement"):
+            yield _Pair(left, [right], "searchFor")
+    for node in tree.find("switch_statement"):
         cases = [part(case, "value") for case in children(part(node, "body")) if case.type == "switch_case"]
-        yield from ((subject, cases, "compareTypes") for subject in children(part(node, "value")))
+        yield from (_Pair(subject, cases, "compareTypes", (True,)) for subject in children(part(node, "value")))
 
 
-def _searches(syntax: Syntax) -> Iterator[_Pair]:
-    for node in syntax.find("call_expression"):
-        method, arguments = part(node, "function"), children(part(node, "arguments"))[:2]
-        if part(node, "arguments").type != "arguments" or any(one.type == "spread_element" for one in arguments):
+def _additions(tree: Tree) -> Iterator[_Pair]:
+    """Each `+` of a short chain that has no string literal in it."""
+    for node in tree.find("binary_expression"):
+        if operator_of(node) != "+" or operator_of(tree.parent(node)) == "+":
             continue
-        if key_of(method) in ("contains", "indexOf") and len(arguments) == 2:  # As ArrayUtil's take a list.
-            yield arguments[0], arguments[1:], "search"
-        elif key_of(method) in (*SEARCHES, "get") and arguments and _can_wrap_object(method):
-            yield part(method, "object"), arguments[:1], "search"
-        elif key_of(method) in _MATCHES and arguments and _can_wrap_object(method):
-            yield part(method, "object"), arguments[:1], "match"
-    for node in syntax.find("subscript_expression"):
-        if part(node, "index").type != "number" and _can_wrap_object(node):
-            yield part(node, "object"), [part(node, "index")], "search"
+        chain = [node]
+        while (left := part(chain[-1], "left")).type == "binary_expression" and operator_of(left) == "+":
+            chain.append(left)
+        if len(chain) < 10 and not any(side.type in _TEXTS for one in chain for side in children(one)):
+            yield from (_Pair(part(one, "left"), [part(one, "right")], "add") for one in chain)
 
 
-def _copies(syntax: Syntax) -> Iterator[_Pair]:
-    for node in syntax.find("object"):
+def _additions_in_place(tree: Tree) -> Iterator[tuple[Node, Node]]:
+    """Both sides of each `+=` whose target can be read twice."""
+    for node in tree.find("augmented_assignment_expression"):
+        left, right = part(node, "left"), part(node, "right")
+        if operator_of(node) == "+=" and right.type not in _TEXTS and _SAFE_TO_REPEAT.fullmatch(text_of(left)):
+            yield left, right
+
+
+def _lengths(tree: Tree) -> Iterator[tuple[Node, Node]]:
+    """Each `x` with its `x.length`, where that is compared with a number of one digit, as a count of items is."""
+    for node in tree.members.get("length", []):
+        user = tree.user(node)
+        is_count = operator_of(user) in (*EQUALITIES, *ORDERINGS) and re.fullmatch(r"\d", text_of(part(user, "right")))
+        if is_count and _can_wrap_object(node):
+            yield part(node, "object"), part(user, "left")
+
+
+def _listings(tree: Tree) -> Iterator[tuple[Node, str]]:
+    """The object of each `for...in`, and the argument of each built-in that lists keys or reads a number."""
+    yield from (
+        (part(node, "right"), "listKeys") for node in tree.find("for_in_statement") if operator_of(node) == "in"
+    )
+    for path, hook in _ARGUMENT_HOOKS.items():
+        for given in map(arguments, tree.calls(path)):
+            if given and given[0].type != "spread_element":
+                yield given[0], "parseAnyBase" if path == "parseInt" and len(given) == 1 else hook
+
+
+def _searches(tree: Tree) -> Iterator[_Pair]:
+    for node in tree.find("call_expression"):
+        method, given = part(node, "function"), children(part(node, "arguments"))[:2]
+        name = key_of(method) or ""
+        if part(node, "arguments").type != "arguments" or any(one.type == "spread_element" for one in given):
+            continue
+        if name in ("contains", "indexOf") and len(given) == 2:  # As ArrayUtil's take a list.
+            yield _Pair(given[0], given[1:], "search")
+        elif name in (*SEARCHES, "get") and given and _can_wrap_object(method):
+            yield _Pair(part(method, "object"), given[:1], _SEARCH_HOOKS.get(name, "search"))
+        elif name in _MATCHES and given and _can_wrap_object(method):
+            yield _Pair(part(method, "object"), given[:1], "match")
+    for node in tree.find("subscript_expression"):
+        is_stored = tree.user(node).type.endswith("assignment_expression") and tree.is_part(node, "left")
+        if (is_stored or unwrapped(part(node, "index")).type != "number") and _can_wrap_object(node):
+            yield _Pair(part(node, "object"), [part(node, "index")], "store" if is_stored else "search")
+
+
+def _copies(tree: Tree) -> Iterator[_Pair]:
+    for node in tree.find("object"):
         for spread in [child for child in children(node) if child.type == "spread_element"][:1]:
-            yield from ((original, [node], "copy") for original in children(spread))
+            yield from (_Pair(original, [node], "copy") for original in children(spread))
 
 
 def _can_wrap_object(access: Node) -> bool:

@@ -1,0 +1,140 @@
+"""Keys that a script looks for in a tool's inputs or output, and doesn't find there.
+
+A line that tries every tool expects to miss often. One that picks a tool by name expects that tool's shape, so what
+other tools have, and the order in which they ran, doesn't count for it.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Any
+
+from ..results.warning import ScriptWarning
+from ..sandbox.observation import KeyPath, Observation
+from ..script.likeness import folded, nearly_equal, words_of
+from .calls import SIDE, keys_of, keys_within, side_of, site_of, unpacked
+from .evidence import Evidence, in_call, joined, warning
+
+_BAD_NEWS = re.compile(r"err|errors?|fail(ed|ures?)?|exceptions?|faults?|warnings?|denied|rejected|blocked|timeout")
+"""A word of a key that it is good for an output to lack."""
+_OFTEN_ABSENT = ("length", "crudInputs")
+
+
+def unfound_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
+    """`changed-shape`, where a named tool's output has the key at another place; else `never-found`, beside a 0."""
+    misses = [miss for miss in evidence.of("miss") if side_of(miss.path) and _is_needed(evidence, miss)]
+    moved = {}
+    for miss in misses:
+        if place := _new_place(evidence, miss):
+            moved[site_of(miss), evidence.calls.name_at(miss.path)] = miss, place
+    for (_, tool), (miss, place) in moved.items():
+        message = (
+            f"The output of '{tool}' has no {in_call((*miss.path, miss.key))}, so the read gives undefined. "
+            f"It has {in_call(place)}: read that."
+        )
+        yield warning("changed-shape", miss, message)
+    if evidence.result.score == 0:
+        explained = {site for site, _ in moved}
+        yield from _never_found(evidence, [miss for miss in misses if site_of(miss) not in explained])
+
+
+def _is_needed(evidence: Evidence, miss: Observation) -> bool:
+    """Whether the author wrote the key, wants it there, and tries no other that was found."""
+    is_good_news = side_of(miss.path) == "output" and _is_bad_news(miss.key)
+    if is_good_news or miss.key in (*_OFTEN_ABSENT, *evidence.own_keys) or not evidence.is_spelt(miss.key, miss):
+        return False
+    return not evidence.index(miss).falls_back(miss.key, miss.line, evidence.keys_read_in_calls)
+
+
+def _new_place(evidence: Evidence, miss: Observation) -> KeyPath | None:
+    """Where the same output has the key: a level up, in another style of name, or wrapped."""
+    calls, call = evidence.calls, miss.path[: SIDE + 1]
+    if (
+        side_of(miss.path) != "output"
+        or not evidence.is_singled_out(miss)
+        or miss.key in evidence.keys_read_within[call]
+    ):
+        return None
+    holder = calls.value_at(miss.path)
+    for key in keys_of(holder):
+        if folded(key) == folded(miss.key) and not evidence.is_spelt(key, miss):
+            return *miss.path, key
+    is_zero = evidence.result.score == 0
+    if is_zero and miss.path != call and miss.key in keys_of(calls.value_at(miss.path[:-1])):
+        return *miss.path[:-1], miss.key
+    inside = _inside(holder, miss.key, in_any_object=is_zero)
+    return (*miss.path, *inside) if inside else None
+
+
+def _inside(holder: Any, key: str, *, in_any_object: bool) -> KeyPath | None:
+    """The way down to a key, through each object's only object or list, such as `data` or `records[0]`."""
+    pending: deque[tuple[KeyPath, Any]] = deque([((), holder)])
+    while pending:
+        path, value = pending.popleft()
+        if isinstance(value, list):
+            pending += [((*path, 0), unpacked(item)) for item in value[:1]]
+        elif isinstance(value, dict):
+            if path and key in value:
+                return *path, key
+            inner = {name: data for name, one in value.items() if isinstance(data := unpacked(one), dict | list)}
+            for name, data in inner.items():
+                if not _is_bad_news(name) and (len(inner) == 1 or (in_any_object and isinstance(data, dict))):
+                    pending.append(((*path, name), data))
+    return None
+
+
+def _never_found(evidence: Evidence, misses: list[Observation]) -> Iterator[ScriptWarning]:
+    """Once for each line."""
+    calls = list(evidence.tools("executionOutputs"))
+    # For each side and key: the tools that have it, each with the keys beside it.
+    holders: dict[tuple[str | None, str], list[tuple[str, set[str]]]] = defaultdict(list)
+    for call in calls:
+        for side in ("inputs", "output"):
+            keys = set(keys_of(call.get(side)))
+            for key in keys:
+                holders[side, key].append((str(call.get("name")), keys))
+    for read in evidence.of("read"):
+        if side_of(read.path):
+            holders[side_of(read.path), read.key].append((evidence.calls.name_at(read.path), set()))
+    by_line: dict[tuple[str, int], list[Observation]] = defaultdict(list)
+    for miss in misses:
+        others = holders[side_of(miss.path), miss.key]
+        if not others or _is_lost_by_its_tool(evidence, miss, others):
+            by_line[miss.file, miss.line].append(miss)
+    for at_line in by_line.values():
+        tools = list(dict.fromkeys(evidence.calls.name_at(miss.path) for miss in at_line))
+        are_named = all(map(evidence.is_singled_out, at_line))
+        own = [call for call in calls if not are_named or str(call.get("name")) in tools]
+        yield warning("never-found", at_line[0], _never_found_message(at_line, tools, own))
+
+
+def _is_lost_by_its_tool(evidence: Evidence, miss: Observation, holders: list[tuple[str, set[str]]]) -> bool:
+    """Whether a named tool's output lacks a key that only other tools have.
+
+    An error lacks every key. And where another tool gives the same kind of record with the key added, it is optional.
+    """
+    if side_of(miss.path) != "output" or not evidence.is_singled_out(miss):
+        return False
+    own, keys = evidence.calls.name_at(miss.path), set(miss.value)
+    is_optional = any(tool == own or keys <= others for tool, others in holders)
+    return not is_optional and not any(map(_is_bad_news, keys))
+
+
+def _never_found_message(misses: list[Observation], tools: list[str], calls: list[dict[str, Any]]) -> str:
+    sides = list(dict.fromkeys(str(side_of(miss.path)) for miss in misses))
+    keys = list(dict.fromkeys(miss.key for miss in misses))[:8]
+    sought, named = " or ".join(map(repr, keys)), joined(map(repr, tools), 5)
+    sentences = [f"The score is 0, and no call of {named} had {sought} in its {' or '.join(sides)}."]
+    for key in keys:
+        holder = next((call for call in calls if key in keys_within([call.get("inputs"), call.get("output")])), None)
+        if holder:
+            sentences.append(f"'{key}' is at another place in the call of '{holder.get('name')}'.")
+    for side in sides:
+        present = [key for call in calls for key in keys_of(call.get(side))]
+        present.sort(key=lambda key: not any(nearly_equal(key, one) for one in keys))
+        sentences.append(f"The keys of the calls' {side}: {joined(present, 40) or 'none'}.")
+    return " ".join(sentences)
+
+
+def _is_bad_news(key: str) -> bool:
+    return any(map(_BAD_NEWS.fullmatch, words_of(key)))

@@ -1,0 +1,91 @@
+"""What is a fault only if the result depends on it, such as the order of an object's keys.
+
+The watch probe notes each suspicion. The script is then evaluated again with that one behaviour changed, to Rhino's or
+to what its author presumably meant. Only a different result draws the warning, so a correct script draws none.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..lint.target import Target
+from ..results.result import Result
+from ..results.warning import ScriptWarning
+from .evidence import Evidence, shortened, warning
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Suspicion:
+    code: str
+    message: str
+    """It has a `{}` for each value that the probe notes."""
+    applies: Callable[[Target], bool] = lambda _: True
+    must_change_a_score: bool = False
+    """A different justification isn't enough, since the script may have meant what it did."""
+
+
+def _is_es5(target: Target) -> bool:
+    return target.mode == "es5"
+
+
+_SUSPICIONS = {
+    "octal": _Suspicion(
+        code="engine-differs",
+        message="parseInt('{}') is {} here, but {} on Rhino, which reads a leading 0 as octal. "
+        "Write parseInt(text, 10).",
+        applies=_is_es5,
+    ),
+    "keys-of-text": _Suspicion(
+        code="engine-differs",
+        message="This lists the keys of the {} '{}'. That works here, but Rhino throws. "
+        "First check that typeof gives 'object'.",
+        applies=lambda target: target.refuses_keys_of_text,
+    ),
+    "key-order": _Suspicion(
+        code="engine-differs",
+        message="The key '{}' comes before '{}' here, but after it on Rhino, which keeps whole numbers in the order "
+        "in which they were added. Sort the keys, or keep them in an array.",
+        applies=_is_es5,
+    ),
+    "ties": _Suspicion(
+        code="engine-differs",
+        message="Some of these {} items tie. They keep their order here, but not on Rhino. "
+        "Break ties with a second key.",
+        applies=_is_es5,
+    ),
+    "text-sort": _Suspicion(
+        code="number-text",
+        message="This sorts numbers as text, so {} comes before {}. Give sort a function that subtracts one Number() "
+        "from the other.",
+        must_change_a_score=True,
+    ),
+    "cut-number": _Suspicion(
+        code="number-text",
+        message="'{}' is read as {}, since parsing stops at the comma. First write .replace(/,/g, '').",
+        must_change_a_score=True,
+    ),
+    "keys-of-json": _Suspicion(
+        code="json-text",
+        message="This lists the positions in a string, not the keys of the JSON in it: {}. "
+        "JSON.parse it, where typeof gives 'string'.",
+        must_change_a_score=True,
+    ),
+}
+
+
+def confirmed_suspicions(evidence: Evidence, what_if: Callable[[str], Result]) -> Iterator[ScriptWarning]:
+    """A warning at each line that drew a suspicion on which the result depends.
+
+    Args:
+        evidence: The watched evaluation.
+        what_if: Evaluates the script again, with the other behaviour for the suspicion of this name.
+    """
+    for name, suspicion in _SUSPICIONS.items():
+        first_at = {(one.file, one.line): one for one in reversed(evidence.of("suspicion")) if one.key == name}
+        if not first_at or not suspicion.applies(evidence.target):
+            continue
+        other, in_full = what_if(name), not suspicion.must_change_a_score
+        if other.ran_to_an_end and other.pinned(justifications=in_full) != evidence.result.pinned(
+            justifications=in_full
+        ):
+            for one in first_at.values():
+                yield warning(suspicion.code, one, suspicion.message.format(*map(shortened, one.value)))

@@ -1,0 +1,89 @@
+/** What the parts of the watch probe share: the notes that they take, and where each value came from. */
+'use strict';
+
+const { whatIf } = require('runtime/core');
+const { call, here, hooks } = require('runtime/host');
+
+const MAX_READS = 20000;
+const MAX_OF_A_KIND = 5000; // Each other kind has its own room, so that reads can't crowd it out.
+const MAX_SIGHTINGS = 8; // Of one thing. Taking a stack is slow, and a loop shows the same line again and again.
+const MAX_SUSPICIONS = 50; // Of one name.
+const MAX_TEXT = 200;
+
+/** @typedef {Array<string | number>} Path From `context`, `inputs` or `envelope`. */
+
+/** @type {object[]} */
+const events = [];
+/** @type {Map<string, number>} */
+const stacks = new Map();
+/** @type {Map<string, number>} */
+const sightings = new Map();
+/** @type {Record<string, number>} */
+const counts = Object.create(null);
+/** @type {Map<unknown, Path>} Where each watched object stands. */
+const paths = new Map();
+/** @type {Map<string, Path>} Where each text was last read from. */
+const origins = new Map();
+/** @type {Record<number, unknown>} The first operand of each pair, until the second has been evaluated. */
+const kept = Object.create(null);
+let pauses = 0;
+
+/**
+ * Notes an event at the script's current line. `sandbox/observation.py` lists the kinds.
+ * @param {string} kind
+ * @param {Path} path
+ * @param {string} key
+ * @param {unknown} [value]
+ */
+function note(kind, path, key, value) {
+  if (pauses || counts[kind] >= (kind === 'read' ? MAX_READS : MAX_OF_A_KIND)) return;
+  const identity = `${kind}\0${path.join('\0')}\0${key}\0${kind === 'read' || kind === 'miss' ? '' : value}`;
+  const seen = sightings.get(identity) || 0;
+  if (seen >= MAX_SIGHTINGS) return;
+  sightings.set(identity, seen + 1);
+  counts[kind] = (counts[kind] || 0) + 1;
+  const stack = here();
+  if (!stacks.has(stack)) stacks.set(stack, stacks.size);
+  events.push({ __proto__: null, kind, path, key, value, stack: stacks.get(stack) });
+}
+
+/**
+ * Notes something that is a fault only if the result depends on it. `diagnosis/suspicions.py` lists the names.
+ * @param {string} name
+ * @param {...string} details The values for its message.
+ * @returns {boolean} Whether this is the evaluation that tries the other behaviour.
+ */
+function suspect(name, ...details) {
+  counts[name] = (counts[name] || 0) + 1;
+  if (counts[name] <= MAX_SUSPICIONS) note('suspicion', [], name, details);
+  return name === whatIf;
+}
+
+/**
+ * Does the probe's own work on watched data, which is no read by the script.
+ * @template T
+ * @param {() => T} work
+ */
+function unnoted(work) {
+  pauses++;
+  try {
+    return work();
+  } finally {
+    pauses--;
+  }
+}
+
+const isPaused = () => pauses > 0;
+
+/** @param {unknown} value */
+const isScalar = (value) => ['string', 'number', 'boolean'].includes(typeof value);
+
+hooks.keep = (/** @type {number} */ pair, /** @type {unknown} */ value) => (kept[pair] = value);
+
+const reportOthers = hooks.report;
+hooks.report = () => {
+  reportOthers?.();
+  call('observe', { events, stacks: [...stacks.keys()] });
+};
+
+module.exports = { MAX_TEXT, isPaused, isScalar, kept, note, origins, paths, suspect, unnoted };
