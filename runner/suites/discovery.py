@@ -12,6 +12,7 @@ from metricrig.parser.common.folders import visible_tree
 from metricrig.parser.sources import Note
 
 from ..scoring.metric import Metric, metric_of
+from ..script.include_uses import computed_uses, includes_reached
 from ..script.source import missing_file
 from ..settings.file import SUFFIX, read_settings, refuse_misnamed, refuse_misnamed_beside, settings_path
 from ..settings.resolve import Options
@@ -109,12 +110,12 @@ def _may_run(file: Path, script: Path, options: Options) -> bool:
     return any(script.resolve() in (Path(name).resolve(), Path(name.rpartition("#")[0]).resolve()) for name in names)
 
 
-def _files_reached(metric: Metric) -> Iterator[str]:
-    """The metric's script, the includes that it names, those that they name, and so on."""
-    waiting = dict(metric.instance.includes)
-    reached = [metric.script]
-    for script in reached:
-        yield script.file
-        for key in list(waiting):
-            if key.removesuffix(f".{js_stdlib.STUB}").rpartition(".")[2] in script.syntax.words:
-                reached.append(waiting.pop(key))
+def _files_reached(metric: Metric) -> set[str]:
+    """The metric's script, its stubs, and the includes that it reaches: all of them, if it computes a name."""
+    includes = metric.instance.includes
+    stubs = [script for key, script in includes.items() if key.endswith(f".{js_stdlib.STUB}")]
+    reached = [metric.script, *stubs]
+    reached += [one for script in reached for one in includes_reached(script, metric.settings.scope, includes)]
+    if any(next(computed_uses(script), None) for script in reached):
+        reached += includes.values()
+    return {script.file for script in reached}

@@ -37,9 +37,24 @@ def test_a_warning_fails_only_when_strict():
     assert "1 failed" in run_pytest("m.metric.yaml::right", "--metricrig-strict")
 
 
-def test_a_malformed_suite_is_a_collection_error():
-    write("m.metric.yaml", "caes: []")
-    assert "m.metric.yaml:1: unknown key 'caes'" in run_pytest()
+def test_what_is_broken_lost_or_skipped_is_told_and_costs_no_other_test():
+    write("malformed.metric.yaml", "caes: []")
+    write("misnamed.metric.YAML", SUITE)
+    write("logs/a.json", record("a"))
+    write("logs/empty.json", "")
+    write("m.snapshots.json", {"format": 1, "cases": {"past": {"gone": {"outcome": "unscored"}}}})
+    stale = "- {name: stale, execution: run.json, set: {nothing: 1}, expect: snapshot}\n"
+    write("m.metric.yaml", f"allow: missing-key\n{SUITE}{stale}- {{name: past, execution: logs, expect: snapshot}}")
+    output = run_pytest("--metricrig-strict")
+    for told in (
+        "malformed.metric.yaml:1: unknown key 'caes'",
+        "Rename it to misnamed.metric.yaml",
+        "m.metric.yaml:5: `set` can't follow nothing",
+        "'past' no longer finds what it pinned: gone",
+        "UserWarning: Skipped, as no execution or log row was found there",
+    ):
+        assert told in output
+    assert "6 failed, 1 passed" in output
 
 
 def test_another_project_pays_for_two_small_modules():

@@ -3,6 +3,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from support import COMMAND, record, script, wait_until, write
 
 
@@ -52,3 +53,22 @@ def test_test_follows_a_broken_suite_and_a_new_execution():
         assert "1 passed" in next_round()
         save("logs/b.json", record("b"))
         assert "2 passed" in next_round()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_test_follows_a_linked_include_and_shared_settings():
+    write("elsewhere/Limit.js", "var Limit = 1;")
+    write("elsewhere/team.yaml", "includes: ../metrics/lib")
+    write("metrics/m.js", script(score="Limit"))
+    write(
+        "metrics/m.metric.yaml",
+        "extends: ../elsewhere/team.yaml\ncases: [{name: a, parser: error, expect: {score: 1}}]",
+    )
+    Path("metrics/lib").mkdir()
+    Path("metrics/lib/Limit.js").symlink_to("../../elsewhere/Limit.js")
+    with watching("test", "metrics") as next_round:
+        assert "1 passed" in next_round()
+        save("elsewhere/Limit.js", "var Limit = 2;")
+        assert "actual:   2" in next_round()
+        save("elsewhere/team.yaml", "sead: 1")
+        assert "unknown key 'sead'" in next_round()

@@ -85,5 +85,7 @@ def test_an_include_stands_for_the_suites_that_load_it():
     assert suites_run("lib/Rules.js") == ["deep/through.metric.yaml"]
     with pytest.raises(MetricrigError, match="no suite here loads it"):
         run_suites("lib/Unused.js")
+    write_suite(CASE, name="computed", source=script(score="globalThis['Un' + 'used']"), head="includes: lib")
+    assert suites_run("lib/Unused.js") == ["computed.metric.yaml"]
     write("unknown.metric.yaml", "includes: [")
     assert run_suites("lib/Rules.js").exit_status == 2
