@@ -1,7 +1,7 @@
 /** `GlideTime`: a time of day, held as an instant on 1 January 1970. */
 'use strict';
 
-const { now } = require('runtime/host');
+const { hooks, now } = require('runtime/host');
 const { unemulated } = require('runtime/bridge');
 const GlideDateTime = require('dates/glide-date-time');
 const { addMethods, javaClass } = require('runtime/members');
@@ -39,7 +39,8 @@ class GlideTime extends GlideDateTime {
     const moment = momentOf(this);
     try {
       moment.read(text, { local: true, pattern: formats().time });
-    } catch {
+    } catch (error) {
+      hooks.note(error); // It may be a limit, which nothing may hide.
       moment.read(`1970-01-01 ${text}`, { local: true });
     }
   }

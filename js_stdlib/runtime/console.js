@@ -1,7 +1,7 @@
 /** `console`, for debugging. The platform doesn't document one for server scripts, so its first use warns. */
 'use strict';
 
-const { call, here, log, stringify } = require('runtime/host');
+const { call, here, hooks, log, stringify } = require('runtime/host');
 
 let hasWarned = false;
 
@@ -12,7 +12,8 @@ function show(value) {
   try {
     const json = stringify(value);
     return json === '{}' && value.toString !== Object.prototype.toString ? String(value) : json;
-  } catch {
+  } catch (error) {
+    hooks.note(error); // It may be a limit, which nothing may hide.
     return Object.prototype.toString.call(value);
   }
 }

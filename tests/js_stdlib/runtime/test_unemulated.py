@@ -33,6 +33,7 @@ def test_a_feature_test_sees_a_documented_class(name):
         ("new GlideDate().getDisplayValueLang('long', 'en-GB')", "dates in the language 'en-GB'"),
         ("new gs.getUserName()", "'new' before gs.getUserName"),
         ("new GlideStringUtil.base64Encode('a')", "'new' before GlideStringUtil.base64Encode"),
+        ("GQ.jsonDebug({})", "GQ"),
         ("global.GQ.jsonDebug({})", "global.GQ"),
         ("new TableUtils().drop('a')", "TableUtils.drop"),
     ],
@@ -45,7 +46,9 @@ def test_a_scope_needs_the_prefix_even_so():
     assert value("thrown(() => DurationCalculator)", scope=SCOPE).endswith("maybe missing global qualifier")
 
 
-@pytest.mark.parametrize("base", ["global.AbstractTransformer", "global.IncidentUtilsSNC", "sn_aia.AgentBase"])
+@pytest.mark.parametrize(
+    "base", ["AbstractTransformer", "global.GSLog", "IncidentUtilsSNC", "global.IncidentUtilsSNC", "sn_aia.AgentBase"]
+)
 def test_a_base_class_of_the_platform_is_named_as_such(base):
     write("lib/Mine.js", f"var Mine = Class.create();\nMine.prototype = Object.extendsObject({base}, {{}});")
     error = failure("new Mine()", includes="lib")

@@ -1,7 +1,7 @@
 """ArrayUtil, JSUtil, JSON, GlideStringUtil, GlideDigest, Class and RegExp's legacy properties."""
 
 import pytest
-from glide import run, value
+from glide import failure, run, value
 
 
 @pytest.mark.parametrize(
@@ -113,3 +113,7 @@ def test_the_library_outlives_a_script_that_replaces_built_ins():
         "inc(); globalThis.Map = globalThis.Proxy = globalThis.String = null;; inc(1).caller.name == 'Example User A'"
     )
     assert value(code) is True
+
+
+def test_the_console_hides_no_limit():
+    assert failure("console.log({toJSON: () => 'x'.repeat(1e9)})").kind == "memory"
