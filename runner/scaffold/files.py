@@ -10,7 +10,7 @@ from string import Template
 
 from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import FileError, MetricrigError
-from metricrig.parser.common.files import write_text
+from metricrig.parser.common.writing import write_text
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import shape_problems
