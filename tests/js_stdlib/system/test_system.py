@@ -158,7 +158,7 @@ def test_an_api_that_is_not_emulated_fails_and_says_how_to_stub_it(code, api):
 
 
 def test_a_misspelt_method_warns_though_its_error_is_caught():
-    assert value("thrown(() => gs.infoo('x'))", warns="unknown-name") == "not a function"
+    assert value("thrown(() => gs.infoo('x'))", warns="unknown-name") == "gs.infoo is not a function."
 
 
 def test_nothing_is_listed_as_missing_that_is_there():
