@@ -10,6 +10,7 @@ from typing import Unpack, get_args
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
+from metricrig.parser.gaps import GapNote
 
 from .executions.choosing import Where, load_chosen
 from .results.result import Result
@@ -23,7 +24,7 @@ from .settings.resolve import Options, PathLike
 def load_executions(*paths: PathLike, plan: str | None = None, where: Where = None) -> list[Execution]:
     """The executions in files or folders of any format that `metricrig parse` reads.
 
-    What a partial export couldn't fill is in each execution's `gaps`.
+    What a partial export couldn't fill is in each execution's `gaps`. What was skipped is told as a `UserWarning`.
 
     Args:
         paths: The sources.
@@ -33,7 +34,12 @@ def load_executions(*paths: PathLike, plan: str | None = None, where: Where = No
     Raises:
         MetricrigError: A source or the query can't be read, or there is no such execution.
     """
-    return load_chosen([os.fspath(path) for path in paths], plan=plan, where=where)
+    notes: list[str] = []
+    executions = load_chosen([os.fspath(path) for path in paths], plan=plan, where=where, note=notes.append)
+    for text in notes:
+        if not isinstance(text, GapNote):
+            warnings.warn(text, stacklevel=2)
+    return executions
 
 
 def score(

@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.gaps import GapNote
 
 from ..api import shared_scorer
 from ..reports.results import place
@@ -32,7 +33,8 @@ class SuiteFile(pytest.File):
             yield NotRunItem.from_parent(self, name=self.path.name, line=1, message=str(error))
             return
         for text in dict.fromkeys([*notes, *unused_notes(suite)]):
-            self.warn(UserWarning(safe(text)))
+            if not isinstance(text, GapNote):  # A test whose script uses a gap has a warning of its own.
+                self.warn(UserWarning(safe(text)))
         for test in suite.tests:
             yield SuiteItem.from_parent(self, name=safe(test.name), suite=suite, test=test)
         lost = suite.lost_executions(suite.tests) if self.config.getoption("--metricrig-strict") else ()

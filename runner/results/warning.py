@@ -7,7 +7,7 @@ CODES = frozenset(
     """
     missing-key near-miss status-word wrong-type text-output object-output never-found missing-source
     json-text number-text changed-shape delivery-differs unknown-shape not-diagnosed
-    off-template partial-score indicator-count missing-inputs unknown-name console
+    off-template partial-score indicator-count indicator-name missing-inputs unknown-name console
     missing-table unknown-field missing-record missing-label missing-property missing-user inferred-type iso-date
     invalid-date unverified doubtful-rows
     syntax rhino-syntax mode-disallowed scope-disallowed mode-unsupported scope-unsupported engine-differs

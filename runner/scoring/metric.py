@@ -1,6 +1,6 @@
 """A metric, loaded: its script, its effective settings and the instance that they describe."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -69,13 +69,15 @@ class Metric:
             for one, mark in zip(result.indicators, marks, strict=True)
         )
 
-    def miscounted(self, result: Result) -> list[ScriptWarning]:
-        """A warning where the settings' indicators can't be matched with the script's."""
-        declared, given = len(self.settings.indicators), len(result.indicators)
-        if not declared or declared == given or result.outcome != "scored":
-            return []
-        message = f"The settings list {declared} indicators, but the script returned {given}, so it can't pass by them."
-        return [ScriptWarning(code="indicator-count", message=message)]
+    def indicator_warnings(self, result: Result) -> Iterator[ScriptWarning]:
+        """Warnings where the settings' indicators can't be told apart, or matched with the script's."""
+        names = [indicator.name for indicator in self.settings.indicators]
+        for name in dict.fromkeys(name for name in names if names.count(name) > 1):
+            message = f"The settings name {names.count(name)} indicators '{name}', so a reader can't tell them apart."
+            yield ScriptWarning(code="indicator-name", message=message)
+        if names and len(names) != (given := len(result.indicators)) and result.outcome == "scored":
+            counts = f"The settings list {len(names)} indicators, but the script returned {given}"
+            yield ScriptWarning(code="indicator-count", message=f"{counts}, so it can't pass by them.")
 
     def unsilenced(self, warnings: Sequence[ScriptWarning]) -> list[ScriptWarning]:
         """The warnings that neither `allow` nor a comment silences, each once."""

@@ -97,7 +97,7 @@ class Scorer:
             if reply.unanswered is not None and record:
                 reply = self._record(evaluation, reply, ticket)
             metric, result = evaluation.metric, reply.result
-            warnings = [*evaluation.input_warnings(), *result.warnings, *metric.miscounted(result)]
+            warnings = [*evaluation.input_warnings(), *result.warnings, *metric.indicator_warnings(result)]
             if (passed := metric.passes(result)) is not None or warnings:
                 result = replace(result, passed=passed, warnings=metric.unsilenced(warnings))
             yield Evaluated(evaluation, result)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -126,7 +127,7 @@ def _conflicts(data: dict[str, Any], settings: Settings, cases: dict[int, Case])
     first_of_name: dict[str, int] = {}
     for place, case in cases.items():
         yield from _unknown_codes(("cases", place, "expect", "warnings"), case.expected_warnings or [])
-        if first_of_name.setdefault(case.name, place) != place:
+        if first_of_name.setdefault(unicodedata.normalize("NFC", case.name), place) != place:
             yield ("cases", place, "name"), f"another case is already named '{case.name}'."
 
 

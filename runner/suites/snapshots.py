@@ -1,5 +1,6 @@
 """`NAME.snapshots.json`: pinned results by case and execution id. The same on every system, and readable in a diff."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,13 +84,18 @@ class Snapshots:
         self.save({change.key: change.after})
 
 
+def key_of(case: str, execution: str) -> Key:
+    """The key of a snapshot. An editor may save an accent apart from its letter, which mustn't rename the case."""
+    return unicodedata.normalize("NFC", case), execution
+
+
 def _read(path: Path) -> dict[Key, Pinned]:
     return _FORMAT.read(path, _by_key) if path.exists() else {}
 
 
 def _by_key(content: dict[str, Any]) -> dict[Key, Pinned]:
     cases = content["cases"].items()
-    return {(case, execution): _checked(pinned) for case, results in cases for execution, pinned in results.items()}
+    return {key_of(case, one): _checked(pinned) for case, results in cases for one, pinned in results.items()}
 
 
 def _checked(pinned: Any) -> Pinned:

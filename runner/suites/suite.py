@@ -8,7 +8,7 @@ from pathlib import Path
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
 from ..settings.cases import Case
-from .snapshots import Key, Snapshots
+from .snapshots import Key, Snapshots, key_of
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,7 +36,7 @@ class Test:
     @property
     def snapshot_key(self) -> Key | None:
         """Where its result is pinned, if it is a snapshot case."""
-        return (self.case.name, self.evaluations[0].execution.id) if isinstance(self.case.expect, str) else None
+        return key_of(self.case.name, self.evaluations[0].execution.id) if isinstance(self.case.expect, str) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +85,7 @@ class Suite:
     def lost_executions(self, tests: Sequence[Test]) -> Iterator[NotRun]:
         """Each snapshot case of these tests that has pinned an execution which it no longer finds."""
         used = {test.snapshot_key for test in self.tests}
-        for name, line in {test.case.name: test.line for test in tests if test.snapshot_key}.items():
+        for name, line in {key[0]: test.line for test in tests if (key := test.snapshot_key)}.items():
             if lost := [key[1] for key in self.snapshots.pinned if key[0] == name and key not in used]:
                 ids = ", ".join(lost[:5]) + (f" and {len(lost) - 5:,} more" if len(lost) > 5 else "")
                 message = (

@@ -58,3 +58,11 @@ def test_mistakes_are_named():
         metricrig.score("m.js", executions)
     with pytest.raises(TypeError, match="unknown option 'timout'"):
         metricrig.score("m.js", executions[0], timout=1)
+
+
+def test_a_skipped_file_is_a_warning_at_the_callers_line():
+    write("logs/a.json", record())
+    write("logs/empty.json", "")
+    with pytest.warns(UserWarning, match=r"Skipped.*empty\.json") as raised:
+        assert len(metricrig.load_executions("logs")) == 1
+    assert [one.filename for one in raised] == [__file__]

@@ -67,3 +67,10 @@ def test_what_would_be_dropped_is_refused_at_its_line(text, message):
 def test_a_comment_is_still_a_comment():
     case = case_of("name: see #12\n  expect:\n    logs: done # 5 of them\n    score: 1 #2 is wrong")
     assert (case.name, case.expect.logs) == ("see", "done")
+
+
+def test_two_indicators_of_one_name_draw_a_warning():
+    write("m.metric.yaml", "indicators: [{name: safe}, {name: short}, {name: safe}]")
+    source = "var one = {value: '', score: 1, status: 'completed'}; return {indicatorResponse: [one, one, one]};"
+    (warning,) = [one for one in run(source).warnings if one.code != "off-template"]
+    assert (warning.code, "2 indicators 'safe'" in warning.message) == ("indicator-name", True)

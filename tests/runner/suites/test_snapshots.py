@@ -152,3 +152,10 @@ def test_many_failures_are_summed_up_with_the_worst_first():
     assert re.findall(r"(?m)^FAIL .*\[(\w+)\]", output) == ["r49", "r48", "r47", "r46", "a"]
     assert "37 more failed" in output
     assert re.search(r"Metric +Outcome +Score +Wording +Not pinned\n +m +1 +5 +36 +0\n", output)
+
+
+def test_a_case_keeps_its_snapshots_however_its_accents_are_saved():
+    write("m.metric.yaml", "cases:\n- {name: caf\u00e9, execution: logs, expect: snapshot}")
+    run_suites(update=True)
+    write("m.metric.yaml", "cases:\n- {name: cafe\u0301, execution: logs, expect: snapshot}")
+    assert run_suites(strict=True).counts == (2, 0)
