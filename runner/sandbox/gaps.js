@@ -1,19 +1,18 @@
 /**
  * The gap probe: tells the host when the script uses a part of the payload that the export couldn't fill.
  *
- * It runs in the evaluation that is scored, so it must change nothing. Its proxies pass everything through, and they
- * stand only at a gap: in place of a list or an object, or of the object that holds a text.
+ * It runs in the evaluation that is scored, so it must change nothing, and compile quickly. Its proxies stand only at
+ * a gap: in place of a list or an object, or of the object that holds a text. Most of their traps are getters that give
+ * no function, so the engine notifies us and then does what it would have done.
  */
 'use strict';
 
 const core = require('runtime/core');
-
-const { get, getOwnPropertyDescriptor, has, ownKeys, apply } = Reflect;
-const { keys, setPrototypeOf } = Object;
-const { toStringTag } = Symbol;
+const get = Reflect.get, apply = Reflect.apply, keys = Object.keys;
+const toStringTag = Symbol.toStringTag;
+/** @type {new (target: any, traps: ProxyHandler<any> & {__proto__: null}) => any} */
 const Watched = Proxy;
 
-const PARSER_KEY = 'AgenticExecutionParserTool.output';
 const MAX_IDLE_READS = 50; // Taking a stack is slow, and a loop shows the same line again and again.
 
 /** @type {Record<number, boolean>} */
@@ -23,35 +22,43 @@ let isSettingUp = false;
 
 /**
  * @param {number} gap
- * @param {boolean} mayBeIdle A text was read, and only the script's code can tell whether it is then used.
+ * @param {boolean} [mayBeIdle] A text was read, and only the script's code can tell whether it is then used.
+ * @returns {undefined}
  */
 function report(gap, mayBeIdle) {
-  if (isSettingUp || used[gap] || (mayBeIdle && idleReads++ >= MAX_IDLE_READS)) return;
-  const { call, here } = require('runtime/host');
-  used[gap] = call('gap', { gap, stack: here(), may_be_idle: mayBeIdle });
+  if (isSettingUp || used[gap]) return;
+  if (mayBeIdle && idleReads++ >= MAX_IDLE_READS) return;
+  const host = require('runtime/host');
+  used[gap] = host.call('gap', { gap, stack: host.here(), may_be_idle: !!mayBeIdle });
 }
 
 /**
- * A list or an object is used once the script looks inside it.
- * @param {object} value
+ * Watches whatever a gap's steps lead to, from one of them on. Returns what is to stand in the value's place.
+ * @param {any} value
  * @param {number} gap
+ * @param {number} depth
+ * @returns {unknown}
  */
-function watchContainer(value, gap) {
-  return new Watched(value, {
-    // @ts-expect-error Handlers and descriptors inherit nothing, as the script may add a `set` to every object.
-    __proto__: null,
-    get(target, key, receiver) {
-      if (key !== toStringTag) report(gap, false);
-      return get(target, key, receiver);
-    },
-    has: (target, key) => (report(gap, false), has(target, key)),
-    ownKeys: (target) => (report(gap, false), ownKeys(target)),
-    getOwnPropertyDescriptor(target, key) {
-      report(gap, false);
-      const descriptor = getOwnPropertyDescriptor(target, key);
-      return descriptor && setPrototypeOf(descriptor, null);
-    },
-  });
+function watch(value, gap, depth) {
+  const steps = core.gaps[gap];
+  if (depth === steps.length) {
+    return new Watched(value, {
+      __proto__: null,
+      get(target, key, receiver) {
+        if (key !== toStringTag) report(gap);
+        return get(target, key, receiver);
+      },
+      get has() { return report(gap); },
+      get ownKeys() { return report(gap); },
+      get getOwnPropertyDescriptor() { return report(gap); },
+    });
+  }
+  let holder = value;
+  for (const step of steps[depth] === '*' ? keys(value) : [steps[depth]]) {
+    if (value[step] && typeof value[step] === 'object') value[step] = watch(value[step], gap, depth + 1);
+    else if (depth === steps.length - 1) holder = watchKey(holder, step, gap);
+  }
+  return holder;
 }
 
 /**
@@ -63,35 +70,13 @@ function watchContainer(value, gap) {
 function watchKey(holder, gapKey, gap) {
   let wasListed = false;
   return new Watched(holder, {
-    // @ts-expect-error As above.
     __proto__: null,
     get(target, key, receiver) {
       if (key === gapKey) report(gap, !wasListed);
       return get(target, key, receiver);
     },
-    ownKeys: (target) => ((wasListed = !isSettingUp), ownKeys(target)),
+    get ownKeys() { return void (wasListed = !isSettingUp); },
   });
-}
-
-/**
- * Watches whatever the steps lead to, from one of them on. Returns what is to stand in the value's place.
- * @param {any} value
- * @param {number} gap
- * @param {number} depth
- * @returns {unknown}
- */
-function watch(value, gap, depth) {
-  const steps = core.gaps[gap];
-  if (typeof value !== 'object' || value === null) return value;
-  if (depth === steps.length) return watchContainer(value, gap);
-  const found = steps[depth] === '*' ? keys(value) : [steps[depth]];
-  let holder = value;
-  for (let i = 0; i < found.length; i++) {
-    const item = value[found[i]];
-    if (typeof item === 'object' && item !== null) value[found[i]] = watch(item, gap, depth + 1);
-    else if (depth === steps.length - 1) holder = watchKey(holder, found[i], gap);
-  }
-  return holder;
 }
 
 /** @param {any} envelope */
@@ -102,12 +87,13 @@ function watchEnvelope(envelope) {
   return envelope;
 }
 
-const delivered = /** @type {any} */ (globalThis).context[PARSER_KEY];
+const delivered = /** @type {any} */ (globalThis).context['AgenticExecutionParserTool.output'];
 if (typeof delivered === 'string') {
   JSON.parse = new Watched(JSON.parse, {
+    __proto__: null,
     apply(parse, receiver, values) {
       const parsed = apply(parse, receiver, values);
-      return values[0] === delivered ? watchEnvelope(parsed) : parsed;
+      return values[0] === delivered && parsed ? watchEnvelope(parsed) : parsed;
     },
   });
 } else watchEnvelope(delivered);

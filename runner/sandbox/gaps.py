@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from metricrig.parser.gaps import tables_for
+from metricrig.parser.gaps import advice_for
 
 from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
@@ -53,24 +53,15 @@ class GapUses:
         ]
 
     def _message(self, gaps: list[str]) -> str:
-        exported = {row.table for row in self._delivery.rows}
-        tables = []
-        for needed in map(tables_for, gaps):
-            absent = [table for table in needed if table not in exported]
-            tables += absent or [f"the missing rows of {table}" for table in needed[-1:]]
-        fields = list(dict.fromkeys(map(_as_code, gaps)))
-        if len(fields) > MAX_FIELDS_NAMED + 1:
-            fields[MAX_FIELDS_NAMED:] = [f"{len(fields) - MAX_FIELDS_NAMED} more fields"]
+        *first, last = dict.fromkeys(map(_as_code, gaps))
+        if len(first) > MAX_FIELDS_NAMED:
+            first, last = first[:MAX_FIELDS_NAMED], f"{len(first) + 1 - MAX_FIELDS_NAMED} more fields"
+        fields = f"{', '.join(first)} and {last}" if first else last
         return (
-            f"The export couldn't fill {_listed(fields)}, so the platform's score may differ. Export "
-            f"{_listed(list(dict.fromkeys(tables))) or 'its other tables'} too, or put `allow: [missing-source]` in "
-            "the settings."
+            f"The export couldn't fill {fields}, so the platform's score may differ. "
+            f"{advice_for(gaps, self._delivery.rows)}, or put `allow: [missing-source]` in the settings."
         )
 
 
 def _as_code(gap: str) -> str:
     return "payload" + "".join("[i]" if step.isdecimal() or step == "*" else f".{step}" for step in gap.split("."))
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
