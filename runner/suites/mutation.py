@@ -1,13 +1,15 @@
 """Mutation testing: reruns the suites on each changed script, and keeps the changes that no test noticed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..results.result import Result
-from ..scoring.evaluation import Evaluation
+from ..sandbox.tickets import Ticket
+from ..scoring.evaluation import Evaluated, Evaluation
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
 from ..script.rewrites.coverage import Point, points_of
@@ -24,6 +26,8 @@ SLOWDOWN = 10
 """A mutant is taken to loop once it has run this many times longer than the slowest test, plus MIN_TIMEOUT."""
 MUTANTS_AT_ONCE = 32
 """Few enough that a worker still has a mutant prepared when its next test comes."""
+
+_Score = Callable[[Iterable[Evaluation]], Iterator[Evaluated]]
 
 
 @dataclass(frozen=True)
@@ -92,19 +96,22 @@ class _Trial:
         return replace(metric, program=self._changed.setdefault(metric.program, program), instance=instance)
 
 
-def run_mutants(scorer: Scorer, runs: Sequence[SuiteRun], *, includes: bool = False) -> Mutation:
+def run_mutants(
+    scorer: Scorer, runs: Sequence[SuiteRun], *, includes: bool = False, ticket: Ticket | None = None
+) -> Mutation:
     """Tries every mutant on the tests that reach it. The suites must have passed, with coverage measured.
 
     With `includes`, the script includes that a test loaded are mutated too. One that several suites share is counted
     once, and a test of any of them may notice its mutant.
     """
+    score = partial(scorer.score, record=False, ticket=ticket)
     total = 0
     survivors: list[Survivor] = []
     for script, witnesses in _scripts(runs, includes=includes):
         trials = _trials(script, witnesses)
         while some := list(islice(trials, MUTANTS_AT_ONCE)):
             total += len(some)
-            survivors += [Survivor(trial.mutant, bool(trial.witnesses)) for trial in _surviving(scorer, some)]
+            survivors += [Survivor(trial.mutant, bool(trial.witnesses)) for trial in _surviving(score, some)]
     return Mutation(total, survivors)
 
 
@@ -139,24 +146,24 @@ def _trials(script: Script, witnesses: Sequence[_Witness]) -> Iterator[_Trial]:
         yield _Trial(mutant, [one for one in witnesses if not around or around[-1][0] in one.points])
 
 
-def _surviving(scorer: Scorer, trials: list[_Trial]) -> list[_Trial]:
+def _surviving(score: _Score, trials: list[_Trial]) -> list[_Trial]:
     """Works in rounds, since most mutants fall to their first test, and one that loops should cost one timeout."""
     alive, done, rounds = trials, 0, 0
     while any(len(trial.witnesses) > done for trial in alive):
         share = 1 + rounds // 4 * rounds
-        noticed = _noticed(scorer, [(trial, one) for trial in alive for one in trial.witnesses[done : done + share]])
+        noticed = _noticed(score, [(trial, one) for trial in alive for one in trial.witnesses[done : done + share]])
         alive, done, rounds = [trial for trial in alive if trial not in noticed], done + share, rounds + 1
     return alive
 
 
-def _noticed(scorer: Scorer, work: list[tuple[_Trial, _Witness]]) -> set[_Trial]:
+def _noticed(score: _Score, work: list[tuple[_Trial, _Witness]]) -> set[_Trial]:
     """Runs each test's first form, and its others only where that passed."""
     planned = [(trial, witness, trial.evaluations(witness)) for trial, witness in work]
-    firsts = [done.result for done in scorer.score((forms[0] for _, _, forms in planned), record=False)]
+    firsts = [done.result for done in score(forms[0] for _, _, forms in planned)]
     tried = list(zip(planned, firsts, strict=True))
     noticed = {trial for (trial, witness, forms), first in tried if witness.fails([first] * len(forms))}
     tried = [((trial, witness, forms), first) for (trial, witness, forms), first in tried if trial not in noticed]
-    others = scorer.score((one for (_, _, forms), _ in tried for one in forms[1:]), record=False)
+    others = score(one for (_, _, forms), _ in tried for one in forms[1:])
     for (trial, witness, forms), first in tried:
         if witness.fails([first, *(done.result for done in islice(others, len(forms) - 1))]):
             noticed.add(trial)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
+from ..sandbox.tickets import Ticket
 from ..scoring.scorer import Scorer
 from ..settings.file import SUFFIX
 from .coverage import FileCoverage, measure_coverage, percent_covered
@@ -122,7 +123,11 @@ def percentage(value: float) -> str:
 
 
 def run_tests(
-    scorer: Scorer, loaded: LoadedSuites, request: TestRequest, on_suite: Callable[[SuiteRun], None] = lambda _: None
+    scorer: Scorer,
+    loaded: LoadedSuites,
+    request: TestRequest,
+    on_suite: Callable[[SuiteRun], None] = lambda _: None,
+    ticket: Ticket | None = None,
 ) -> TestRun:
     """Runs the chosen tests, and hands over each suite as it ends. Nothing to run is an error, never a pass."""
     if not loaded.broken:
@@ -133,11 +138,13 @@ def run_tests(
     for suite in loaded.suites:
         tests, broken = request.chosen(suite), request.chosen_broken(suite)
         if tests or broken:
-            run = run_suite(scorer, suite, tests, strict=request.strict, update=request.update, measure=measure)
+            run = run_suite(
+                scorer, suite, tests, strict=request.strict, update=request.update, measure=measure, ticket=ticket
+            )
             runs.append(replace(run, not_run=[*broken, *run.not_run]))
             on_suite(runs[-1])
     can_mutate = request.mutates and not loaded.broken and all(run.passed for run in runs)
-    mutation = run_mutants(scorer, runs, includes=request.mutate_includes) if can_mutate else None
+    mutation = run_mutants(scorer, runs, includes=request.mutate_includes, ticket=ticket) if can_mutate else None
     return TestRun(request, runs, loaded.broken, measure_coverage(runs) if covers else None, mutation)
 
 

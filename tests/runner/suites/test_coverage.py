@@ -11,8 +11,11 @@ from support import cli, record, script, write
 
 from metricrig.api import shared_scorer
 from metricrig.reports.suite_files import junit_xml, lcov
+from metricrig.sandbox.tickets import Cancelled, Ticket
 from metricrig.script.rewrites.mutants import mutants_of
 from metricrig.script.source import Script
+from metricrig.suites.loading import load_suites
+from metricrig.suites.run import TestRequest, run_tests
 
 GRADER = """\
 var n = Number(currentInputs.n);
@@ -190,3 +193,10 @@ def test_a_mutant_runs_only_on_the_tests_that_reach_it(monkeypatch):
     assert run_suites(mutate=True).mutation.survivors == []
     source = Path("m.js").read_text()
     assert [tried[source.replace(f"return {n + 2};", f"return {n + 3};")] for n in range(12)] == [1] * 12
+
+
+def test_a_cancelled_ticket_stops_the_mutants():
+    suite(GRADER, {5: 0})
+    loaded, ticket = load_suites([Path("m.js")], {}, print), Ticket()
+    with pytest.raises(Cancelled):
+        run_tests(shared_scorer(), loaded, TestRequest(mutate=True), lambda _: ticket.cancel(), ticket)
