@@ -112,6 +112,24 @@ def growth() -> Iterator[Figure]:
     yield f"eval --out, 20,000 records: {peak:.0f} MB in the largest process", peak < 200
 
 
+def agreement() -> Iterator[Figure]:
+    """The costly case: every score differs, so each is tried as a pass mark, and half the verdicts are wrong."""
+    data, script = write_records("large.jsonl", 20_000, 15_000), "varied.js"
+    nudge = "parseInt(currentInputs.executionplansysid, 16) / 1e9"
+    Path(script).write_text(LIGHT_SCRIPT.replace("score: ", f"score: {nudge} + "), "utf-8")
+    rows = (f"{n:032x},{'pass' if n % 7 < 3 else 'fail'},Reviewed\n" for n in range(20_000))
+    Path("labels.csv").write_text("execution,label,note\n" + "".join(rows), "utf-8")
+    flags = ("--pass-at", "0.15")
+    pairs = [
+        (evaluate(data, *flags, script=script), evaluate(data, *flags, "--labels", "labels.csv", script=script))
+        for _ in range(ROUNDS)
+    ]
+    if pairs[0][1].output["metrics"][0]["agreement"]["labelled"] != 20_000:
+        raise SystemExit("The labels weren't all used.")
+    added = median(labelled.seconds / plain.seconds for plain, labelled in pairs) - 1
+    yield f"eval --labels, 20,000 executions: {added:.1%} longer than without", added < 0.1
+
+
 def large_payload() -> Iterator[Figure]:
     one, many = write_records("one.jsonl", 1, 2_000_000), write_records("many.jsonl", 25, 2_000_000)
     added = median(evaluate(many, "--jobs", "1").seconds - evaluate(one, "--jobs", "1").seconds for _ in range(3))
@@ -131,7 +149,7 @@ def main() -> bool:
         os.chdir(folder)
         Path(LIGHT).write_text(LIGHT_SCRIPT, "utf-8")
         shutil.copy(EXAMPLES / HEAVY, HEAVY)  # Without its settings, as Node has none to read.
-        for measure in (run_test, against_node, growth, large_payload, mutation):
+        for measure in (run_test, against_node, growth, agreement, large_payload, mutation):
             for text, met in measure():
                 print(text + ("" if met else "  MISSED"), flush=True)
                 all_met &= met

@@ -154,9 +154,7 @@ def compare_metric(
         rests_on_errors = estimate(_Measure(unit, stand_in=lowest if unit == "mean" else 0)).direction != "better"
     unpaired_before = _others(before, [pair.before_results for pair in pairs])
     unpaired_after = _others(after, [pair.after_results for pair in pairs])
-    moved = sorted(
-        (pair for pair in pairs if pair.difference), key=lambda pair: (-abs(pair.difference), pair.difference)
-    )
+    moved = sorted((pair for pair in pairs if pair.difference), key=_largest_first)
     return MetricComparison(
         metric=name,
         paired_by=paired_by,
@@ -193,6 +191,11 @@ def _unpaired(before: Sequence[float], after: Sequence[float]) -> _Estimate:
 def _less(new: float, old: float) -> float:
     """The difference. One that is only the rounding of floating point, as of 0.1 + 0.2 and 0.3, is none."""
     return 0 if math.isclose(new, old, rel_tol=1e-12) else new - old
+
+
+def _largest_first(pair: Pair) -> tuple[float, bool]:
+    """Rounded, so that 1 - 1/3 and 2/3 tie, and keep their order."""
+    return -float(f"{abs(pair.difference):.12g}"), pair.difference > 0
 
 
 def _others(results: Sequence[StoredResult], paired: Sequence[Sequence[StoredResult]]) -> list[StoredResult]:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from pathlib import PurePath
+from functools import lru_cache
+from pathlib import PureWindowsPath
 from typing import Any
 from unicodedata import normalize
 
 from metricrig.parser.execution import Execution
 
-_NUMBERED_REPEAT = re.compile(r".+~\d+", re.DOTALL)
-_POSITION = re.compile(r"(?:.*/)?([^/]+?)(?:#\d+)+", re.DOTALL)
+_NUMBERED_REPEAT = re.compile(r"~\d+\Z")
+_POSITION = re.compile(r"(#\d+)+\Z")
 
 
 def is_positional(execution_id: str, source: str | None = None) -> bool:
@@ -17,12 +18,12 @@ def is_positional(execution_id: str, source: str | None = None) -> bool:
 
     With the source, an id of the user's own that merely looks so, such as `ticket#3`, is told from a position.
     """
-    if _NUMBERED_REPEAT.fullmatch(execution_id):
+    if _NUMBERED_REPEAT.search(execution_id):
         return True
-    if not (position := _POSITION.fullmatch(execution_id)):
+    if not (position := _POSITION.search(execution_id)):
         return False
-    stem = normalize("NFC", PurePath(source.replace("\\", "/")).stem) if source else None
-    return stem is None or position[1] == "stdin" or stem.startswith(position[1])
+    name = execution_id[: position.start()].rpartition("/")[2]
+    return not source or name in ("stdin", _file_name(source))
 
 
 def payload_digest(execution: Execution) -> str:
@@ -32,6 +33,12 @@ def payload_digest(execution: Execution) -> str:
     if not is_positional(execution.id, execution.source):
         return ""
     return "x" + sha256(execution.envelope.encode("utf-8", "surrogatepass")).hexdigest()[:12]
+
+
+@lru_cache(maxsize=256)
+def _file_name(source: str) -> str:
+    """A source's part in its executions' ids. Its path may be another system's, so either slash divides it."""
+    return _POSITION.sub("", normalize("NFC", PureWindowsPath(source).stem))
 
 
 def plain_value(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """What a batch is given: its scripts, and the inputs that differ from one execution to the next."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from metricrig.parser.common.errors import FileError, MetricrigError, did_you_me
 from metricrig.parser.execution import Execution, Unreadable
 from metricrig.parser.sources import Note
 
+from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
 from ..settings.inputs import value_at
@@ -29,6 +29,7 @@ class BatchInputs:
         self._absences = dict.fromkeys(mapping.values(), 0)
         self._names: set[str] = set()
         self._count = 0
+        self._last_id = ""
 
     def evaluations(self, execution: Execution | Unreadable) -> list[Evaluation]:
         """Each metric's evaluation of an execution, with the inputs that `--map` takes from the execution's own."""
@@ -39,6 +40,7 @@ class BatchInputs:
     def add(self, execution: Execution) -> None:
         """Counts the paths that an execution lacks."""
         self._count += 1
+        self._last_id = execution.id
         for path in self._absences:
             if value_at(execution.inputs, path) is None:
                 self._absences[path] += 1
@@ -54,7 +56,7 @@ class BatchInputs:
         """Notes what fitted only some executions. Refuses what fitted none: that is a slip, and voids the scores."""
         for file in (metric.inputs_file for metric in self._metrics if "inputs_file" in metric.settings.flags):
             if file and file.is_unused and self._count:
-                raise MetricrigError(f"{file.unmatched()} `metricrig parse` prints the executions' ids.")
+                raise MetricrigError(f"{file.unmatched()} `metricrig show` lists the executions' ids.")
         for path, absences in self._absences.items():
             if absences and absences == self._count:
                 names = ", ".join(sorted(self._names)[:20])
@@ -67,10 +69,13 @@ class BatchInputs:
         for name, settings in ((metric.name, metric.settings) for metric in self._metrics):
             if "pass_at" in settings.flags and any(one.pass_at is not None for one in settings.indicators):
                 note(f"{name}: --pass-at applies to the mean, in place of each indicator's own mark.")
-            if repeated := [
-                text for text, uses in Counter(one.name for one in settings.indicators).items() if uses > 1
-            ]:
-                note(f"Warning: {name}: several indicators are named '{repeated[0]}', so report.csv numbers them.")
         files = [metric.inputs_file for metric in self._metrics if metric.inputs_file]
         for text in dict.fromkeys(filter(None, (file.unmatched() for file in files))):
             note(text)
+
+    def warnings(self, metric: Metric) -> list[ScriptWarning]:
+        """A warning if the inputs file that a metric's settings name fitted no execution."""
+        if not (metric.inputs_file and metric.inputs_file.is_unused and self._count):
+            return []
+        given = [*metric.settings.given_inputs, *self._mapping]
+        return metric.unsilenced(metric.inputs_file.missing_row(self._last_id, given))

@@ -121,7 +121,7 @@ class LabelsFile:
         if (should_pass := _WORDS.get(word.lower())) is None:
             cause = f"'{word}' isn't a label. Write pass or fail (or true/false, yes/no, 1/0), or leave it empty."
             raise FileError(self.path, cause, number)
-        if not (execution := execution_id(unguarded(cells[columns.execution]), self.path, number)):
+        if not (execution := execution_id(cells[columns.execution], self.path, number)):
             raise FileError(self.path, f"this row has a label but nothing under '{columns.execution}'.", number)
         label = Label(should_pass, unguarded(cells[columns.note]) if columns.note else "")
         digest = cells[columns.digest].strip() if columns.digest and is_positional(execution) else ""

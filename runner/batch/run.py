@@ -24,7 +24,7 @@ from .labels import Labels, LabelsFile, Truth, labels_beside
 from .options import BatchOptions
 from .sample import Sample
 from .scored import ScoredExecution, is_incomplete
-from .summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary
+from .summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary, WarningGroup
 from .tally import Tally
 
 
@@ -130,8 +130,11 @@ class Batch:
             provenance=self._provenance(),
         )
         if scorer:
-            for metric, sample in zip(summary.metrics, self._samples, strict=True):
-                metric.diagnosis = sample.diagnose(scorer, metric, self._note)
+            for metric, figures, sample in zip(self.metrics, summary.metrics, self._samples, strict=True):
+                figures.warnings += [
+                    WarningGroup(count=self._count, warning=one) for one in self._inputs.warnings(metric)
+                ]
+                figures.diagnosis = sample.diagnose(scorer, figures, self._note)
         summary.problems = gates.problems(summary)
         return summary
 

@@ -55,7 +55,7 @@ def mark_sentence(agreement: Agreement, pass_at: float | None) -> str | None:
     if agreement.best_pass_at is None or agreement.best_kappa is None or agreement.kappa == 1:
         return None
     if agreement.best_kappa <= 0:
-        return "No pass mark does better than guessing. A higher score must mean a better execution."
+        return "No pass mark does better than guessing, so change the script. A higher score should mean better."
     if agreement.kappa is not None and agreement.kappa >= agreement.best_kappa:
         return "No other pass mark fits the labels better, so to agree more, change the script."
     mark, expected = value_text(agreement.best_pass_at), agreement.best_kappa_held_out

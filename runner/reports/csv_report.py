@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from metricrig.parser.execution import Execution
+from metricrig.parser.readers.cells import guarded
 
-from ..batch.cells import guarded
 from ..batch.identity import payload_digest
 from ..batch.scored import ScoredExecution, cell_of, is_incomplete, reason_of
 from ..batch.wording import value_text

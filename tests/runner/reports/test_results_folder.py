@@ -1,0 +1,144 @@
+"""The folder of `eval --out` is always of one whole batch, and never costs a user a file."""
+
+import csv
+import errno
+import json
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from batches import AS_TOLD, run_batch, write_scores
+from support import read_lines, write
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.reports import results_folder
+
+
+def contents(folder="out"):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def csv_rows():
+    return list(csv.reader(Path("out/report.csv").read_text("utf-8-sig").splitlines()))
+
+
+def interrupt_after(id):
+    return lambda scored: scored.execution.id == id and signal.raise_signal(signal.SIGINT)
+
+
+def test_an_interrupted_batch_is_written_only_where_no_complete_one_is():
+    write_scores(1, 1, 1)
+    for id, count in (("r0", 1), ("r1", 2)):
+        done = run_batch(out="out", after_each=interrupt_after(id))
+        assert (done.summary.complete, len(read_lines("out/results.jsonl")), len(csv_rows())) == (
+            False,
+            count,
+            count + 1,
+        )
+    with pytest.raises(MetricrigError, match="interrupted"):
+        run_batch(baseline="out")
+    run_batch(out="out")
+    complete = contents()
+    done = run_batch(out="out", after_each=interrupt_after("r1"))
+    assert (contents(), done.notes) == (complete, "Nothing was written: out keeps the complete results that it had.")
+
+
+@pytest.mark.parametrize("step", range(1, 9))
+def test_ctrl_c_while_the_files_are_being_swapped_leaves_the_earlier_ones(step, monkeypatch):
+    write_scores(1)
+    run_batch(out="out")
+    before, replace, steps = contents(), Path.replace, []
+
+    def replace_until_interrupted(old, new):
+        steps.append(replace(old, new))
+        if len(steps) == step:
+            raise KeyboardInterrupt
+
+    write_scores(0, 0)
+    monkeypatch.setattr(Path, "replace", replace_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run_batch(out="out")
+    assert contents() == before
+
+
+def test_batches_that_end_at_once_leave_the_files_of_one():
+    write_scores(1, 0)
+    scripts = [write(f"m{n}.js", AS_TOLD) for n in range(4)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda script: run_batch(script, out="out"), scripts))
+    name = json.loads(contents()["summary.json"])["metrics"][0]["metric"]
+    assert (read_lines("out/results.jsonl")[0]["metric"], csv_rows()[0][1]) == (name, f"{name} score")
+    assert (f"{name}.js".encode() in contents()["report.html"], len(contents())) == (True, 4)
+
+
+@pytest.mark.parametrize("option", ["labels", "sources"])
+def test_an_input_is_never_replaced(option):
+    write_scores(1)
+    victim = write("out/report.csv", "execution,label\nr0,pass\n")
+    with pytest.raises(MetricrigError, match=r"report\.csv: is an input"):
+        run_batch(out="out", **{option: victim if option == "labels" else ["runs.jsonl", "out"]})
+    assert contents() == {"report.csv": b"execution,label\nr0,pass\n"}
+
+
+def test_results_can_be_kept_inside_the_folder_of_data():
+    write_scores(1, 0)
+    for _ in range(2):
+        done = run_batch(sources=["."], out="out")
+        assert (done.summary.records, done.summary.problems) == (2, [])
+
+
+def fail_as_a_full_disk(*_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.mark.parametrize(
+    ("module", "name"), [(os, "fsync"), (results_folder, "_result_lines")], ids=["at the end", "midway"]
+)
+def test_a_full_disk_is_named_and_leaves_the_earlier_files(module, name, monkeypatch):
+    write_scores(1)
+    run_batch(out="out")
+    before = contents()
+    monkeypatch.setattr(module, name, fail_as_a_full_disk)
+    with pytest.raises(MetricrigError, match=r"results\.jsonl: can't be written: the disk is full"):
+        run_batch(out="out")
+    assert contents() == before
+
+
+def test_a_report_that_cant_be_written_is_named_and_costs_no_other_file():
+    write_scores(1)
+    Path("out/report.csv").mkdir(parents=True)
+    with pytest.raises(MetricrigError, match=r"report\.csv: can't be written"):
+        run_batch(out="out")
+    assert sorted(path.name for path in Path("out").iterdir() if path.is_file()) == [
+        "report.html",
+        "results.jsonl",
+        "summary.json",
+    ]
+
+
+def test_indicators_of_one_name_get_distinct_columns_and_a_warning():
+    write_scores(1)
+    write("m.metric.yaml", "indicators: [{name: tone}, {name: tone}]")
+    done = run_batch(out="out")
+    assert csv_rows()[0][5:7] == ["m tone score", "m tone score (2)"]
+    assert "indicator-name" in [group.warning.code for group in done.metric.warnings]
+
+
+def test_notes_groups_and_values_stay_text_in_a_spreadsheet():
+    write_scores(1, 1, task=["=1+1", -2], tags=[["@a", "b"], None])
+    write("m.labels.csv", "execution,label,note\nr0,pass,+SUM(A1)\n")
+    run_batch(group_by="task", by="tags", out="out")
+    with Path("out/report.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["group"], row["m note"], row["by tags"]) for row in csv.DictReader(file)]
+    assert rows == [("'=1+1", "'+SUM(A1)", "'@a\nb"), ("-2", "", "")]
+
+
+def test_the_same_batch_has_the_same_summary():
+    write_scores(1, 0, won=[1, 0])
+    summaries = [run_batch(pass_at=1, truth="won=1", where=["won<2"]).summary.to_dict() for _ in range(2)]
+    assert summaries[0] == summaries[1]
+    assert {"sources": ["runs.jsonl"], "where": ["won<2"], "truth": "won=1"}.items() <= summaries[0][
+        "provenance"
+    ].items()
