@@ -41,7 +41,9 @@
         }
 
         // A record operation reports success even when its query matched nothing. An empty lookup is no error.
-        return json(output.updatedRecords) == '[]' ? 'the update matched no record' : '';
+        // The newer update tool says so only in its message.
+        var isUnmatched = json(output.updatedRecords) == '[]' || /^0 out of 0 records? updated/.test(output.message);
+        return isUnmatched ? 'the update matched no record' : '';
     }
 
     // An output is an object, JSON text or plain text.

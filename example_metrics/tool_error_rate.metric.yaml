@@ -28,6 +28,14 @@ cases:
       score: {equals: 0.667, tolerance: 0.001}
       value: {contains: Assign incident (the update matched no record)}
 
+  - name: an update that says only in its message that it matched no record
+    execution: executions/vpn.json
+    set:
+      executionOutputs.agents.0.tools:
+        - {name: Close, inputs: {}, output: {status: success, message: 0 out of 0 records updated in the Task table.}}
+        - {name: Find, inputs: {}, output: {status: success, message: 0 out of 0 records returned from the Task table.}}
+    expect: {score: 0.5, value: "1 of 2 tool calls failed: Close (the update matched no record)."}
+
   - name: the usual ways to report an error
     execution: executions/vpn.json
     set:
