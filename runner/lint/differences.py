@@ -185,7 +185,7 @@ def _ties(values: Values) -> Iterator[_Difference]:
             and left.type in MEMBERS
             and not _TIES_ARE_HARMLESS.fullmatch(key_of(left) or "")
         ):
-            yield node, "Items that tie keep their order here, but not on Rhino. Break ties with a second key."
+            yield node, "Items that tie keep their order here, but not on Rhino if there are 18 or more. Break ties."
 
 
 def _key_order(values: Values) -> Iterator[_Difference]:

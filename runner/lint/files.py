@@ -12,13 +12,13 @@ from ..instance.loading import with_fixtures
 from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
 from ..script.handover import handover_of
+from ..script.include_uses import includes_reached
 from ..script.silencing import is_silenced
 from ..script.source import Script, read_script
 from ..script.syntax import children, part, string_value, text_of
 from ..settings.file import SUFFIX, read_settings
 from ..settings.fixtures import Fixtures
 from ..settings.resolve import Options, resolve
-from .includes import includes_reached
 from .linter import lint_script
 from .target import Target
 
@@ -107,8 +107,11 @@ def _tasks_for(path: Path, options: Options, *, is_named: bool) -> list[_Task]:
         is_include=_is_include(script, script_path.stem),
         is_by_default=not file.path.exists(),
     )
-    includes = includes_reached(script, instance.includes, own.target).items()
-    return [own, *(replace(own, script=include, target=target, is_include=True) for include, target in includes)]
+    includes = [
+        replace(own, script=include, target=replace(own.target, scope=scope), is_include=True)
+        for include, scope in includes_reached(script, settings.scope, instance.includes).items()
+    ]
+    return [own, *includes]
 
 
 def _is_include(script: Script, name: str) -> bool:

@@ -21,4 +21,5 @@ def foreign_globals(subject: Subject) -> Iterator[ScriptWarning]:
     """Each use of a browser's or Node's global that no feature test guards."""
     for name, fix in _INSTEAD.items():
         for node in subject.guards.unguarded(subject.tree.globals.get(name, [])):
-            yield subject.warning("unknown-name", node, f"A server script has no {name}. {fix}")
+            if not (name == "process" and subject.tree.call_of(node)):  # Node's is no function.
+                yield subject.warning("unknown-name", node, f"A server script has no {name}. {fix}")

@@ -10,13 +10,13 @@ from ..diagnosis.evidence import Evidence
 from ..diagnosis.explanation import Explanation, explain
 from ..diagnosis.line_values import LineValues, line_values
 from ..diagnosis.rules import diagnose, unknown_shape
-from ..lint.includes import includes_reached
 from ..lint.linter import lint_script
 from ..lint.target import Target
 from ..results.result import Failure, Result
 from ..results.warning import ScriptWarning
 from ..sandbox.jobs import Reply
 from ..script.handover import handover_of
+from ..script.include_uses import includes_reached
 from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
 from .evaluation import Evaluated, Evaluation
@@ -136,9 +136,9 @@ def _lint_warnings(metric: Metric, loaded_includes: Sequence[str]) -> Iterator[S
     target = Target.of(metric.settings)
     yield from _lint(metric.script, target)
     if loaded := [metric.instance.includes[name] for name in loaded_includes]:
-        reached = includes_reached(metric.script, metric.instance.includes, target)
+        scopes = includes_reached(metric.script, target.scope, metric.instance.includes)
         for include in loaded:  # One that no code names, such as a stub, has the most lenient scope.
-            yield from _lint(include, reached.get(include) or replace(target, scope="global"), is_include=True)
+            yield from _lint(include, replace(target, scope=scopes.get(include, "global")), is_include=True)
 
 
 @lru_cache(maxsize=64)

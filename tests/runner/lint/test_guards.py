@@ -11,6 +11,7 @@ from linting import codes
         "var link = Object.setPrototypeOf || function (a, b) { a.__proto__ = b; };",
         "if (typeof module !== 'undefined') { var lib = require('lib'); }",
         "if (typeof window !== 'undefined') document.title = a;",
+        "process(a);",
         "var all; try { all = Object.values(a); } catch (e) { all = valuesOf(a); }",
     ],
 )

@@ -1,0 +1,44 @@
+"""Correct metrics draw no warning, and the probes leave their results as they are."""
+
+from pathlib import Path
+
+from support import ROOT, record, script, write
+
+from metricrig import load_executions
+from metricrig.scoring.evaluation import Evaluation
+from metricrig.scoring.metric import load_metric
+from metricrig.scoring.scorer import Scorer
+
+HELPERS, *METRICS = Path(__file__).with_name("correct_metrics.js").read_text("utf-8").split("// metric: ")
+CALLS = {
+    "Plan": ({"proposed_routes": '[{"option_id": "a", "eta_minutes": 90}]', "route_id": "665,145"}, "[]"),
+    "Choose": ({"chosen_option": '{"option_id": "a"}', "route_id": "19"}, {"impact": "$1,007.50", "status": "ok"}),
+    "Notify": ({"ids": ["10", "9"]}, {"success": "false", "http_status": "200", "response_time_ms": "1245"}),
+    "search_direct_flight": ({"date": "2024-05-20"}, []),
+    "get_reservation_details": ({}, {"cabin": "economy", "flights": [{"status": "late", "price": 90}]}),
+    "cancel_reservation": ({}, "Error: no such reservation"),
+}
+
+
+def source_of(metric):
+    return script(
+        "var calls = [], messages = payload.executionMessages;\n"
+        "payload.executionOutputs.agents.forEach(function (agent) { calls = calls.concat(agent.tools); });\n"
+        f"{HELPERS}var outcome = (function () {{ // {metric}}})();",
+        score="outcome[0]",
+        value="'Found: ' + outcome[1]",
+    )
+
+
+def test_correct_metrics_draw_no_warning():
+    textual = record()
+    calls = [{"name": name, "inputs": inputs, "output": output} for name, (inputs, output) in CALLS.items()]
+    textual["output"]["payload"]["executionOutputs"]["agents"][0]["tools"] = calls
+    executions = load_executions(write("run.json", textual), ROOT / "example_metrics/executions/laptop-order.json")
+    metrics = [load_metric(write(f"m{n}.js", source_of(one)), {"mode": "es5"}) for n, one in enumerate(METRICS)]
+    with Scorer(1) as scorer:
+        evaluations = [Evaluation(metric, execution, "diagnose") for metric in metrics for execution in executions]
+        for done in list(scorer.score(evaluations)):
+            assert (done.result.error, done.result.warnings) == (None, [])
+            assert done.watched.result.pinned() == done.result.pinned()
+            assert scorer.line_values(done)
