@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
-from .labels import SECRET_LABEL, WORDS, hint_in, is_placeholder, is_secret, looks_secret
+from .labels import SECRET_LABEL, WORDS, hint_in, is_placeholder, is_secret, is_weak, looks_secret
 
 Place = tuple[int, int]
 _Link = Literal["assignment", "colon", "sentence", "nearby"]
@@ -70,6 +70,10 @@ _COMMANDS = [
     )
 ]
 _BEFORE_LABEL = re.compile(r"(?<!\S)(?P<value>\S{4,100}) (?:is|as) (?:your|the|their)(?: [\w-]+){0,2} \Z")
+_LATER_WORD = re.compile(r"""(?:\b(?P<lead>\w++)(?::|[ ](?:is|as):?)[ ]++)?(?<![^\s*`'"(])(?P<value>[^\s*`'"(),;]++)""")
+_OTHER_LABEL = re.compile(r"(?i).*(?:user|name|account|login|id|number|ticket|system|app|application|server|host|type)")
+_DIGIT_AMONG_LETTERS = re.compile(r"[^\W_]*[A-Za-z]\d+[A-Za-z][^\s/:=_-]*")
+_REACH = 80
 _SEPARATORS = "|\t,;"
 
 
@@ -84,7 +88,7 @@ def _beside_labels(text: str) -> Iterator[Place]:
     end, has_label = 0, False
     for label in SECRET_LABEL.finditer(text):
         has_label = True
-        if label.start() >= end and (place := _after(label) or _before(label)):
+        if label.start() >= end and (place := _after(label) or _before(label) or _further_on(label)):
             end = place[1]
             yield place
     if has_label and "\n" in text:
@@ -106,7 +110,7 @@ def _value_at(start: int, label: re.Match[str], link: _Link) -> Place | None:
     """The secret that begins at `start`. The less sure the link, the more the value must look like one."""
     text = label.string
     if quoted := _QUOTED.match(text, start):
-        is_sure = link != "nearby" and not label["weak"]
+        is_sure = link != "nearby" and not is_weak(label)
         return quoted.span("value") if is_sure or _stands_out(quoted["value"], label, link) else None
     if link == "colon" and "phrase" in label[0].lower() and (phrase := _PHRASE.match(text, start)):
         return phrase.span()
@@ -116,14 +120,14 @@ def _value_at(start: int, label: re.Match[str], link: _Link) -> Place | None:
     start, end = bare.start("value"), bare.start("value") + len(value)
     is_count = value.isdigit() and len(value) < 4 and not label["code"]
     is_alone = link == "assignment" or (link == "colon" and _CLAUSE_END.match(text, end))
-    if is_count or not (_stands_out(value, label, link) or (is_alone and not label["weak"])):
+    if is_count or not (_stands_out(value, label, link) or (is_alone and not is_weak(label))):
         return None
     rest = _REST_OF_BARE.match(text, bare.end())
     return start, rest.end() if rest and rest[0] else end
 
 
 def _stands_out(value: str, label: re.Match[str], link: _Link) -> bool:
-    if label["weak"]:
+    if is_weak(label):
         return is_secret(value, "possible secret")
     if link == "nearby":
         return looks_secret(value.partition(",")[0]) or bool(label["code"] and re.fullmatch(r"\d{4,8}", value))
@@ -134,6 +138,20 @@ def _before(label: re.Match[str]) -> Place | None:
     """As in "482913 is your verification code"."""
     match = _BEFORE_LABEL.search(label.string, max(0, label.start() - 150), label.start())
     return match.span("value") if match and _stands_out(match["value"], label, "nearby") else None
+
+
+def _further_on(label: re.Match[str]) -> Place | None:
+    """In any other wording, a word soon after the label that is either introduced as a value or a jumble."""
+    if is_weak(label) or label.string.startswith("=", label.end()):
+        return None
+    for word in _LATER_WORD.finditer(label.string, label.end(), label.end() + 2 * _REACH):
+        if word.start("value") > label.end() + _REACH:
+            break
+        value = word["value"].rstrip(".:?]}")
+        is_introduced = word["lead"] and not _OTHER_LABEL.fullmatch(word["lead"])
+        if (is_introduced or _DIGIT_AMONG_LETTERS.fullmatch(value)) and is_secret(value, "possible secret"):
+            return word.start("value"), word.start("value") + len(value)
+    return None
 
 
 def _in_headers(text: str) -> Iterator[Place]:

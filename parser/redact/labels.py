@@ -21,8 +21,10 @@ SECRET_LABEL = re.compile(
       | passwort | kennwort | wachtwoord | contraseña | senha | mot[ _]de[ _]passe | пароль | 密码 | パスワード
       | (?P<code>{_WORD_START}(?:pin|t?otp|cvv)(?:[ _-]?code)?
           | (?:verification|security|recovery|backup|access|auth|activation|reset|one-time|mfa)[ _-]?codes?)
-      | (?P<weak>{_WORD_START}(?:pass|auth|creds|credentials?|sig|signature|session[ _-]?id))
-    )(?:[ _-]?(?:value|hash|plain(?:text)?|confirm(?:ation)?|new|old)|_?\d)?(?![a-z0-9_])""",
+      | (?P<weak>{_WORD_START}(?:pass|auth|bearer|creds|credentials?|sig|signature|session[ _-]?id))
+    )(?:[ _-]?(?:value|hash|plain(?:text)?|confirm(?:ation)?|new|old)|_?\d)?
+    (?P<qualifier>(?:_(?!ur[il]|type|name|endpoint|policy|user|owner|file|path|by\b)[a-z0-9]{{1,20}}){{1,3}}+)??
+    (?![a-z0-9_])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HEADER_NAME = re.compile(r"(?:authorization|cookies?)\Z", re.IGNORECASE)
@@ -49,8 +51,13 @@ def hint_in(name: str) -> Hint | None:
     ending = name[-40:].rstrip(" :?*]")
     for label in SECRET_LABEL.finditer(ending):
         if label.end() == len(ending):
-            return "possible secret" if label["weak"] else "secret"
+            return "possible secret" if is_weak(label) else "secret"
     return "secret" if _HEADER_NAME.search(ending) else "phone" if _PHONE_NAME.search(ending) else None
+
+
+def is_weak(label: re.Match[str]) -> bool:
+    """Whether a match of `SECRET_LABEL` often names something harmless, as `pass` and `password_hint` do."""
+    return bool(label["weak"] or label["qualifier"])
 
 
 def is_placeholder(value: str) -> bool:
