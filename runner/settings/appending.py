@@ -45,9 +45,8 @@ def append_case(path: Path, case: Mapping[str, Any]) -> int:
     place = len(after.data["cases"]) - 1
     found = settings_in(after, keep_invalid_cases=True)
     if place in found.invalid_cases:
-        raise SeveralErrors(
-            FileError(file, f"can't take the case: {one.cause}") for one in found.invalid_cases[place].errors
-        )
+        mistakes = found.invalid_cases[place].errors
+        raise SeveralErrors(FileError(file, f"can't take the case: {one.cause}") for one in mistakes)
     write_bytes(file, data, unchanged_since=fingerprint(original))
     return found.line_of(place)
 
@@ -58,9 +57,8 @@ def _read_back(file: Path, text: str, before: YamlFile, case: Mapping[str, Any])
         after = parse_yaml(file, text)
         if after.data == {**settings, "cases": [*(settings.get("cases") or ()), case]}:
             return after
-    raise FileError(
-        file, f"is laid out so that a case can't be added safely. Add it yourself:\n{_dumped([dict(case)])}"
-    )
+    item = _dumped([dict(case)])
+    raise FileError(file, f"is laid out so that a case can't be added safely. Add it yourself:\n{item}")
 
 
 def _with_case(text: str, case: Mapping[str, Any], *, escaped: bool) -> str:

@@ -24,6 +24,8 @@ from .suite_run import SuiteRun
 MIN_TIMEOUT = 0.25
 SLOWDOWN = 10
 """A mutant is taken to loop once it has run this many times longer than the slowest test, plus MIN_TIMEOUT."""
+SECONDS_PER_CHARACTER = 5e-5
+"""More time for each include that is loaded, since a changed one is prepared afresh while the script's clock runs."""
 MUTANTS_AT_ONCE = 32
 """Few enough that a worker still has a mutant prepared when its next test comes."""
 
@@ -93,7 +95,8 @@ class _Trial:
         else:
             changed = {key: one.with_text(text) for key, one in instance.includes.items() if one.file == witness.file}
             instance = self._changed.setdefault(instance, replace(instance, includes={**instance.includes, **changed}))
-        return replace(metric, program=self._changed.setdefault(metric.program, program), instance=instance)
+        program = self._changed.setdefault((metric.program, witness.timeout), program)
+        return replace(metric, program=program, instance=instance)
 
 
 def run_mutants(
@@ -123,10 +126,11 @@ def _scripts(runs: Sequence[SuiteRun], *, includes: bool) -> list[tuple[Script, 
         _, own = found.setdefault(run.suite, (metric.script, []))
         ended = [tested for tested in run.test_results if tested.result.ran_to_an_end]
         slowest = max((tested.result.duration_ms for tested in ended), default=0)
-        timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000)
         for tested in ended:
             ran = points_run(tested)
             in_own = frozenset(ran.pop(metric.script))
+            preparing = SECONDS_PER_CHARACTER * sum(len(include.text) for include in ran)
+            timeout = min(metric.program.timeout, MIN_TIMEOUT + SLOWDOWN * slowest / 1000 + preparing)
             own.append(_Witness(tested.test, run.suite.snapshots.pinned, metric.script.file, timeout, in_own))
             for script, points in ran.items() if includes else ():
                 _, witnesses = found.setdefault(Path(script.file).resolve(), (plainly_named(script), []))

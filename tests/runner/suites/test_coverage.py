@@ -200,3 +200,13 @@ def test_a_cancelled_ticket_stops_the_mutants():
     loaded, ticket = load_suites([Path("m.js")], {}, print), Ticket()
     with pytest.raises(Cancelled):
         run_tests(shared_scorer(), loaded, TestRequest(mutate=True), lambda _: ticket.cancel(), ticket)
+
+
+def test_the_time_to_prepare_a_large_include_isnt_taken_for_a_loop():
+    write("Large.js", "var Large = {unused: 5};\n" + "Large.a = [Large.b, Large.c, Large.d, Large.e];\n" * 4000)
+    write_suite(
+        "name: a, as: object, parser: error, expect: {score: 1}", source="return +!!Large;", head="includes: Large.js"
+    )
+    run_suites()  # The worker now has the include prepared, so the next run of the test is quick.
+    survivors = run_suites(mutate_includes=True).mutation.survivors
+    assert [(one.mutant.before, one.mutant.after) for one in survivors] == [("5", "6")]
