@@ -33,7 +33,7 @@ def keys_of_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
         place = (site_of(read), evidence.calls.name_at(read.path))
         if not _is_data(read.path) or place in warned or _is_handled(evidence, read):
             continue
-        if not holds and (side_of(read.path) != "output" or _is_a_probe(evidence, read)):
+        if not holds and (side_of(read.path) != "output" or _is_expected(evidence, read)):
             continue
         warned.add(place)
         consequence = _CONSEQUENCES[holds].format(key=read.key, text=shortened(text))
@@ -120,13 +120,14 @@ def _is_handled(evidence: Evidence, read: Observation) -> bool:
     return is_had or index.falls_back(read.key, read.line)
 
 
-def _is_a_probe(evidence: Evidence, read: Observation) -> bool:
-    """Whether a line that asks a plain text for a key is trying outputs of every kind."""
+def _is_expected(evidence: Evidence, read: Observation) -> bool:
+    """Whether a plain text may well lack the key: the line tries outputs of every kind, or the call failed."""
     index, calls = evidence.index(read), evidence.calls
     on_objects = calls.objects_seen_at[site_of(read)]
     also_meets_objects = calls.name_at(read.path) in on_objects if evidence.is_singled_out(read) else bool(on_objects)
     is_careful = index.tests_type(read.key, read.line) or bool(index.other_tries(read.key, read.line))
-    return len(read.path) > SIDE + 1 or also_meets_objects or is_careful
+    is_an_error = read.value[1].lstrip().lower().startswith("error")
+    return len(read.path) > SIDE + 1 or also_meets_objects or is_careful or is_an_error
 
 
 def _is_meant_as_a_sum(tree: Tree, addition: Node, left: object) -> bool:
