@@ -16,7 +16,8 @@ from metricrig.parser.common.writing import write_text
 
 from .result import Outcome, Result
 
-PATH = Path(".metricrig/history.sqlite3")
+OWN_FOLDER = ".metricrig"
+PATH = Path(OWN_FOLDER, "history.sqlite3")
 FORMAT = StoredFormat("a history", version=1, advice="Move it away to start a new history.")
 MAX_RUNS = 200
 MAX_BYTES = 50 * MEGABYTE
@@ -47,14 +48,19 @@ class PastRun:
     score: float | None
 
 
-def remember(result: Result) -> None:
-    """Adds a run, and drops the oldest ones beyond the limits."""
-    if not (ignore := PATH.with_name(".gitignore")).is_file():
+def keep_out_of_git(folder: Path) -> None:
+    """Creates `.metricrig/` in a folder, with a file that has Git ignore all of it."""
+    if not (ignore := folder / OWN_FOLDER / ".gitignore").is_file():
         write_text(ignore, "*\n")
+
+
+def remember(result: Result, folder: Path = Path()) -> None:
+    """Adds a Run Test to a folder's history, and drops the oldest ones beyond the limits."""
+    keep_out_of_git(folder)
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     metric, execution = (text.encode("utf-8", "replace").decode() for text in (result.metric, result.execution))
     stored = zlib.compress(json.dumps(result.to_dict()).encode(), 1)
-    with _database() as database:
+    with _database(folder / PATH) as database:
         database.execute("BEGIN IMMEDIATE")
         database.execute(_TABLE)
         database.execute(f"PRAGMA user_version = {FORMAT.version}")
@@ -66,39 +72,39 @@ def remember(result: Result) -> None:
         database.execute("COMMIT")
 
 
-def past_runs() -> list[PastRun]:
+def past_runs(folder: Path = Path()) -> list[PastRun]:
     """The runs that are kept, newest first."""
-    if not PATH.exists():
+    if not (folder / PATH).exists():
         return []
-    with _database() as database:
+    with _database(folder / PATH) as database:
         if not _format_of(database):
             return []
         rows = database.execute("SELECT id, time, metric, execution, outcome, score FROM runs ORDER BY id DESC")
         return [PastRun(*row) for row in rows]
 
 
-def recall(run: str) -> Result:
+def recall(run: str, folder: Path = Path()) -> Result:
     """The result of a run, by its number or as `last`."""
-    ids = [past.id for past in past_runs()]
+    ids = [past.id for past in past_runs(folder)]
     wanted = next((one for one in ids if run in ("last", str(one))), None)
     with_numbers = f"It holds runs {ids[-1]} to {ids[0]}." if ids else "It is empty."
     if wanted is None:
         raise MetricrigError(f"The history in this folder has no run '{run}'. {with_numbers}")
-    with _database() as database:
+    with _database(folder / PATH) as database:
         (stored,) = database.execute("SELECT result FROM runs WHERE id = ?", (wanted,)).fetchone()
         return Result.from_dict(json.loads(zlib.decompress(stored)))
 
 
 @contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def _database(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(PATH, timeout=10, isolation_level=None)) as database:
-            FORMAT.check_version(PATH, _format_of(database))
+        with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as database:
+            FORMAT.check_version(path, _format_of(database))
             yield database
     except sqlite3.OperationalError as error:
-        raise FileError(PATH, f"can't be used: {error}.") from None
+        raise FileError(path, f"can't be used: {error}.") from None
     except (sqlite3.Error, zlib.error) as error:
-        raise FileError(PATH, f"is damaged ({error}). {FORMAT.advice}") from None
+        raise FileError(path, f"is damaged ({error}). {FORMAT.advice}") from None
 
 
 def _format_of(database: sqlite3.Connection) -> int:

@@ -47,24 +47,30 @@ def initialise(
 ) -> Scaffold:
     """Starts the metric `NAME` or, where its script exists, just its suite."""
     script = Path(target if target.endswith(".js") else f"{target}.js")
-    if not re.fullmatch(r'[^.<>:"|?*\x00-\x1f][^<>:"|?*\x00-\x1f]*', script.stem) or target.endswith(("/", "\\")):
-        raise MetricrigError(f"'{target}' can't name a metric's files. Try a name such as right_record.")
-    if settings_path(script).exists():
-        raise FileError(settings_path(script), _EXISTS)
+    _check_name(script, target)
     if script.exists() and not target.endswith(".js"):
         raise FileError(script, f"{_EXISTS} For its suite: metricrig init {script}")
     executions = load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note) if sources else []
     if not script.exists():
-        return _new_metric(script, executions, note)
+        if len(executions) > 1:
+            note(f"Took the first of {len(executions):,} executions, {executions[0].id}.")
+        return new_metric(script, executions)
     choice = [f"plan: {json.dumps(executions[0].id)}"] if plan and executions else []
     choice += [f"where: {json.dumps(where[0] if len(where) == 1 else where)}"] if where else []
     return _add_suite(script, sources, executions, choice)
 
 
-def _new_metric(script: Path, executions: list[Execution], note: Callable[[str], None]) -> Scaffold:
-    execution = (executions or load_chosen([_SAMPLE], note=note))[0]
-    if len(executions) > 1:
-        note(f"Took the first of {len(executions):,} executions, {execution.id}.")
+def new_metric(
+    script: Path, executions: Sequence[Execution], check: Callable[[Path], object] = lambda _: None
+) -> Scaffold:
+    """Writes a script and its suite, whose cases run on the first execution or, with none, on a sample.
+
+    `check` is given each path before any is written, and may refuse it.
+    """
+    _check_name(script, script.stem)
+    if script.exists():
+        raise FileError(script, _EXISTS)
+    execution = (executions or load_chosen([_SAMPLE]))[0]
     sample = script.parent / "executions" / f"{script.stem}.json"
     if sample.exists():
         raise FileError(sample, _EXISTS)
@@ -94,6 +100,8 @@ def _new_metric(script: Path, executions: list[Execution], note: Callable[[str],
         **({} if script.with_name("tsconfig.json").exists() else {"jsconfig.json": _read("jsconfig.json")}),
     }
     files |= {path: text for name, text in for_the_folder.items() if not (path := script.with_name(name)).exists()}
+    for path in files:
+        check(path)
     for path, text in files.items():
         write_text(path, text)
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
@@ -122,6 +130,13 @@ def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution]
     suite = script.with_name(script.stem + SUFFIX)
     write_text(suite, "\n".join(lines) + "\n")
     return Scaffold([suite], [["test", script.as_posix(), "--update"]])
+
+
+def _check_name(script: Path, typed: str) -> None:
+    if not re.fullmatch(r'[^.<>:"|?*\x00-\x1f][^<>:"|?*\x00-\x1f]*', script.stem) or typed.endswith(("/", "\\")):
+        raise MetricrigError(f"'{typed}' can't name a metric's files. Try a name such as right_record.")
+    if settings_path(script).exists():
+        raise FileError(settings_path(script), _EXISTS)
 
 
 def _read(name: str) -> str:

@@ -9,6 +9,9 @@ from ...script.scopes import callee, tree_of
 from ...script.syntax import FUNCTIONS, Node, children, part, text_of, unwrapped
 from .parts import Part, Parts
 
+PACKED_MARK = "// Packed by metricrig"
+"""How a packed script begins."""
+
 _Replacement = tuple[int, int, str]
 """A range of bytes, and its new text."""
 
@@ -18,7 +21,7 @@ def packed_text(parts: Parts) -> str:
     if not parts.includes:
         return parts.metric.script.text
     names = ", ".join(include.name for include in parts.includes.values())
-    header = f"// Packed by metricrig, with the script includes {names}.\n// Edit the sources, and pack again."
+    header = f"{PACKED_MARK}, with the script includes {names}.\n// Edit the sources, and pack again."
     metric = _edited(parts.metric, _strictness_moved(parts.metric))
     return "\n\n".join([header, *map(_include, parts.includes.values()), f"// ---- The metric ----\n{metric}"]) + "\n"
 
