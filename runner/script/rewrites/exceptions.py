@@ -6,7 +6,7 @@ A thrown string has no line of its own. And running out of memory is an ordinary
 
 from collections.abc import Iterator
 
-from ..scopes import Tree, arguments, callee, token, tree_of
+from ..scopes import Tree, arguments, token, tree_of
 from ..syntax import FUNCTIONS, HOOKS, Edits, Node, children, key_of, operator_of, part, text_of
 
 _ERROR = f"{HOOKS}Error"
@@ -96,9 +96,14 @@ def _is_directive(statement: Node) -> bool:
     return statement.type == "expression_statement" and children(statement)[0].type == "string"
 
 
-def _texts_run_as_code(tree: Tree) -> Iterator[Node]:
-    for call in tree.find("call_expression", "new_expression"):
-        function = callee(call)
-        name = tree.path(children(function)[-1] if function.type == "sequence_expression" else function)
-        texts = {"eval": arguments(call)[:1], "Function": arguments(call)[-1:]}.get(name, [])
-        yield from (text for text in texts if text.type != "spread_element")
+def _texts_run_as_code(tree: Tree) -> list[Node]:
+    evals = [_with_sequence(tree, name) for name in tree.globals.get("eval", ())]
+    texts = [text for name in evals for text in arguments(tree.call_of(name))[:1]]
+    texts += [text for call in tree.calls("Function") for text in arguments(call)[-1:]]
+    return [text for text in texts if text.type != "spread_element"]
+
+
+def _with_sequence(tree: Tree, name: Node) -> Node:
+    """The whole of `(0, eval)`, where the name stands in one."""
+    user = tree.user(name)
+    return user if user.type == "sequence_expression" and children(user)[-1] == name else name
