@@ -10,12 +10,11 @@ module.exports = [
     languageOptions: { sourceType: 'commonjs' },
     rules: { 'eqeqeq': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
-  { files: ['js_stdlib/**'], rules: { 'max-len': ['error', { code: 120 }] } },
+  { files: ['js_stdlib/**', 'runner/reports/**'], rules: { 'max-len': ['error', { code: 120 }] } },
   {
-    // The report's scripts share one scope, so it is tsc that checks their names.
+    // It is tsc that knows a browser's globals, and so checks the pages' names.
     files: ['runner/reports/**'],
-    languageOptions: { sourceType: 'script' },
-    rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }], 'no-control-regex': 'off' },
+    languageOptions: { sourceType: 'module' },
+    rules: { 'no-undef': 'off', 'no-control-regex': 'off' },
   },
-  { files: ['runner/reports/html/*/**'], languageOptions: { sourceType: 'module' } },
 ];

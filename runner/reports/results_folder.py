@@ -35,7 +35,7 @@ class ResultsFolder(ExitStack):
         self.path, self._baseline = path, batch.options.baseline
         guard = InputGuard([*batch.paths, *also_read], is_earlier_report=lambda _: self._earlier() is not None)
         guard.check(*(path / name for name in FILES))
-        self._csv, self._html = CsvReport(batch.metrics, batch.options.by), HtmlReport(batch.metrics)
+        self._csv, self._html = CsvReport(batch.metrics, batch.options.by), HtmlReport(batch.metrics, batch.options)
         self._result_lines, self._csv_lines = self._spool(RESULTS), self._spool(CSV_REPORT)
         with writing(path / CSV_REPORT):
             self._csv_lines.write(self._csv.header())
@@ -79,12 +79,8 @@ class ResultsFolder(ExitStack):
             raise SeveralErrors(errors)
 
     def _page(self, summary: Summary) -> Iterator[bytes]:
-        with writing(self.path / HTML_REPORT), tempfile.TemporaryDirectory() as folder:
-            try:
-                self._html.write(Path(folder, HTML_REPORT), summary)
-            except FileError as error:
-                raise FileError(self.path / HTML_REPORT, error.cause) from None
-            yield Path(folder, HTML_REPORT).read_bytes()
+        with writing(self.path / HTML_REPORT):
+            return self._html.render(summary)
 
     def _spool(self, name: str) -> IO[bytes]:
         with writing(self.path / name):

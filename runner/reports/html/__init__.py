@@ -1,1 +1,1 @@
-"""`report.html`: the page that `eval --out` writes."""
+"""The pages that `eval --out` and `compare --out` write. Each is one file that needs no network."""

@@ -1,5 +1,8 @@
-"""The geometry and the labels of a card's histogram."""
+"""The geometry and the labels of a metric's histograms."""
 
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -24,6 +27,8 @@ class Bar:
     """In percent of the tallest. One execution among thousands still shows."""
     below: int
     """How many of its executions are under the pass mark."""
+    scores: str
+    """Its lowest and highest scores in full, as the page's address holds them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,22 +39,67 @@ class Chart:
     has_ranges: bool
     labels: LabelFit
     """How the labels are made to fit."""
+    mark: float | None
+    """Where the pass mark stands, in percent of the width."""
 
 
-def chart(bins: Sequence[Bin], below: int) -> Chart:
-    """The chart of at least one bin, in which the lowest `below` executions are under the pass mark."""
+class ScoresByLabel:
+    """The scores that count in one metric's figures, under their labels: `pass`, `fail`, or `""` for none."""
+
+    def __init__(self) -> None:
+        self._scores: dict[str, array[float]] = defaultdict(lambda: array("d"))
+
+    def add(self, score: float, label: str) -> None:
+        """Takes in one score."""
+        self._scores[label].append(score)
+
+    def whole_chart(self, bins: Sequence[Bin], pass_at: float | None) -> Chart:
+        """The chart of all the scores."""
+        return charts(bins, [sorted(score for scores in self._scores.values() for score in scores)], pass_at)[0]
+
+    def split_charts(self, bins: Sequence[Bin], pass_at: float | None) -> dict[str, Chart]:
+        """A chart for each label, on one scale."""
+        words = ("pass", "fail")
+        return dict(zip(words, charts(bins, [sorted(self._scores[word]) for word in words], pass_at), strict=True))
+
+
+def charts(bins: Sequence[Bin], series: Sequence[Sequence[float]], pass_at: float | None) -> list[Chart]:
+    """A chart for each series of sorted scores, in the same bins and on the same scale. There is at least one bin."""
     labels = _labels({edge for one in bins for edge in (one.low, one.high)})
-    tallest = max(one.count for one in bins)
-    bars = []
-    for one in bins:
-        height = round(max(_LEAST_HEIGHT, 100 * one.count / tallest), 1) if one.count else 0
-        its_below = min(below, one.count)
-        bars.append(Bar(low=labels[one.low], high=labels[one.high], count=one.count, height=height, below=its_below))
-        below -= its_below
     has_ranges = any(one.low != one.high for one in bins)
     crowding = len(labels) * max(map(len, labels.values())) / _LABEL_ROOM
     fit: LabelFit = "all" if crowding <= 1 else "alternate" if has_ranges and crowding <= 2 else "upright"
-    return Chart(bars=bars, has_ranges=has_ranges, labels=fit)
+    binned = [_binned(scores, bins) for scores in series]
+    tallest = max(len(scores) for one_series in binned for scores in one_series)
+    # As in a verdict, a mean can fall a hair short of the mark that it equals.
+    least_passing = None if pass_at is None else pass_at - abs(pass_at) * 1e-12
+
+    def bar(one: Bin, scores: Sequence[float]) -> Bar:
+        return Bar(
+            low=labels[one.low],
+            high=labels[one.high],
+            count=len(scores),
+            height=round(max(_LEAST_HEIGHT, 100 * len(scores) / tallest), 1) if scores else 0,
+            below=0 if least_passing is None else bisect_left(scores, least_passing),
+            scores="_".join(dict.fromkeys(map(repr, [*scores[:1], *scores[-1:]]))),
+        )
+
+    mark = None if least_passing is None else _place_of_mark(bins, least_passing)
+    return [Chart(bars=list(map(bar, bins, one)), has_ranges=has_ranges, labels=fit, mark=mark) for one in binned]
+
+
+def _binned(scores: Sequence[float], bins: Sequence[Bin]) -> list[Sequence[float]]:
+    starts = [0, *(bisect_left(scores, one.low) for one in bins[1:])]
+    return [scores[start:end] for start, end in zip(starts, [*starts[1:], len(scores)], strict=True)]
+
+
+def _place_of_mark(bins: Sequence[Bin], mark: float) -> float:
+    """Within the bin that spans the mark; or else between the bins on either side of it."""
+    whole = sum(one.high < mark for one in bins)
+    part = 0.0
+    if whole < len(bins) and bins[whole].low < mark:
+        part = (mark - bins[whole].low) / (bins[whole].high - bins[whole].low)
+    return round(100 * (whole + part) / len(bins), 2)
 
 
 def _labels(scores: set[float]) -> dict[float, str]:

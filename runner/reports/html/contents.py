@@ -1,90 +1,139 @@
 """Chooses what of a batch's executions goes into the page, and counts what doesn't so that the page can say so."""
 
-import base64
-import zlib
-from collections import defaultdict
+import json
+import math
+import pickle
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from metricrig.parser.common import json_text as jsontext
-from metricrig.parser.common.files import MEGABYTE
+from markupsafe import Markup
 
-from ...batch.baseline import Change, Scores
-from ...batch.summary import Summary
-from .records import ROW_ITEMS, Data, bare
-from .store import MAX_DETAILS, ExecutionStore
+from metricrig.parser.common.files import MEGABYTE
+from metricrig.parser.execution import Execution
+
+from ...batch.options import BatchOptions
+from ...batch.scored import ScoredExecution, cell_of
+from ...batch.summary import MAX_EXAMPLES, Summary
+from .document import packed
+from .execution.view import Data, json_bytes, view_data
+from .results import bare, change_data, result_detail, table_cell
+from .rows import table_row
+from .shortlist import Claim, Shortlist
 
 MAX_ROWS = 25_000
 """Executions in the table; and, apart from those, results that went missing."""
-MAX_CELL_TEXT = 8 * MEGABYTE
-"""Bytes of justifications, errors and warnings, after which a row has only its scores."""
-MAX_DETAIL_TEXT = 4 * MEGABYTE
-"""Characters of compressed detail."""
+MAX_ROW_TEXT = 32 * MEGABYTE
+"""Bytes of rows, after which a row has its scores but not its justifications."""
+MAX_DETAILS = 1000
+"""Executions that open to their steps and logs."""
+MAX_DETAIL_TEXT = 24 * MEGABYTE
 
 
 @dataclass
 class Contents:
     """The executions in the page."""
 
-    rows: list[Data] = field(default_factory=list)
-    cells: dict[str, int] = field(default_factory=dict)
-    """The JSON text of each different result, with the number by which rows refer to it."""
-    details: dict[int, str] = field(default_factory=dict)
-    """By an execution's position: its detail as JSON, deflated, in base 64."""
-    missing: list[Data] = field(default_factory=list)
+    packed: dict[str, list[Markup]] = field(default_factory=dict)
+    """What data.js unpacks, by name."""
+    rows: int = 0
     bare_rows: int = 0
+    detailed: list[int] = field(default_factory=list)
+    """The positions of the rows that have their detail."""
     changes_left_out: int = 0
 
 
-def choose_contents(store: ExecutionStore, summary: Summary) -> Contents:
-    """Fills the page up to its limits, with changed and failing executions first."""
-    names = [metric.metric for metric in summary.metrics]
-    changes: dict[str, dict[str, Data]] = defaultdict(dict)
-    contents = Contents()
-    for change in summary.changes or ():
-        if change.kind != "missing":
-            changes[change.execution][change.metric] = {"change": _change(change)}
-        elif len(contents.missing) < MAX_ROWS:
-            contents.missing.append({"id": change.execution, "metric": names.index(change.metric), **_change(change)})
-        else:
-            contents.changes_left_out += 1
-    cell_text = detail_text = 0
-    for position, row in store.rows(list(changes), MAX_ROWS):
-        cells = row["cells"]
-        if cell_text >= MAX_CELL_TEXT:
-            cells = [bare(cell) for cell in cells]
-            contents.bare_rows += 1
-        changed = changes.pop(row["id"], {})
-        texts = [jsontext.dumps(cell | changed.get(name, {})) for name, cell in zip(names, cells, strict=True)]
-        cell_text += sum(len(text.encode()) for text in texts if text not in contents.cells)
-        numbers = [contents.cells.setdefault(text, len(contents.cells)) for text in texts]
-        contents.rows.append({"position": position, **row, "cells": numbers})
-        has_room = len(contents.details) < MAX_DETAILS and detail_text < MAX_DETAIL_TEXT
-        if has_room and (detail := store.detail(position)):
-            contents.details[position] = base64.b64encode(zlib.compress(jsontext.dumps(detail).encode())).decode()
-            detail_text += len(contents.details[position])
-    contents.rows.sort(key=lambda row: row["position"])
-    contents.changes_left_out += sum(map(len, changes.values()))
-    return contents
+class Gatherer:
+    """Takes in a batch's executions one by one. Its methods raise sqlite3.Error where the disk is full."""
+
+    def __init__(self, options: BatchOptions) -> None:
+        self._options = options
+        self._rows, self._details = Shortlist(MAX_ROWS), Shortlist(MAX_DETAILS)
+        self._count = 0
+        self._changed: dict[int, int] = {}
+        """By position, how many of an execution's results have changed."""
+        self._causes: dict[tuple[int, str], int] = {}
+        self.tools: set[str] = set()
+        self.agents: set[str] = set()
+
+    def add(self, scored: ScoredExecution) -> None:
+        """Offers an execution to the table, and to those that open in full. Its steps aren't built until `contents`."""
+        self._count += 1
+        cells = list(map(table_cell, scored.results, scored.labels, scored.changes))
+        claims = list(self._claims(scored, cells))
+        lowest = min((cell["score"] for cell in cells if cell["score"] is not None), default=math.inf)
+        if changed := sum("change" in cell for cell in cells):
+            self._changed[self._count] = changed
+        self._rows.offer(self._count, claims, lowest, lambda: self._row(scored, cells))
+        self._details.offer(self._count, claims, lowest, lambda: _stored_detail(scored))
+
+    def contents(self, summary: Summary) -> Contents:
+        """As much as the limits allow."""
+        contents = Contents()
+        names = {metric.metric: index for index, metric in enumerate(summary.metrics)}
+        missing = [change for change in summary.changes or () if change.kind == "missing"]
+        listed = dict(self._row_texts(contents))
+        contents.rows = len(listed)
+        contents.changes_left_out = len(missing[MAX_ROWS:]) + sum(
+            count for position, count in self._changed.items() if position not in listed
+        )
+        contents.packed = {
+            "rows": packed(listed[position] for position in sorted(listed)),
+            "missing": packed(
+                json_bytes({"id": change.execution, "metric": names[change.metric]} | change_data(change))
+                for change in missing[:MAX_ROWS]
+            ),
+            "details": packed(self._detail_texts(contents, listed)),
+        }
+        return contents
+
+    def _claims(self, scored: ScoredExecution, cells: Sequence[Data]) -> Iterator[Claim]:
+        for metric, (result, label, cell) in enumerate(zip(scored.results, scored.labels, cells, strict=True)):
+            score = cell["score"] or 0
+            if result.error:
+                yield Claim(metric, self._cause_number(metric, cell["findings"][-1]), score)
+            elif not result.passed:
+                yield Claim(metric, cell["state"], score)
+            if "change" in cell:
+                yield Claim(metric, "changed", score)
+            if (agreement := cell_of(result.passed, label)) in ("false_pass", "false_fail"):
+                yield Claim(metric, agreement, score)
+
+    def _cause_number(self, metric: int, finding: str) -> int:
+        """The first causes of errors each have a queue, and all later ones share another."""
+        if len(self._causes) < MAX_EXAMPLES:
+            self._causes.setdefault((metric, finding), len(self._causes))
+        return self._causes.get((metric, finding), MAX_EXAMPLES)
+
+    def _row(self, scored: ScoredExecution, cells: Sequence[Data]) -> bytes:
+        row = table_row(scored, self._options)
+        self.tools.update(row["tools"])
+        self.agents.update(row["fields"].get("agents", ()))
+        return json_bytes(row | {"position": self._count, "cells": cells})
+
+    def _row_texts(self, contents: Contents) -> Iterator[tuple[int, bytes]]:
+        size = 0
+        for position, text in self._rows:
+            if size >= MAX_ROW_TEXT:
+                row = json.loads(text)
+                text = json_bytes(row | {"cells": [bare(cell) for cell in row["cells"]]})
+                contents.bare_rows += 1
+            size += len(text)
+            yield position, text
+
+    def _detail_texts(self, contents: Contents, listed: dict[int, bytes]) -> Iterator[bytes]:
+        size = 0
+        for position, stored in self._details:
+            if size >= MAX_DETAIL_TEXT:
+                break
+            if position in listed:
+                execution, results = pickle.loads(stored)
+                steps = {"execution": view_data(execution)} if isinstance(execution, Execution) else {}
+                text = json_bytes({"position": position, "results": results} | steps)
+                size += len(text)
+                contents.detailed.append(position)
+                yield text
 
 
-def kind_of(change: Change) -> str:
-    """`dropped`, `rose`, `missing` or `appeared`; or `changed`, as from one error to another."""
-    if not change.before or not change.after:
-        return change.kind
-    if change.is_drop:
-        return "dropped"
-    before, after = change.before.get("score"), change.after.get("score")
-    return "rose" if before is not None and after is not None and after > before else "changed"
-
-
-def _change(change: Change) -> Data:
-    return {"kind": kind_of(change), "before": _side(change.before), "after": _side(change.after)}
-
-
-def _side(scores: Scores | None) -> Data | None:
-    if not scores:
-        return None
-    if scores.get("score") is None:
-        return {"words": scores["outcome"] + (f" ({scores['error']})" if "error" in scores else "")}
-    each = [one["score"] if one["status"] == "completed" else None for one in scores["indicators"][:ROW_ITEMS]]
-    return {"score": scores["score"]} | ({"each": each} if len(each) > 1 else {})
+def _stored_detail(scored: ScoredExecution) -> bytes:
+    execution = scored.execution if isinstance(scored.execution, Execution) else None
+    return pickle.dumps((execution, [result_detail(result) for result in scored.results]))

@@ -1,141 +1,105 @@
-"""`report.html`: one offline file. Jinja draws the summary, and the page's script draws the executions."""
+"""`report.html`. Jinja draws the summary, which needs no script; the page's script draws the executions."""
 
-import base64
-import hashlib
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
-from markupsafe import Markup
-
-from metricrig.parser.common import json_text as jsontext
-from metricrig.parser.common.errors import FileError
-from metricrig.parser.common.files import replacing
-
-from ...batch.run import ScoredExecution
-from ...batch.summary import ADVICE, Summary
+from ...batch import wording
+from ...batch.options import BatchOptions
+from ...batch.scored import ScoredExecution, is_incomplete
+from ...batch.summary import Summary
 from ...scoring.metric import Metric
-from ..results import number, place
+from ..results import place
 from ..summary import BAND_TONES
-from ..terminal import count, safe
-from . import records
-from .charts import chart
-from .contents import Contents, choose_contents, kind_of
-from .store import ExecutionStore
+from . import results, rows
+from .charts import ScoresByLabel
+from .contents import Contents, Gatherer
+from .document import packed, render_page
+from .execution import view
+from .execution.view import Data, json_bytes
+from .results import change_kind, clipped, finding_id
 
-_SCRIPTS = ("dom.js", "data.js", "scores.js", "record.js", "table.js", "page.js")
-_STYLES = ("page.css", "records.css")
+_CHIP_TEXT = 80
 
 
 class HtmlReport:
     """Gathers what the page shows, within a bounded size."""
 
-    def __init__(self, metrics: Sequence[Metric]) -> None:
+    def __init__(self, metrics: Sequence[Metric], options: BatchOptions) -> None:
         self._metrics = metrics
-        self._store = ExecutionStore()
-        self._below_mark: Counter[str] = Counter()
+        self._gatherer = Gatherer(options)
+        self._scores = [ScoresByLabel() for _ in metrics]
         self._fault: sqlite3.Error | None = None
 
     def add(self, scored: ScoredExecution) -> None:
-        """Takes in one execution. A full temporary folder is reported by `write`, so that it costs only this report."""
-        for metric, result in zip(self._metrics, scored.results, strict=True):
-            mark = metric.settings.pass_at
-            if result.passed is False and mark is not None and (result.score or 0) < mark:
-                self._below_mark[metric.name] += 1
+        """Takes in one execution. A full temporary folder is reported by `render`, so that it costs only this page."""
+        for scores, result, label in zip(self._scores, scored.results, scored.labels, strict=True):
+            if result.score is not None and not is_incomplete(result):
+                scores.add(result.score, label.word if label else "")
         if not self._fault:
             try:
-                self._store.add(scored)
+                self._gatherer.add(scored)
             except sqlite3.Error as fault:
                 self._fault = fault
 
-    def write(self, path: Path, summary: Summary) -> None:
-        """Writes the page."""
+    def render(self, summary: Summary) -> Iterator[bytes]:
+        """The page, piece by piece. Raises OSError if the temporary folder was full."""
         try:
             if self._fault:
                 raise self._fault
-            contents = choose_contents(self._store, summary)
+            contents = self._gatherer.contents(summary)
         except sqlite3.Error as fault:
-            cause = f"can't be written, as its records couldn't be kept in the temporary folder: {fault}."
-            raise FileError(path, f"{cause} Make room there, or name another in TMPDIR (TMP on Windows).") from None
-        with replacing(path) as file:
-            file.writelines(part.encode() for part in _template().generate(self._variables(summary, contents)))
+            cause = f"its executions couldn't be kept in the temporary folder ({fault})"
+            raise OSError(f"{cause}. Make room there, or name another in TMPDIR (TMP on Windows)") from None
+        about = {"metrics": list(map(_metric_data, self._metrics)), "findings": _finding_words(summary)}
+        contents.packed["about"] = packed([json_bytes(about | {"detailed": contents.detailed})])
+        return render_page("report", self._variables(summary, contents))
 
     def _variables(self, summary: Summary, contents: Contents) -> dict[str, Any]:
-        script, style = ("\n".join(map(_source, names)) for names in (_SCRIPTS, _STYLES))
-        metrics = [
-            {"name": metric.name, "indicators": [one.name for one in metric.settings.indicators]}
-            for metric in self._metrics
-        ]
-        marks = [metric.settings.pass_at for metric in self._metrics]
-        marks += [one.pass_at for metric in self._metrics for one in metric.settings.indicators]
         changes: dict[str, Counter[str]] = defaultdict(Counter)
         for change in summary.changes or ():
-            changes[change.metric][kind_of(change)] += 1
+            changes[change.metric][change_kind(change)] += 1
+        for flip in summary.flips or ():
+            changes[flip.metric]["flipped"] += 1
         return {
             "summary": summary,
             "contents": contents,
-            "below_mark": self._below_mark,
+            "packed": contents.packed,
+            "scores": self._scores,
             "changes": changes,
             "all_changes": sum(changes.values(), Counter[str]()),
-            "limits": records,
-            "policy": f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
-            "base-uri 'none'; form-action 'none'",
-            "script": script,
-            "style": style,
-            "data": {
-                "metrics": map(jsontext.dumps, metrics),
-                "marks": map(jsontext.dumps, marks),
-                "rows": map(jsontext.dumps, contents.rows),
-                "missing": map(jsontext.dumps, contents.missing),
-                "cells": contents.cells,
-                "details": map(jsontext.dumps, contents.details.items()),
+            "tools": self._gatherer.tools,
+            "agents": self._gatherer.agents,
+            "limits": {
+                "cell": results.CELL_TEXT,
+                "field": rows.FIELD_TEXT,
+                "text": view.MAX_TEXT,
+                "steps": view.MAX_STEPS,
             },
+            "wording": wording,
+            "excerpt": results.excerpt,
+            "finding_id": finding_id,
+            "place": place,
+            "BAND_TONES": BAND_TONES,
         }
 
 
-def _template() -> Template:
-    environment = Environment(
-        loader=FunctionLoader(_source),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: value if isinstance(value, Markup) else safe(value),
-    )
-    environment.globals |= {"chart": chart, "excerpt": records.excerpt, "place": place}
-    environment.globals |= {"ADVICE": ADVICE, "BAND_TONES": BAND_TONES}
-    environment.filters |= {
-        "counted": count,
-        "number": number,
-        "rounded": _rounded,
-        "thousands": "{:,}".format,
-        "percent": _percent,
-        # Inside a script element only `<` can end the text or change how it is read.
-        "embedded": lambda json_text: Markup(json_text.replace("<", "\\u003c")),
-    }
-    return environment.get_template("page.html")
+def _metric_data(metric: Metric) -> Data:
+    """A mark for the whole metric stands in for those of its indicators."""
+    pass_at = metric.settings.pass_at
+    indicators = [
+        {"name": one.name, "passAt": one.pass_at if pass_at is None else None} for one in metric.settings.indicators
+    ]
+    marks = [pass_at, *(one["passAt"] for one in indicators)]
+    return {"name": metric.name, "passAt": pass_at, "indicators": indicators, "marks": marks}
 
 
-def _percent(rate: float) -> str:
-    """To one decimal place, and never rounded to all or none."""
-    return f"{min(max(rate, 0.1), 99.9):.1f}%" if 0 < rate < 100 else f"{rate:.0f}%"
-
-
-def _rounded(value: float) -> str:
-    """To about four digits, or more where four would pass a fraction off as a whole number."""
-    if 1000 <= abs(value) < 1e15:
-        return f"{value:,.0f}"
-    texts = (f"{value:.{digits}g}" for digits in range(4, 18))
-    return next(text for text in texts if value % 1 == 0 or float(text) % 1)
-
-
-def _source(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
-
-
-def _digest(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+def _finding_words(summary: Summary) -> dict[str, str]:
+    """By its id, a few words for each finding that a card links to."""
+    words = {}
+    for metric in summary.metrics:
+        words |= {finding_id(one.error): f"Error: {one.error.message}" for one in metric.errors}
+        words |= {finding_id(one.warning): f"Warning: {one.warning.code}" for one in metric.warnings}
+        words |= {finding_id(one.reason): f"Unscored: {one.reason}" for one in metric.unscored_reasons}
+    return {finding: clipped(text, _CHIP_TEXT) for finding, text in words.items()}

@@ -84,11 +84,11 @@ export function holdsJson(text) {
 }
 
 /**
- * A value's keys and texts as a reader sees them, for searching and for a preview.
+ * A value's keys and texts as a reader sees them, for searching.
  * @param {string} json
  */
 export function plainText(json) {
-  if (json[0] !== '"') return unescaped(json);
-  const text = textOf(json);
-  return holdsJson(text) ? unescaped(text) : text;
+  const text = json[0] === '"' ? textOf(json) : unescaped(json);
+  // JSON text inside it has escapes of its own, and those of letters would hide a word.
+  return text.replace(/\\u[\da-f]{4}/gi, unescaped);
 }

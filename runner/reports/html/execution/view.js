@@ -61,7 +61,9 @@ export function executionView(execution, { onPick, words = [] } = {}) {
  * @param {Step} step
  */
 export function stepText(step) {
-  return step.kind === "call" ? `${step.name} ${plainText(step.inputs.json)} ${plainText(step.output.json)}` : step.text;
+  return step.kind === "call"
+    ? `${step.name} ${plainText(step.inputs.json)} ${plainText(step.output.json)}`
+    : step.text;
 }
 
 /** @param {Step[]} steps */

@@ -1,4 +1,4 @@
-"""What goes into report.html. test_html_browser.py tests what a browser makes of it."""
+"""What goes into report.html. test_report_page.py tests what a browser makes of it."""
 
 import base64
 import json
@@ -14,12 +14,13 @@ import pytest
 from click.testing import CliRunner
 from support import cli, record, script, write
 
-from metricrig.batch.run import ScoredExecution
+from metricrig.batch.options import BatchOptions
+from metricrig.batch.scored import ScoredExecution
 from metricrig.batch.statistics import Bin
 from metricrig.cli.eval import command
 from metricrig.parser.execution import Execution
-from metricrig.reports.html import contents, records, store
-from metricrig.reports.html.charts import chart
+from metricrig.reports.html import contents, shortlist
+from metricrig.reports.html.charts import charts
 from metricrig.reports.html.report import HtmlReport
 from metricrig.results.result import Indicator, LogLine, Result
 
@@ -44,11 +45,12 @@ def words():
 
 
 def data(name):
-    return json.loads(re.search(f'id="{name}-data">(.*?)</script>', page(), re.DOTALL)[1])
+    pieces = re.findall(f'data-packed="{name}">(.*?)</script>', page())
+    return [item for piece in pieces for item in json.loads(zlib.decompress(base64.b64decode(piece)))]
 
 
 def details():
-    return {key: json.loads(zlib.decompress(base64.b64decode(one))) for key, one in data("details")}
+    return {detail["position"]: detail for detail in data("details")}
 
 
 def test_a_card_has_the_figures_and_the_histogram():
@@ -56,12 +58,12 @@ def test_a_card_has_the_figures_and_the_histogram():
     for expected in (
         "75.0% pass, of 4 scored",
         "95% interval 30.1% to 95.4% 1 of 5 not scored",
-        "Score 0: 1 record, 1 under the pass mark",
-        "Score 1: 3 records 3",
+        "Score 0: 1 execution, 1 under the pass mark",
+        "Score 1: 3 executions 3",
         "Mean0.75",
         "3 passing 1 not passing 1 failed",
-        "Error: exception in 1 record",
-        "This run did not pass. said: 1 of 5 executions failed.",
+        "Error: exception in 1 execution",
+        "This batch did not pass. said: 1 of 5 executions failed.",
     ):
         assert expected in words()
 
@@ -81,13 +83,13 @@ def test_a_mean_is_short_but_never_passed_off_as_whole(score, shown):
     assert f" {shown} mean, of 1 scored No pass mark" in words()
 
 
-def test_a_run_that_scored_nothing_still_has_a_page():
+def test_a_batch_that_scored_nothing_still_has_a_page():
     evaluate([1], source="(function (")
     assert "No score" in words()
-    assert "Error: syntax in 1 record" in words()
+    assert "Error: syntax in 1 execution" in words()
 
 
-def test_an_interrupted_run_is_marked(monkeypatch):
+def test_an_interrupted_batch_is_marked(monkeypatch):
     add = HtmlReport.add
 
     def add_until_interrupted(report, one):
@@ -98,34 +100,35 @@ def test_an_interrupted_run_is_marked(monkeypatch):
     evaluate([1] * 5, out="before")
     monkeypatch.setattr(HtmlReport, "add", add_until_interrupted)
     evaluate([1] * 5, "--baseline", "before")
-    assert "This run was interrupted. The figures cover only the 2 records" in words()
+    assert "This batch was interrupted. The figures cover only the 2 executions" in words()
     assert "None so far." in words()
     assert [row["id"] for row in data("rows")] == ["r1", "r2"]
 
 
-def test_the_most_telling_records_keep_their_detail(monkeypatch):
+def test_the_most_deserving_executions_keep_their_detail(monkeypatch):
     said = [9] * 5 + [0] * 5 + ["throw"] * 5 + [8]
     evaluate(said, out="before")
     monkeypatch.setattr(contents, "MAX_DETAILS", 3)
     evaluate([*said[:-1], 9], "--pass-at", "5", "--baseline", "before")
     assert sorted(details()) == [6, 11, 16]
-    assert "The logs, conversation and tool calls of 13 listed records." in words()
+    assert "The steps and logs of 13 listed executions." in words()
 
 
-def test_a_full_store_still_takes_bad_news(monkeypatch):
-    monkeypatch.setattr(store, "MAX_STORED", 1)
+def test_a_full_page_still_takes_bad_news(monkeypatch):
+    monkeypatch.setattr(contents, "MAX_DETAIL_TEXT", 1)
     evaluate([1, 1, 1, 0], "--pass-at", "1")
-    assert sorted(details()) == [1, 4]
+    assert sorted(details()) == [4]
+    assert "Search reads the steps and logs of only 1 execution." in words()
 
 
 def test_the_page_counts_the_rows_texts_and_changes_that_it_leaves_out(monkeypatch):
     evaluate([9] * 5, out="before")
     monkeypatch.setattr(contents, "MAX_ROWS", 3)
-    monkeypatch.setattr(contents, "MAX_CELL_TEXT", 1)
+    monkeypatch.setattr(contents, "MAX_ROW_TEXT", 1)
     evaluate([5, 4, 3, 2, 1], "--baseline", "before")
     assert [row["id"] for row in data("rows")] == ["r3", "r4", "r5"]
-    assert "2 records from the table" in words()
-    assert "warnings of 2 listed records" in words()
+    assert "2 executions from the table" in words()
+    assert "warnings of 2 listed executions" in words()
     assert "2 changes from the baseline" in words()
     assert "5 dropped" in words()
 
@@ -134,38 +137,25 @@ def test_long_texts_are_cut_and_say_by_how_much():
     body = "for (var i = 1; i <= 600; i++) gs.info('line ' + i);"
     evaluate([1], source=script(body, value="new Array(30001).join('x')"))
     (result,) = details()[1]["results"]
-    assert data("cells")[0]["indicators"][0]["text"].endswith("x… [29,500 more characters]")
+    assert data("rows")[0]["cells"][0]["indicators"][0]["text"].endswith("x… [29,500 more characters]")
     assert result["indicators"][0]["text"].endswith("x… [10,000 more characters]")
     assert (result["logCount"], len(result["log"]), result["log"][-1]) == (600, 500, ["info", "line 600"])
 
 
-@pytest.mark.parametrize(
-    ("payload", "shown_whole"),
-    [
-        ({}, ["Output of the parser"]),
-        ({"executionMessages": "Hello", "executionOutputs": {"agents": []}}, ["executionMessages"]),
-        ({"executionMessages": [], "executionOutputs": {"agents": [{"tools": [None]}]}}, ["executionOutputs"]),
-    ],
-)
-def test_a_part_in_another_shape_is_shown_whole(payload, shown_whole):
-    detail = records.execution_detail(json.dumps({"payload": payload}), {}, "capture.json", ())
-    assert [name for name, _ in detail["other"]] == shown_whole
-
-
-def test_an_unreadable_record_opens_to_its_error():
+def test_an_unreadable_execution_opens_to_its_error():
     write("data.jsonl", f"{json.dumps(record('a'))}\n{{broken\n{json.dumps(record('b'))}\n")
     cli("eval", write("one.js", script()), "--data", "data.jsonl", "--out", "out", status=1)
     assert details()[2]["results"][0]["error"]["kind"] == "bad-input"
 
 
 def test_memory_does_not_grow_with_the_logs():
-    report = HtmlReport([SimpleNamespace(name="loud", pass_at=None)])
+    report = HtmlReport([SimpleNamespace(name="loud", pass_at=None)], BatchOptions(sources=[]))
     tracemalloc.start()
     for number in range(2000):
         logs = [LogLine("info", f"{number} {line} " + "x" * 10_000) for line in range(10)]
         indicators = [Indicator(value="fine", score=1, status="completed")]
         result = Result(metric="loud", execution=str(number), indicators=indicators, logs=logs)
-        report.add(ScoredExecution(Execution(id=str(number), envelope="{}"), [result]))
+        report.add(ScoredExecution(Execution(id=str(number), envelope="{}"), [result], [None], [None]))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2_000_000
@@ -175,7 +165,7 @@ def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
     def refuse(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
-    monkeypatch.setattr(store.ExecutionStore, "add", refuse)
+    monkeypatch.setattr(shortlist.Shortlist, "offer", refuse)
     done = evaluate([1, 1])
     assert "disk is full" in str(done.exception)
     assert sorted(path.name for path in Path("out").iterdir()) == ["report.csv", "results.jsonl", "summary.json"]
@@ -183,13 +173,59 @@ def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
 
 def test_a_bar_that_straddles_the_pass_mark_is_split():
     evaluate([*(number / 20 for number in range(21)), 1], "--pass-at", "1")
-    assert "Score 0.8 to 0.9: 2 records, 2 under the pass mark" in words()
-    assert "Score 0.9 to 1: 4 records, 2 under the pass mark" in words()
+    assert "Score 0.8 to 0.9: 2 executions, 2 under the pass mark" in words()
+    assert "Score 0.9 to 1: 4 executions, 2 under the pass mark" in words()
 
 
-def test_one_record_among_thousands_still_has_a_bar():
-    assert [bar.height for bar in chart([Bin(0, 1, 1), Bin(1, 2, 0), Bin(2, 3, 10_000)], 0).bars] == [3, 0, 100]
+def test_one_execution_among_thousands_still_has_a_bar():
+    (chart,) = charts([Bin(0, 1, 1), Bin(1, 2, 0), Bin(2, 3, 10_000)], [[0] + [3] * 10_000], None)
+    assert [bar.height for bar in chart.bars] == [3, 0, 100]
 
 
 def test_close_scores_get_different_labels():
-    assert [bar.low for bar in chart([Bin(0.99999, 0.99999, 1), Bin(1, 1, 1)], 0).bars] == ["0.99999", "1"]
+    (chart,) = charts([Bin(0.99999, 0.99999, 1), Bin(1, 1, 1)], [[0.99999, 1]], None)
+    assert [bar.low for bar in chart.bars] == ["0.99999", "1"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "among_scores", "among_ranges"), [(-1, 0, 0), (0, 0, 0), (0.5, 50, 25), (2, 50, 100), (3, 100, 100)]
+)
+def test_the_pass_mark_stands_between_what_fails_and_what_passes(mark, among_scores, among_ranges):
+    assert charts([Bin(0, 0, 1), Bin(2, 2, 1)], [[0, 2]], mark)[0].mark == among_scores
+    assert charts([Bin(0, 1, 1), Bin(1, 2, 1)], [[0, 2]], mark)[0].mark == among_ranges
+
+
+def test_the_histogram_is_split_by_label_beside_the_confusion_table():
+    write("said.labels.csv", "execution,label\nr1,pass\nr2,pass\nr3,fail\nr4,fail\nr5,fail\n")
+    evaluate([1, 0, 1, 0, 0, 1], "--pass-at", "1")
+    assert "Labelled pass 1 false fail 1 true pass Labelled fail 2 true fail 1 false pass" in words()
+    split = re.findall(r"Labelled \w+(?= Score)|Score \d: \d", words().partition("false pass")[2])
+    assert split == ["Labelled pass", "Score 0: 1", "Score 1: 1", "Labelled fail", "Score 0: 2", "Score 1: 1"]
+
+
+def test_errors_are_grouped_by_cause():
+    evaluate(
+        ["No order 1", "No order 22", "Timed out"], source=script("throw new Error(payload.executionInputs.utterance);")
+    )
+    assert "Error: exception in 2 executions Error: No order 1" in words()
+    assert "Error: exception in 1 execution Error: Timed out" in words()
+
+
+def test_a_batch_whose_every_score_is_incomplete_has_no_figure():
+    write("data.json", record(gaps=["executionInputs.agents"]))
+    cli(
+        "eval",
+        write("m.js", script(score="payload.executionInputs.agents.length")),
+        "--data",
+        "data.json",
+        "--out",
+        "out",
+    )
+    assert "No score Every score rests on a gap in the data. 1 incomplete" in words()
+
+
+def test_a_moved_pass_mark_shows_as_flipped_verdicts():
+    evaluate([1, 2, 3], "--pass-at", "1", out="before")
+    evaluate([1, 2, 3], "--pass-at", "3", "--baseline", "before")
+    assert "2 flipped their verdict" in words()
+    assert [row["cells"][0].get("change", {}).get("kind") for row in data("rows")] == ["flipped", "flipped", None]

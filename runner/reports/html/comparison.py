@@ -1,0 +1,96 @@
+"""The page of `compare --out`. Jinja draws each metric's verdict; the page's script draws the pairs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+from metricrig.parser.common.writing import replacing
+
+from ...batch.comparison import Comparison
+from ...batch.difference import MetricComparison
+from ...batch.pairing import StoredResult
+from ...batch.wording import value_text
+from ..comparison import DIRECTION_TONES
+from .contents import MAX_ROWS
+from .document import packed, render_page
+from .execution.view import Data, json_bytes
+from .results import state_of
+
+MAX_RESULTS = 50
+"""Executions on each side of one pair."""
+
+
+def write_comparison(path: Path, comparison: Comparison) -> None:
+    """Writes the page: one file that needs no network."""
+    rows = {metric.metric: _rows(metric) for metric in comparison.metrics}
+    in_turns = filter(None, chain.from_iterable(zip_longest(*rows.values())))
+    listed = list(islice(in_turns, MAX_ROWS))
+    variables = {
+        "comparison": comparison,
+        "made": datetime.now(UTC),
+        "movements": {name: Counter(row["moved"] for row in its_rows) for name, its_rows in rows.items()},
+        "rows_left_out": sum(map(len, rows.values())) - len(listed),
+        "place_difference": _place_difference,
+        "TONES": DIRECTION_TONES,
+        "packed": {"pairs": packed(map(json_bytes, listed))},
+    }
+    with replacing(path) as file:
+        file.writelines(render_page("comparison", variables))
+
+
+def _rows(metric: MetricComparison) -> list[Data]:
+    """The pairs, as comparison.js reads them: the falls, the rises, what has no pair, and what stayed the same."""
+    pairs = sorted(metric.all_pairs, key=lambda pair: (pair.difference >= 0, -abs(pair.difference)))
+    rows = [
+        {
+            "id": value_text(pair.key),
+            "moved": "worse" if pair.difference < 0 else "better" if pair.difference else "same",
+            "difference": pair.difference,
+            "differenceText": metric.figure(pair.difference, signed=True),
+            "before": _half(pair.before_results, pair.before, metric.figure(pair.before)),
+            "after": _half(pair.after_results, pair.after, metric.figure(pair.after)),
+        }
+        for pair in pairs
+    ]
+    rows = sorted([*rows, *_unpaired_rows(metric)], key=lambda row: row["moved"] == "same")
+    return [row | {"metric": metric.metric, "passAt": metric.pass_at} for row in rows]
+
+
+def _unpaired_rows(metric: MetricComparison) -> Iterator[Data]:
+    """Results that are in no pair. Those of one group or id share a row, as when one side failed and has no score."""
+    sides: dict[str, tuple[list[StoredResult], list[StoredResult]]] = {}
+    for side, results in enumerate((metric.unpaired_before, metric.unpaired_after)):
+        for result in results:
+            name = (
+                value_text(result.group)
+                if metric.paired_by == "group" and result.group is not None
+                else result.execution
+            )
+            # Where nothing is paired, the same id on both sides is only the same position in a file.
+            name += "" if metric.paired_by else (" (before)", " (after)")[side]
+            sides.setdefault(name, ([], []))[side].append(result)
+    for name, (before, after) in sides.items():
+        halves = {"before": _half(before, None, ""), "after": _half(after, None, "")}
+        yield {"id": name, "moved": "unpaired", "difference": None, "differenceText": ""} | halves
+
+
+def _half(results: Sequence[StoredResult], figure: float | None, text: str) -> Data:
+    shown = [
+        {
+            "id": one.execution,
+            "state": state_of(one.outcome, one.passed, incomplete=one.incomplete),
+            "score": one.score,
+            "reason": one.reason,
+        }
+        for one in results[:MAX_RESULTS]
+    ]
+    return {"figure": figure, "text": text, "results": shown, "more": len(results) - len(shown)}
+
+
+def _place_difference(difference: float, interval: Sequence[float] | None) -> tuple[float, list[float]]:
+    """Where a difference and the ends of its interval stand, in percent of an axis with 0 in its middle."""
+    ends = interval or ()
+    reach = max(map(abs, (difference, *ends))) or 1
+    return 50 + 45 * (difference / reach), [50 + 45 * (end / reach) for end in ends]

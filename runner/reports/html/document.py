@@ -1,0 +1,122 @@
+"""Makes one offline HTML file of a template, an ES module with its imports, some style sheets and packed data."""
+
+import base64
+import hashlib
+import posixpath
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from metricrig.parser.common.files import MEGABYTE
+
+from ..results import number
+from ..terminal import count, safe
+
+_STYLES = ("execution/theme.css", "execution/view.css", "styles/page.css", "styles/cards.css", "styles/tables.css")
+_IMPORT = re.compile(r'^import \{[\w\s,]+\} from "(.+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_PIECE_SIZE = MEGABYTE
+_QUICKEST = 1
+
+
+def render_page(name: str, variables: dict[str, Any]) -> Iterator[bytes]:
+    """The page of `templates/NAME.html` and `scripts/NAME.js`. Its policy allows that script and nothing else."""
+    script = "\n".join(_linked(f"scripts/{name}.js", set()))
+    style = "\n".join(map(_source, (*_STYLES, "styles/print.css")))
+    policy = (
+        f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    page = {"script": Markup(script), "style": Markup(style), "policy": policy}
+    return (part.encode() for part in _environment().get_template(f"{name}.html").generate(variables | page))
+
+
+def packed(items: Iterable[bytes]) -> list[Markup]:
+    """JSON texts as the pieces that `unpacked` in page.js reads: lists of them, deflated, in base 64."""
+    with ThreadPoolExecutor(1) as thread:  # zlib lets this thread go on making the items.
+        pieces = [thread.submit(_packed_piece, piece) for piece in _pieces(items)]
+    return [piece.result() for piece in pieces]
+
+
+def _pieces(items: Iterable[bytes]) -> Iterator[list[bytes]]:
+    piece, size = [], 0
+    for item in items:
+        piece.append(item)
+        size += len(item)
+        if size >= _PIECE_SIZE:
+            yield piece
+            piece, size = [], 0
+    if piece:
+        yield piece
+
+
+def _packed_piece(items: Sequence[bytes]) -> Markup:
+    return Markup(base64.b64encode(zlib.compress(b"[%b]" % b",".join(items), _QUICKEST)).decode())
+
+
+def _linked(module: str, seen: set[str]) -> Iterator[str]:
+    """The text of a module after those that it imports, for one scope: so no two may use the same top-level name."""
+    if module in seen:
+        return
+    seen.add(module)
+    text = _source(module)
+    for imported in _IMPORT.findall(text):
+        yield from _linked(posixpath.normpath(posixpath.join(posixpath.dirname(module), imported)), seen)
+    yield _EXPORT.sub("", _IMPORT.sub("", text))
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(lambda name: _source(f"templates/{name}")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: value if isinstance(value, Markup) else safe(value),
+    )
+    environment.globals["address"] = _address
+    environment.filters |= {
+        "counted": count,
+        "moment": _moment,
+        "number": number,
+        "rounded": _rounded,
+        "thousands": "{:,}".format,
+    }
+    return environment
+
+
+def _address(**choices: object) -> str:
+    """The link that makes these choices in the page, as address.js reads them."""
+    return "#" + urlencode(choices, errors="replace")
+
+
+def _moment(time: datetime) -> str:
+    """In UTC, since the page's readers may be anywhere."""
+    time = time.astimezone(UTC)
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+
+
+def _rounded(value: float | None) -> str:
+    """To about four digits, or more where four would pass a fraction off as a whole number."""
+    if value is None:
+        return "–"
+    if 1000 <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    texts = (f"{value:.{digits}g}" for digits in range(4, 18))
+    return next(text for text in texts if value % 1 == 0 or float(text) % 1)
+
+
+def _source(name: str) -> str:
+    return Path(__file__).parent.joinpath(name).read_text("utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

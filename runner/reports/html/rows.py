@@ -1,0 +1,63 @@
+"""One execution as a row of the table. There is one for every execution, so it holds only what is short and cheap."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from metricrig.parser.execution import Execution
+from metricrig.parser.sources import _STDIN as STDIN
+
+from ...batch.options import BatchOptions
+from ...batch.scored import ScoredExecution
+from ...batch.wording import value_text
+from ...executions.fields import Fields
+from ..terminal import command_line
+from .execution.view import Data
+from .results import clipped
+
+REQUEST_TEXT = 160
+FIELD_TEXT = 100
+"""Characters past which one of an execution's own inputs is prose, and no value to filter by."""
+MAX_FIELDS = 40
+_MAX_LIST = 20
+_MAX_DEPTH = 4
+_POSITION = re.compile(r"\.\d+")
+
+
+def table_row(scored: ScoredExecution, options: BatchOptions) -> Data:
+    """A row without its cells. The fields of `--by` and `--group-by` have the values that the summary gives them."""
+    execution = scored.execution
+    row: Data = {"id": execution.id, "request": "", "tools": [], "fields": {}, "command": ""}
+    if isinstance(execution, Execution):
+        outline = Fields(execution).outline
+        row["request"], row["tools"] = clipped(outline["utterance"], REQUEST_TEXT), outline["tools"]
+        fields = {name: [outline[name]] for name in ("workflow", "state", "run_type") if outline[name]}
+        fields["agents"], fields["source"] = outline["agents"], [execution.source]
+        if execution.gaps:
+            fields["gaps"] = list(dict.fromkeys(_POSITION.sub(".*", gap) for gap in execution.gaps))
+        row["fields"] = fields | dict(islice(_short_inputs(execution.inputs, "", _MAX_DEPTH), MAX_FIELDS))
+        if execution.source != STDIN:
+            row["command"] = command_line(["show", execution.source, "--plan", execution.id, "--full"])
+    if options.group_by and scored.group is not None:
+        row["fields"][options.group_by] = [value_text(scored.group)]
+    if options.by:
+        row["fields"][options.by] = [value_text(value) for value in scored.by]
+    return row
+
+
+def _short_inputs(inputs: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[str]]]:
+    """The dotted paths and the texts of those inputs that are short values, or short lists of them."""
+    for name, value in inputs.items():
+        if isinstance(value, dict):
+            if depth:
+                yield from _short_inputs(value, f"{prefix}{name}.", depth - 1)
+        elif not isinstance(value, list):
+            if _is_short(value):
+                yield prefix + name, [value_text(value)]
+        elif 0 < len(value) <= _MAX_LIST and all(map(_is_short, value)):
+            yield prefix + name, list(dict.fromkeys(map(value_text, value)))
+
+
+def _is_short(value: Any) -> bool:
+    return 0 < len(value) <= FIELD_TEXT if isinstance(value, str) else isinstance(value, int | float)

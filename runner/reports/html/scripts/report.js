@@ -1,0 +1,182 @@
+// The report's table of executions, and the start of its script.
+
+import { counted, element, thousands } from "../execution/dom.js";
+import { choice, followAddress } from "./address.js";
+import { changeNote, changesTable } from "./changes.js";
+import { agreementOf, allDetails, detailed, metrics, reasonOf, rows } from "./data.js";
+import { FILTER_NAMES, describeFilter, filteredRows, optionsOf, valuesOf, worstFirst } from "./filters.js";
+import { FilterForm, searchWords, setOptions } from "./form.js";
+import { byId, foldingName, isNamed } from "./page.js";
+import { Panel } from "./panel.js";
+import { labelNote, openedView } from "./results.js";
+import { STATES, verdict } from "./scores.js";
+import { foundView, hasWords, isCut } from "./search.js";
+import { PagedTable } from "./table.js";
+
+/**
+ * @import {Cell, Detail, Row} from "./data.js"
+ * @import {Column} from "./table.js"
+ */
+
+const NARROW = matchMedia("screen and (max-width: 40rem)");
+/** More metrics than this share one column on paper, which can't scroll. */
+const MAX_PRINTED_COLUMNS = 3;
+
+/** What the filters last gave. */
+const listed = {
+  filters: "",
+  /** @type {Row[]} */
+  rows: [],
+  /** @type {number[]} The metrics that are shown. */
+  shown: [],
+  /** @type {string[]} */
+  words: [],
+  /** @type {Map<number, Detail>} Empty until there is a search. */
+  details: new Map(),
+};
+
+/**
+ * The metric with the worst news of an execution; or else one that changed; or else the first.
+ * @param {Row} row
+ */
+function worstMetric({ cells }) {
+  const concern = (/** @type {Cell} */ cell) =>
+    4 * STATES[cell.state].concern + 2 * Number(agreementOf(cell).startsWith("false")) + Number("change" in cell);
+  return listed.shown.reduce((worst, metric) => (concern(cells[metric]) > concern(cells[worst]) ? metric : worst));
+}
+
+/** @param {Row} row */
+function reasonView(row) {
+  const metric = worstMetric(row);
+  const cell = row.cells[metric];
+  const whose = listed.shown.length > 1 && element("span.whose", `${metrics[metric].name}: `);
+  return [
+    element("p", whose, cell.bare ? element("em", "Left out of this table") : element("bdi", reasonOf(cell))),
+    listed.words.length > 0 && foundView(row, listed.details.get(row.position), listed.shown, listed.words[0]),
+  ];
+}
+
+/**
+ * @param {Row} row
+ * @param {number} metric
+ */
+function scoreView({ cells }, metric) {
+  const cell = cells[metric];
+  const label = agreementOf(cell).startsWith("false") && labelNote(cell);
+  return [verdict(cell, metrics[metric].marks), label, cell.change && changeNote(cell.change, metric)];
+}
+
+/**
+ * A column for each metric; or, where there is no room, one for them all.
+ * @param {boolean} isPrinting
+ * @returns {Column<Row>[]}
+ */
+function scoreColumns(isPrinting) {
+  if (listed.shown.length <= (isPrinting ? MAX_PRINTED_COLUMNS : NARROW.matches ? 1 : Infinity)) {
+    return listed.shown.map((metric) => ({
+      name: `score.${metrics[metric].name}`,
+      title: metrics[metric].name,
+      style: "score",
+      key: (row) => row.cells[metric].score,
+      draw: (row) => scoreView(row, metric),
+    }));
+  }
+  const named = (/** @type {Row} */ row, /** @type {number} */ metric) =>
+    element(
+      "p",
+      element("span.whose", ...foldingName(metrics[metric].name)),
+      element("span", ...scoreView(row, metric)),
+    );
+  return [
+    {
+      name: "scores",
+      title: "Scores",
+      style: "scores",
+      key: (row) => row.cells[worstMetric(row)].score,
+      draw: (row) => listed.shown.map((metric) => named(row, metric)),
+    },
+  ];
+}
+
+/** @type {PagedTable<Row>} */
+const executionsTable = new PagedTable(byId("executions"), {
+  prefix: "",
+  pageSize: 25,
+  order: "worst first",
+  opening: ({ id }) => ({ open: id }),
+  columns: (isPrinting) => [
+    {
+      name: "position",
+      title: "No.",
+      style: "position",
+      key: (row) => row.position,
+      draw: (row) => [`${row.position}`],
+    },
+    {
+      name: "id",
+      title: "Execution",
+      style: "name",
+      key: (row) => row.id,
+      draw: (row) => [executionsTable.opener(row, row.id), element("span.request.text", row.request)],
+    },
+    ...scoreColumns(isPrinting),
+    {
+      name: "reason",
+      title: "Justification",
+      style: "reason",
+      key: (row) => reasonOf(row.cells[worstMetric(row)]),
+      draw: reasonView,
+    },
+  ],
+});
+const filterForm = new FilterForm(["search", "metric", ...FILTER_NAMES], { field: { value: null } });
+const changes = byId("changes")?.querySelector("table") ? changesTable() : null;
+const executionPanel = new Panel(async (id) => {
+  const row = rows.find((one) => isNamed(one.id, id));
+  const detail = row && detailed.has(row.position) ? (await allDetails()).get(row.position) : undefined;
+  return row ? openedView(row, detail, listed.words) : null;
+});
+
+/** Lists the rows that the filters in the address let through. */
+function filterRows() {
+  const metric = metrics.findIndex(({ name }) => name === choice("metric"));
+  const shown = metric < 0 ? [...metrics.keys()] : [metric];
+  const words = searchWords(choice("search"));
+  const found = filteredRows(shown).filter(
+    (row) => !words.length || hasWords(row, listed.details.get(row.position), shown, words),
+  );
+  Object.assign(listed, { filters: filterForm.state, shown, words, rows: worstFirst(found, shown) });
+
+  const field = choice("field");
+  setOptions(byId("value"), field ? optionsOf((row) => valuesOf(row, field)) : []);
+  byId("value").closest("label").hidden = !field;
+  filterForm.update(describeFilter);
+  const cut = words.length ? [...listed.details.values()].filter(isCut).length : 0;
+  byId("search-cut").textContent = cut
+    ? `In ${counted(cut, "long execution")}, search stops where a text was cut.`
+    : "";
+}
+
+async function drawReport() {
+  if (choice("search")) listed.details = await allDetails();
+  if (listed.filters !== filterForm.state) filterRows();
+  executionsTable.update(
+    listed.rows,
+    listed.rows.length < rows.length ? ` (filtered from ${thousands(rows.length)})` : "",
+  );
+  changes?.table.update(changes.items);
+  if (changes && choice("from") === "changes") await executionPanel.update(changes.table, (changed) => changed.cell);
+  else await executionPanel.update(executionsTable);
+}
+
+setOptions(
+  byId("tool"),
+  optionsOf((row) => row.tools),
+);
+setOptions(
+  byId("field"),
+  optionsOf((row) => Object.keys(row.fields)).map(([name]) => [name, name]),
+);
+NARROW.addEventListener("change", () => executionsTable.draw());
+await followAddress(drawReport, byId("executions"));
+allDetails();

@@ -1,0 +1,139 @@
+// Finds words in what an agent did, and in what the metrics said of it.
+
+import { element, highlight } from "../execution/dom.js";
+import { plainText } from "../execution/json.js";
+import { stepText } from "../execution/view.js";
+import { metrics, reasonOf } from "./data.js";
+
+/**
+ * @import {Detail, Row} from "./data.js"
+ * @typedef {[where: string, text: string]} Passage
+ */
+
+const PLACES = { user: "The user", agent: "The agent", thought: "A thought" };
+/** Characters of a passage that are shown before a word, and after it. */
+const [BEFORE_WORD, AFTER_WORD] = [30, 90];
+
+/** @type {WeakMap<object, string>} By a row or a cell: all its passages, in lower case. */
+const searchable = new WeakMap();
+
+/**
+ * Whether every word is somewhere in an execution, or in its results for the metrics that are shown.
+ * @param {Row} row
+ * @param {Detail | undefined} detail
+ * @param {number[]} shown
+ * @param {string[]} words
+ */
+export function hasWords(row, detail, shown, words) {
+  const texts = [
+    remembered(row, () => executionPassages(row, detail)),
+    ...shown.map((metric) => remembered(row.cells[metric], () => resultPassages(row, detail, metric))),
+  ];
+  return words.every((word) => texts.some((text) => text.includes(word)));
+}
+
+/**
+ * Where a word was found, with the text around it.
+ * @param {Row} row
+ * @param {Detail | undefined} detail
+ * @param {number[]} shown
+ * @param {string} word
+ */
+export function foundView(row, detail, shown, word) {
+  const passages = [
+    ...executionPassages(row, detail),
+    ...shown.flatMap((metric) => resultPassages(row, detail, metric)),
+  ];
+  for (const [where, text] of passages) {
+    const at = folded(text).indexOf(word);
+    if (at < 0) continue;
+    const around = text.normalize().slice(Math.max(0, at - BEFORE_WORD), at + word.length + AFTER_WORD);
+    const excerpt = element("bdi", at > BEFORE_WORD && "…", around.replace(/^\p{Surrogate}|\p{Surrogate}$/gu, ""));
+    highlight(excerpt, [word]);
+    return element("p.found-in", `${where}: `, excerpt);
+  }
+  return null;
+}
+
+/**
+ * Whether some of an execution's steps were cut, and so can't be searched.
+ * @param {Detail} detail
+ */
+export function isCut({ execution }) {
+  if (!execution) return false;
+  const { moreSteps, steps } = execution;
+  return (
+    moreSteps > 0 || steps.some((step) => (step.kind === "call" ? step.inputs.more || step.output.more : step.more))
+  );
+}
+
+/** @param {string} text */
+function folded(text) {
+  return text.normalize().toLowerCase();
+}
+
+/**
+ * @param {object} owner
+ * @param {() => Passage[]} passages
+ */
+function remembered(owner, passages) {
+  const text =
+    searchable.get(owner) ??
+    folded(
+      passages()
+        .map(([, one]) => one)
+        .join("\n"),
+    );
+  searchable.set(owner, text);
+  return text;
+}
+
+/**
+ * Lists of objects among its own inputs are left out: they hold what it should have done, such as expected calls.
+ * @param {Row} row
+ * @param {Detail | undefined} detail
+ * @returns {Passage[]}
+ */
+function executionPassages(row, detail) {
+  /** @type {Passage[]} */
+  const steps = (detail?.execution?.steps ?? []).map((step) => [
+    step.kind === "call" ? "A call" : PLACES[step.kind],
+    stepText(step),
+  ]);
+  /** @type {Passage[]} */
+  const others = (detail?.execution?.other ?? [])
+    .filter(({ path }) => path)
+    .map(({ name, value }) => [name, plainText(value.json)]);
+  /** @type {Passage[]} */
+  const fields = Object.entries(row.fields).map(([name, values]) => [name, values.join(", ")]);
+  return [
+    ...steps,
+    ["The request", row.request],
+    ["Tools", row.tools.join(", ")],
+    ...fields,
+    ...others,
+    ["Id", row.id],
+  ];
+}
+
+/**
+ * @param {Row} row
+ * @param {Detail | undefined} detail
+ * @param {number} metric
+ * @returns {Passage[]}
+ */
+function resultPassages(row, detail, metric) {
+  const { name } = metrics[metric];
+  const cell = row.cells[metric];
+  /** @type {Detail["results"][number]} */
+  const result = detail?.results[metric] ?? cell;
+  const values = [result.generated, ...(result.indicators ?? []).map(({ info }) => info)];
+  return [
+    [name, `${result.error?.kind ?? ""} ${reasonOf(result)}`],
+    [name, values.map((value) => (value ? plainText(value.json) : "")).join(" ")],
+    ["A warning", (result.warnings ?? []).map(({ code, message }) => `${code} ${message}`).join("\n")],
+    ["The log", (result.log ?? []).map(([, message]) => message).join("\n")],
+    ["The label's note", cell.label?.note ?? ""],
+    ["The baseline", cell.change?.reasonBefore ?? ""],
+  ];
+}

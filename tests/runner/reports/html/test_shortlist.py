@@ -1,0 +1,37 @@
+"""How the room in the page is shared."""
+
+import random
+
+from metricrig.reports.html.shortlist import Claim, Shortlist
+
+
+def kept(limit, offers):
+    """The positions that stay, in order, of some (claims, score)."""
+    shortlist = Shortlist(limit)
+    for position, (claims, score) in enumerate(offers):
+        shortlist.offer(position, claims, score, lambda position=position: b"%d" % position)
+    items = list(shortlist)
+    assert all(int(content) == position for position, content in items)
+    return [position for position, _ in items]
+
+
+def test_a_metric_with_low_scores_and_many_kinds_of_news_gets_only_its_share():
+    loud = [([Claim(0, number % 5, -number)], 0) for number in range(1000)]
+    quiet = [([Claim(1, "not-passing", 1000 + number)], 0) for number in range(1000)]
+    positions = kept(20, loud + quiet)
+    assert positions[0::2] == [995, 996, 997, 998, 999, 990, 991, 992, 993, 994]
+    assert positions[1::2] == list(range(1000, 1010))
+
+
+def test_room_that_one_does_not_need_goes_to_the_others_and_then_to_the_lowest_scores():
+    offers = [([], 5), ([], 3), ([], 4), ([Claim(0, "failed", 0)], 0), *[([Claim(1, "failed", 0)], 0)] * 3]
+    assert kept(5, offers) == [3, 4, 5, 6, 1]
+
+
+def test_each_metric_keeps_its_own_worst_whatever_the_others_make_of_them():
+    generator = random.Random(1)
+    scores = [[generator.random() for _ in range(3)] for _ in range(500)]
+    positions = kept(30, [([Claim(metric, "scored", one[metric]) for metric in range(3)], 0) for one in scores])
+    assert len(positions) == 30
+    for metric in range(3):
+        assert set(sorted(range(500), key=lambda position: scores[position][metric])[:9]) <= set(positions)
