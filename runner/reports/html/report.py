@@ -97,7 +97,7 @@ def _metric_data(metric: Metric) -> Data:
 
 def _finding_words(summary: Summary) -> dict[str, str]:
     """By its id, a few words for each finding that a card links to."""
-    words = {}
+    words: dict[str, str] = {}
     for metric in summary.metrics:
         words |= {finding_id(one.error): f"Error: {one.error.message}" for one in metric.errors}
         words |= {finding_id(one.warning): f"Warning: {one.warning.code}" for one in metric.warnings}

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from metricrig.parser.execution import Execution
-from metricrig.parser.sources import _STDIN as STDIN
+from metricrig.parser.sources import STDIN
 
 from ...batch.options import BatchOptions
 from ...batch.scored import ScoredExecution

@@ -104,7 +104,9 @@ function inside(options, key) {
 function jsonParts(json, depth, options) {
   if ("source" in json) {
     const text = json.kind === "string" ? textOf(json.source) : "";
-    if (!holdsJson(text)) return [pickable(element(`bdi.json-${json.kind}`, json.source), options)];
+    // A letter that was written as an escape is shown as the letter.
+    const source = text && json.source.includes("\\u") ? JSON.stringify(text) : json.source;
+    if (!holdsJson(text)) return [pickable(element(`bdi.json-${json.kind}`, source), options)];
     const tag = pickable(element("span.json-note", "text that holds"), options);
     return [tag, " ", ...jsonParts(readJson(text), depth, inside(options, null))];
   }
