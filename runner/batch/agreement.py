@@ -5,14 +5,17 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..results.result import Result, lowest_passing
 from .scored import NOT_IN_JSON, is_incomplete
 
-STRENGTHS = {0.8: "very strong", 0.6: "strong", 0.4: "moderate", 0.2: "weak", 0: "very weak"}
+_MODERATE = 0.4
+STRENGTHS = {0.8: "very strong", 0.6: "strong", _MODERATE: "moderate", 0.2: "weak", 0: "very weak"}
 """The kappa at which each word begins."""
 
+_score_and_label = attrgetter("score", "label")
 _FOLDS = 5
 _MAX_SHUFFLES = 10
 _ENOUGH_PREDICTIONS = 5000
@@ -58,6 +61,11 @@ class Agreement:
     should_pass: int = field(default=0, metadata=NOT_IN_JSON)
     """How many of the labelled executions should pass."""
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether kappa is under moderate, so that the pass rate says little of the agent."""
+        return self.kappa is not None and self.kappa < _MODERATE
+
 
 class _Scores(NamedTuple):
     """The scores of some executions, by their label."""
@@ -70,7 +78,7 @@ def observation_of(result: Result, label: bool | None, group: Hashable = None) -
     """A finished result as `agreement_of` takes it."""
     if result.score is None or is_incomplete(result):
         return Observation(None, None, label, group)
-    can_pass = all(one.status == "completed" for one in result.indicators)
+    can_pass = result.passed or all(one.status == "completed" for one in result.indicators)
     return Observation(result.score if can_pass else -math.inf, result.passed, label, group)
 
 
@@ -130,14 +138,22 @@ def _passing(ordered: Sequence[float], mark: float) -> int:
 
 
 def _best_mark(scores: _Scores) -> tuple[float, float] | None:
-    """The highest kappa, and the mark that gives it."""
+    """The highest kappa, and the mark that gives it.
+
+    A mark that lets in only more executions that should fail lowers a kappa above 0. So those scores are tried only
+    where no other mark beats guessing, which halves the work.
+    """
     good, bad = scores
-    marks = {*good, *bad} - {-math.inf}
-    if not good or not bad or not marks:
+
+    def best_of(candidates: Iterable[float]) -> tuple[float, float] | None:
+        marks = [mark for mark in dict.fromkeys(candidates) if mark != -math.inf]
+        kappas = (cohens_kappa(_passing(good, mark), _passing(bad, mark), len(good), len(bad)) or 0 for mark in marks)
+        return max(zip(kappas, marks, strict=True), default=None)
+
+    if not good or not bad:
         return None
-    return max(
-        (cohens_kappa(_passing(good, mark), _passing(bad, mark), len(good), len(bad)) or 0, mark) for mark in marks
-    )
+    best = best_of(good)
+    return best if best and best[0] > 0 else best_of(good + bad)
 
 
 def _held_out(observations: Sequence[Observation]) -> float | None:
@@ -151,9 +167,8 @@ def _held_out(observations: Sequence[Observation]) -> float | None:
     by_group: dict[Hashable, list[Observation]] = defaultdict(list)
     for one in observations:
         by_group[one.group].append(one)
-    alone = [[one] for one in by_group.pop(None, [])]
-    groups = [*alone, *by_group.values()]
-    groups.sort(key=lambda group: sorted((one.score, one.label) for one in group))
+    alone = [[one] for one in sorted(by_group.pop(None, []), key=_score_and_label)]
+    groups = alone + sorted(by_group.values(), key=lambda group: sorted(map(_score_and_label, group)))
     shuffler = Random(0)
     true_pass = false_pass = should_pass = should_fail = 0
     for _ in range(min(_MAX_SHUFFLES, math.ceil(_ENOUGH_PREDICTIONS / len(observations)))):
@@ -175,4 +190,5 @@ def _held_out(observations: Sequence[Observation]) -> float | None:
 
 def _kinds_of_label(group: Sequence[Observation]) -> int:
     """0 where all should fail, 2 where all should pass, and 1 for a mixture."""
-    return any(one.label for one in group) + all(one.label for one in group)
+    labels = {one.label for one in group}
+    return (True in labels) + (False not in labels)

@@ -123,16 +123,14 @@ def _sentence(found: MetricComparison) -> str:
         return f"{found.verdict.capitalize()}: {subject} {movement}, which is more than chance would explain."
     if not found.difference:
         return f"Unclear: {subject} {movement}, so nothing shows a change."
-    return (
-        f"Unclear: {subject} {movement}, but chance alone could do that. More executions would show a smaller change."
-    )
+    return f"Unclear: {subject} {movement}, but chance alone could do that. It takes more executions to tell."
 
 
 def _pairing_sentence(found: MetricComparison, group_by: str | None) -> str:
     if not found.paired_by:
         return (
             "Not paired: the batches share no group, and no id other than a position in a file. If they ran the "
-            "same tasks, give `eval` a --group-by for both, which can show a smaller change."
+            "same tasks, give `eval` a --group-by for both, which sharpens the answer."
         )
     what = f"group ({group_by})" if found.paired_by == "group" and group_by else found.paired_by
     fell = sum(pair.difference < 0 for pair in found.all_pairs)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ..results.result import Outcome
 from .identity import is_positional, plain_value, value_key
-from .scored import is_incomplete, reason_of
+from .scored import brief_reason_of, is_incomplete
 from .stored import StoredLine
 from .summary import MAX_REASON
 
@@ -48,7 +48,7 @@ def stored_result(line: StoredLine) -> StoredResult:
         score=result.score,
         passed=result.passed,
         incomplete=is_incomplete(result),
-        reason=reason_of(result)[:MAX_REASON],
+        reason=brief_reason_of(result, MAX_REASON),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.common.writing import fingerprint
@@ -16,16 +17,18 @@ from ..executions.choosing import read_chosen
 from ..scoring.evaluation import Evaluated
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
-from .baseline import Baseline
-from .grouping import GroupingField
 from .inputs import BatchInputs
 from .interrupts import InterruptGuard
 from .labels import Labels, LabelsFile, Truth, labels_beside
 from .options import BatchOptions
 from .sample import Sample
-from .scored import ScoredExecution, is_incomplete
+from .scored import Label, ScoredExecution, is_incomplete
 from .summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary, WarningGroup
 from .tally import Tally
+
+if TYPE_CHECKING:  # A batch that needs neither starts sooner without them.
+    from .baseline import Baseline
+    from .grouping import GroupingField
 
 
 class Batch:
@@ -42,9 +45,8 @@ class Batch:
         for metric, labels in zip(metrics, self._labels, strict=True):
             options.gates.require(metric, has_labels=labels is not None)
         self._inputs = BatchInputs(metrics, options.mapping)
-        self._group_by = GroupingField(options.group_by) if options.group_by is not None else None
-        self._by = GroupingField(options.by) if options.by is not None else None
-        self._baseline = Baseline(options.baseline, [one.name for one in metrics], note) if options.baseline else None
+        self._group_by, self._by = _field(options.group_by), _field(options.by)
+        self._baseline = _baseline(options.baseline, metrics, note)
         self._tallies = [Tally(one, has_labels=bool(labels)) for one, labels in zip(metrics, self._labels, strict=True)]
         self._samples = [Sample(metric, strict=options.gates.strict) for metric in metrics]
         self._gaps: Counter[str] = Counter()
@@ -89,31 +91,36 @@ class Batch:
 
     def _add(self, finished: Sequence[Evaluated]) -> ScoredExecution:
         execution = finished[0].evaluation.execution
-        results = [
-            replace(done.result, passed=None) if is_incomplete(done.result) else done.result for done in finished
-        ]
+        results = [replace(one.result, passed=None) if is_incomplete(one.result) else one.result for one in finished]
         changes = [self._baseline.compare(result) if self._baseline else None for result in results]
+        labels = self._labels_for(execution)
+        group, by = None, [None] if self._by else []
         if isinstance(execution, Execution):
             self._inputs.add(execution)
-            if execution.gaps:
-                self._with_gaps += 1
-                self._gaps.update({re.sub(r"\.\d+", ".*", gap) for gap in execution.gaps})
-            found = {source: source.label_of(execution) for source in self._label_sources}
-            labels = [found[source] if source else None for source in self._labels]
+            self._count_gaps(execution)
             group = self._group_by.value(execution) if self._group_by else None
-            scored = ScoredExecution(
-                execution, results, labels, changes, group, self._by.items(execution) if self._by else ()
-            )
-        else:
-            for source in self._label_sources:
-                source.leave_out(execution.id)
-            scored = ScoredExecution(execution, results, [None] * len(results), changes, by=[None] if self._by else ())
-        for tally, result, label in zip(self._tallies, results, scored.labels, strict=True):
-            tally.add(result, label, scored.group, scored.by)
+            by = self._by.items(execution) if self._by else []
+        for tally, result, label in zip(self._tallies, results, labels, strict=True):
+            tally.add(result, label, group, by)
         for sample, done in zip(self._samples, finished, strict=True):
             sample.add(done)
         self._count += 1
-        return scored
+        return ScoredExecution(execution, results, labels, changes, group, by)
+
+    def _labels_for(self, execution: Execution | Unreadable) -> list[Label | None]:
+        """Each metric's label. A source that metrics share is asked once."""
+        found: dict[Labels | None, Label | None] = {}
+        for source in self._label_sources:
+            if isinstance(execution, Execution):
+                found[source] = source.label_of(execution)
+            else:
+                source.leave_out(execution.id)
+        return [found.get(source) for source in self._labels]
+
+    def _count_gaps(self, execution: Execution) -> None:
+        if execution.gaps:
+            self._with_gaps += 1
+            self._gaps.update({re.sub(r"\.\d+", ".*", gap) for gap in execution.gaps})
 
     def _summary(self, scorer: Scorer | None) -> Summary:
         """The figures so far. A complete batch passes its scorer, with which odd results are diagnosed."""
@@ -153,6 +160,22 @@ class Batch:
             made=datetime.now().astimezone(),
             baseline_saved=self._baseline.batch.saved if self._baseline else None,
         )
+
+
+def _field(name: str | None) -> "GroupingField | None":
+    if name is None:
+        return None
+    from .grouping import GroupingField
+
+    return GroupingField(name)
+
+
+def _baseline(folder: Path | None, metrics: Sequence[Metric], note: Note) -> "Baseline | None":
+    if folder is None:
+        return None
+    from .baseline import Baseline
+
+    return Baseline(folder, [metric.name for metric in metrics], note)
 
 
 def _labels_of(metrics: Sequence[Metric], options: BatchOptions, note: Note) -> list[Labels | None]:

@@ -91,6 +91,13 @@ def reason_of(result: Result) -> str:
     return "\n".join(indicator.value for indicator in result.indicators)
 
 
+def brief_reason_of(result: Result, length: int) -> str:
+    """The start of `reason_of`, with the indicators that did worst first, since they explain the verdict."""
+    worst_first = sorted(result.indicators, key=lambda one: (one.status == "completed", one.score or 0))
+    text = reason_of(result) if result.error else "\n".join(indicator.value for indicator in worst_first)
+    return text if len(text) <= length else text[:length] + "..."
+
+
 def cause_of(error: Failure) -> Hashable:
     """What errors of one cause share: their kind, their place, and their message apart from ids and numbers."""
     return error.kind, error.file, error.line, _WORD_WITH_A_DIGIT.sub("#", error.message[:500])

@@ -18,6 +18,8 @@ from .statistics import Bin
 FORMAT = 1
 MAX_EXAMPLES = 20
 MAX_REASON = 200
+MAX_DISAGREEMENTS = 1000
+"""Of each kind. `results.jsonl` and the reports have every one."""
 
 ADVICE = {"Excellent": "proceed", "Good": "deploy with caution", "Moderate": "investigate", "Poor": "do not deploy"}
 """What the platform says of each band."""
@@ -139,7 +141,7 @@ class MetricSummary(Figures):
     band_range: tuple[str, str] | None
     """The bands at the two ends of the pass rate's interval."""
     advice: str | None
-    """What the platform says of the band. None where the interval spans several."""
+    """What the platform says of the band. None where the interval spans several, or the labels belie the verdicts."""
     indicators: list[IndicatorSummary]
     by: list[Breakdown] | None
     by_tool: list[CallSummary]

@@ -8,14 +8,15 @@ from typing import Any
 from ..results.result import Indicator, Result, lowest_passing, mean
 from ..scoring.metric import Metric
 from ..settings.resolve import EffectiveSettings
-from .agreement import Observation, agreement_of, observation_of
+from .agreement import Agreement, Observation, agreement_of, observation_of
 from .gates import Gates
 from .identity import value_key
 from .intervals import Interval, clustered_interval, wilson_interval
-from .scored import Label, cause_of, is_incomplete, reason_of
+from .scored import Label, brief_reason_of, cause_of, is_incomplete
 from .statistics import histogram, pass_k, quartiles
 from .summary import (
     ADVICE,
+    MAX_DISAGREEMENTS,
     MAX_EXAMPLES,
     MAX_REASON,
     Breakdown,
@@ -40,7 +41,7 @@ class Tally:
         self._by: dict[str, tuple[Any, _Totals]] = {}
         self._indicators: dict[int, array[float]] = defaultdict(lambda: array("d"))
         self._tools, self._agents = _Calls("toolName"), _Calls("agentName")
-        self._disagreements: list[Disagreement] = []
+        self._disagreements: dict[str, list[Disagreement]] = {"fail": [], "pass": []}
         self._reasons: Counter[str] = Counter()
         self._errors: dict[object, ErrorGroup] = {}
         self._warnings: dict[object, WarningGroup] = {}
@@ -58,12 +59,7 @@ class Tally:
         if result.score is None:
             self._add_lack_of_score(result)
         elif label and result.passed is not None and result.passed != label.should_pass:
-            reason = reason_of(result)[:MAX_REASON]
-            self._disagreements.append(
-                Disagreement(
-                    execution=result.execution, label=label.word, score=result.score, reason=reason, note=label.note
-                )
-            )
+            self._add_disagreement(result, result.score, label)
         if result.warnings:
             for place, warning in {(one.code, one.file, one.line): one for one in result.warnings}.items():
                 self._warnings.setdefault(place, WarningGroup(count=0, warning=warning)).count += 1
@@ -86,12 +82,12 @@ class Tally:
             indicator_pass_at=[one.pass_at for one in settings.indicators] if by_indicator else None,
             band=None if figures.pass_rate is None else band_of(figures.pass_rate, bands),
             band_range=band_range,
-            advice=ADVICE[band_range[0]] if band_range and band_range[0] == band_range[1] else None,
+            advice=_advice(band_range, figures.agreement),
             indicators=[self._indicator(index) for index in sorted(self._indicators)[:MAX_EXAMPLES]],
             by=self._breakdowns() or None,
             by_tool=self._tools.summaries(settings.pass_at),
             by_agent=self._agents.summaries(settings.pass_at),
-            disagreements=self._disagreements,
+            disagreements=self._disagreements["fail"] + self._disagreements["pass"],
             unscored_reasons=[ReasonGroup(count=n, reason=text) for text, n in self._reasons.most_common(MAX_EXAMPLES)],
             errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
             warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
@@ -106,6 +102,13 @@ class Tally:
             if indicator.additional_info and index >= len(self._metric.settings.indicators):
                 self._tools.add(indicator)
                 self._agents.add(indicator)
+
+    def _add_disagreement(self, result: Result, score: float, label: Label) -> None:
+        if len(kept := self._disagreements[label.word]) < MAX_DISAGREEMENTS:
+            reason = brief_reason_of(result, MAX_REASON)
+            kept.append(
+                Disagreement(execution=result.execution, label=label.word, score=score, reason=reason, note=label.note)
+            )
 
     def _add_lack_of_score(self, result: Result) -> None:
         if result.error:
@@ -213,6 +216,12 @@ class _Calls:
                 )
             )
         return sorted(rows, key=lambda row: (row.mean is not None, row.mean or 0))
+
+
+def _advice(band_range: tuple[str, str] | None, agreement: Agreement | None) -> str | None:
+    if not band_range or band_range[0] != band_range[1] or (agreement and agreement.is_weak):
+        return None
+    return ADVICE[band_range[0]]
 
 
 def _order_of(value: Any) -> tuple[int, float, str]:

@@ -70,12 +70,14 @@ def mark_sentence(agreement: Agreement, pass_at: float | None) -> str | None:
 
 
 def band_sentence(metric: MetricSummary) -> str | None:
-    """The band with the platform's advice; or, where the interval spans several, why there is none."""
+    """The band with the platform's advice; or with the reason that there is none."""
     if not metric.band_range:
         return None
     if metric.advice:
         return f"{metric.band}: {metric.advice}"
     low, high = metric.band_range
+    if metric.agreement and metric.agreement.is_weak:
+        return f"{low if low == high else f'{low} to {high}'}, but too many verdicts are wrong to act on that"
     return f"{low} to {high}: it takes more executions to say which"
 
 

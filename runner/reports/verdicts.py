@@ -9,7 +9,7 @@ from ..batch.wording import agreement_sentences, kappa_text, mark_sentence, valu
 from .results import number
 from .terminal import command_line, paint, safe, shorten, table_lines, width, wrap
 
-MAX_DISAGREEMENTS = 5
+SHOWN_DISAGREEMENTS = 5
 """Of each kind."""
 MAX_ROWS = 20
 MAX_NAME = 40
@@ -34,25 +34,25 @@ def agreement_lines(metric: MetricSummary, agreement: Agreement, provenance: Pro
     ordered = sorted(metric.disagreements, key=lambda one: -one.score if one.label == "fail" else one.score)
     false_passes = [one for one in ordered if one.label == "fail"]
     false_fails = [one for one in ordered if one.label == "pass"]
-    yield from _disagreement_lines("Passed, but should fail", false_passes)
-    yield from _disagreement_lines("Failed, but should pass", false_fails)
+    yield from _disagreement_lines("Passed, but should fail", false_passes, agreement.false_pass or 0)
+    yield from _disagreement_lines("Failed, but should pass", false_fails, agreement.false_fail or 0)
     if ordered:
         yield ""
-    if max(len(false_passes), len(false_fails)) > MAX_DISAGREEMENTS:
-        yield "    --out and --json list them all."
+    if max(len(false_passes), len(false_fails)) > SHOWN_DISAGREEMENTS:
+        yield "    The report of --out lists them all."
     if ordered and "-" not in provenance.sources and len(provenance.sources) <= MAX_SOURCES:
         command = command_line(["show", *provenance.sources, "--plan", (false_passes or false_fails)[0].execution])
         yield f"    To read one: {safe(command)}"
 
 
-def _disagreement_lines(title: str, disagreements: Sequence[Disagreement]) -> Iterator[str]:
-    shown = disagreements[:MAX_DISAGREEMENTS]
+def _disagreement_lines(title: str, disagreements: Sequence[Disagreement], total: int) -> Iterator[str]:
+    shown = disagreements[:SHOWN_DISAGREEMENTS]
     if shown:
-        how_many = f"{len(shown)} of {len(disagreements):,}" if len(shown) < len(disagreements) else len(shown)
+        how_many = f"{len(shown)} of {total:,}" if len(shown) < total else total
         yield "\n    " + paint(f"{title} ({how_many}):", "warn")
     for one in shown:
         start = f"      {safe(one.execution)}  scored {number(one.score)}: "
-        reason = " ".join(safe(one.reason).split())
+        reason = safe(one.reason).replace("\n", " | ")
         yield start + reason if len(start + reason) <= width() else f"{start.rstrip()}\n{wrap(reason, ' ' * 8)}"
         if one.note:
             yield wrap(f"Label's note: {shorten(one.note, 300)}", "        ")

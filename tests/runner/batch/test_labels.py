@@ -203,3 +203,14 @@ def test_with_the_digest_of_the_report_a_label_never_passes_to_another_execution
     done = run_batch(pass_at=1)
     assert cells(done) == (0, 0, 0, 1)
     assert "2 of 3 labels weren't used, as another execution now stands at their position" in done.notes
+
+
+def test_a_band_is_no_advice_where_the_labels_belie_the_verdicts():
+    write_scores(*[1] * 40, won=[1, 0] * 20)
+    assert "Band Excellent, but too many verdicts are wrong to act on that" in run_batch(pass_at=1, truth="won=1").words
+
+
+def test_a_disagreement_begins_with_the_indicator_that_did_worst():
+    indicators = "[1, 0].map(function (n) { return {value: n ? long : 'Bad.', score: n, status: 'completed'}; })"
+    write("m.js", script(f"var long = 'x'.repeat(300); return {{indicatorResponse: {indicators}}};"))
+    assert run_batch(pass_at=1, truth="won=1").metric.disagreements[0].reason == "Bad.\n" + "x" * 195 + "..."
