@@ -4,9 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from .errors import FileError
 
@@ -75,13 +73,6 @@ def is_workbook(data: bytes) -> bool:
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text, with its line ends as they were saved."""
     return decode(read_bytes(path, limit), path)
-
-
-def __getattr__(name: str) -> Any:
-    """`write_text` and `replacing` have moved to `writing`."""
-    if name not in ("write_text", "replacing"):
-        raise AttributeError(name)
-    return getattr(import_module(".writing", __package__), name)
 
 
 def safe_name(text: str) -> str:
