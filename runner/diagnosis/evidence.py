@@ -20,6 +20,8 @@ from .calls import SIDE, Calls, side_of, site_of
 from .script_index import ScriptIndex, index_of
 
 _OUTCOME_KEYS = ("status", "success", "ok", "code", "message", "result", "output")
+_BETWEEN_NAMES = re.compile(r"""[|,;\n"'/]|\(\?:""")
+"""What parts the names of tools in an input, or in a regular expression."""
 
 
 @dataclass(kw_only=True)
@@ -94,8 +96,8 @@ class Evidence:
         """The tools whose name the script or an input spells, or in whose name the script found a text."""
         scripts = {self.script.file, *(one.file for one in self.observations)}
         spelt = {folded(text) for file in scripts for text in index_of(self._scripts[file]).patterns}
-        longer = [*map(str, self.inputs.values()), *(one.value for one in self.of("pattern"))]
-        spelt |= {folded(name) for text in longer for name in re.split(r"""[|,;\n"'/]|\(\?:""", text)}
+        lists = [*map(str, self.inputs.values()), *(one.value for one in self.of("pattern"))]
+        spelt |= {folded(name) for text in lists for name in _BETWEEN_NAMES.split(text)}
         spelt |= {folded(one.key) for one in self.of("within") if one.value and one.value in one.key}
         return {name for name in self._tools_called if folded(name) in spelt}
 

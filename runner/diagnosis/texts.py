@@ -17,9 +17,9 @@ _OUTCOMES = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 _ARITHMETIC = ("-", "*", "/", "%", *ORDERINGS)
 _PARSE_IT = "JSON.parse it, where typeof gives 'string'."
 _CONSEQUENCES = {
-    "key": ".{key} is undefined. It is JSON that has that key: {text}. " + _PARSE_IT,
-    "item": "an index gives one character, whose .{key} is undefined. It is a JSON list: {text}. " + _PARSE_IT,
-    "method": "it has no {key}(). It is a JSON list: {text}. " + _PARSE_IT,
+    "key": ".{key} is undefined. It is JSON that has that key ({text}). " + _PARSE_IT,
+    "item": "an index gives one character, whose .{key} is undefined. It is a JSON list ({text}). " + _PARSE_IT,
+    "method": "it has no {key}(). It is a JSON list ({text}). " + _PARSE_IT,
     "": ".{key} is undefined. It is '{text}'. Search the text instead, where typeof gives 'string'.",
 }
 """By what the JSON in the text holds under the name that was read."""
@@ -55,7 +55,7 @@ def lengths_of_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
         may_mean_characters = one.path[SIDE:] == ("output",) and sign in ORDERINGS and items > 0
         if holds(characters, number) != holds(items, number) and not may_mean_characters:
             counts = f".length is {characters}, its count of characters. It is a JSON list of {items}"
-            yield _of_a_text(evidence, one, f"{counts}: {shortened(text)}. {_PARSE_IT}")
+            yield _of_a_text(evidence, one, f"{counts} ({shortened(text)}). {_PARSE_IT}")
 
 
 def numbers_as_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
@@ -63,15 +63,16 @@ def numbers_as_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
     messages: dict[tuple[str, int], tuple[Observation, str]] = {}
     for one in evidence.of("text-order"):
         left, right, answer = one.value
-        found = f"{left!r} {one.key} {right!r} is {json.dumps(answer)}, since "
-        found += "texts are compared letter by letter." if type(left) is type(right) else "that text isn't a number."
-        messages.setdefault((one.file, one.line), (one, f"{found} {_conversion(left, right)}"))
+        are_texts = left.startswith("'") and right.startswith("'")
+        cause = "texts are compared letter by letter" if are_texts else "that text isn't a number"
+        found = f"{left} {one.key} {right} is {json.dumps(answer)}, since {cause}."
+        messages.setdefault((one.file, one.line), (one, f"{found} {_conversion(left + right)}"))
     for one in evidence.of("text-sum"):
-        left, right = one.value
+        left, right, answer = one.value
         index = evidence.index(one)
-        if _is_meant_as_a_sum(index.tree, index.operation_after(int(one.key)), left):
-            found = f"{left!r} + {right!r} is '{left}{right}', since + joins texts."
-            messages.setdefault((one.file, one.line), (one, f"{found} {_conversion(left, right)}"))
+        if _is_meant_as_a_sum(index.tree, index.operation_after(int(one.key)), starts_with_text=left.startswith("'")):
+            found = f"{left} + {right} is '{answer}', since + joins texts."
+            messages.setdefault((one.file, one.line), (one, f"{found} {_conversion(left + right)}"))
     return (warning("number-text", one, message) for one, message in messages.values())
 
 
@@ -130,9 +131,9 @@ def _is_expected(evidence: Evidence, read: Observation) -> bool:
     return len(read.path) > SIDE + 1 or also_meets_objects or is_careful or is_an_error
 
 
-def _is_meant_as_a_sum(tree: Tree, addition: Node, left: object) -> bool:
+def _is_meant_as_a_sum(tree: Tree, addition: Node, *, starts_with_text: bool) -> bool:
     """A number that is added to is a total. Anything else may be building a text, unless it is then calculated with."""
-    if not isinstance(left, str):
+    if not starts_with_text:
         is_padding = text_of(part(addition, "left")) == "0"
         return not is_padding and not tree.is_part(addition, "index")
     return any(_is_calculated_with(tree, use) for use in uses_of(tree, addition))
@@ -147,8 +148,8 @@ def _is_calculated_with(tree: Tree, use: Node) -> bool:
     return is_a_score or is_a_count or (other is not None and operator_of(user) in _ARITHMETIC)
 
 
-def _conversion(*operands: object) -> str:
-    """How to make numbers of them."""
-    if any(isinstance(one, str) and set(one) & set("$€£,%") for one in operands):
+def _conversion(operands: str) -> str:
+    """What to write to make numbers of these operands."""
+    if set(operands) & set("$€£,%"):
         return "Write Number(text.replace(/[^\\d.-]/g, ''))."
     return "Write Number(text)."

@@ -238,10 +238,26 @@ def _arrays_as_conditions(values: Values) -> Iterator[_Difference]:
     """Only where the value is always an array: testing one that may be missing is sound on both engines."""
     tree = values.tree
     for node in conditions(tree.syntax):
+        if _only_guards_loops(tree.user(node)):
+            continue
         if node.type == "unary_expression" and operator_of(node) == "!":
             node = unwrapped(part(node, "argument"))
         if node.type != "binary_expression" and values.kinds(node) == {"array"} and _always_has_value(tree, node):
             yield node, "An empty array is true here, but is reported to be false on the platform. Test its length."
+
+
+def _only_guards_loops(statement: Node) -> bool:
+    """Whether an `if` holds only loops and their variables, so that an empty list comes to the same either way."""
+    if statement.type != "if_statement" or statement.child_by_field_name("alternative"):
+        return False
+    body = part(statement, "consequence")
+    inside = children(body) if body.type == "statement_block" else [body]
+    actions = [one for one in inside if not one.type.endswith("_declaration")]
+    return bool(actions) and all(one.type in LOOPS or _calls_for_each(one) for one in actions)
+
+
+def _calls_for_each(statement: Node) -> bool:
+    return any(one.type == "call_expression" and key_of(callee(one)) == "forEach" for one in children(statement))
 
 
 def _always_has_value(tree: Tree, node: Node) -> bool:

@@ -14,6 +14,7 @@ _BROWSER = ("window", "document", "navigator", "localStorage", "alert", "g_form"
 _ALSO_GUARDED_BY = {
     **dict.fromkeys(_NODE, _NODE),
     **dict.fromkeys(_BROWSER, _BROWSER),
+    "from": ("from", "Symbol"),
     "__proto__": ("__proto__", "setPrototypeOf", "getPrototypeOf"),
 }
 """A test of one name can stand for others: `typeof module` asks for Node, and so for its `require`."""

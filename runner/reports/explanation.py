@@ -26,7 +26,7 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
 def _by_file(explanation: Explanation, items: Sequence[_Item], as_line: Callable[[_Item], str]) -> list[str]:
     lines: list[str] = []
     for file in explanation.files:
-        own = [as_line(item) for item in items if item.file == file]
+        own: list[str] = [as_line(item) for item in items if item.file == file]
         lines += [f"  {safe(file)}", *own] if own and len(explanation.files) > 1 else own
     return lines
 

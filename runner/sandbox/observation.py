@@ -24,8 +24,8 @@ class Observation(NamedTuple):
     | `word` | A status, a role or the like | Its text | The text that it was compared with |
     | `earlier-word` | The same, where that text has since been read elsewhere too | | |
     | `mistyped`, `typed` | | A value that was compared with itself in another type; then in its own | |
-    | `text-order` | | `<` or its kin | Both operands, and the answer, which isn't that for their numbers |
-    | `text-sum` | | The end of the left of a `+` that joined numbers as text | Both operands |
+    | `text-order` | | `<` or its kin | Both operands as code, and the answer, which isn't their numbers' |
+    | `text-sum` | | The end of the left of a `+` that joined them | Both operands as code, and the result |
     | `suspicion` | | Its name in `diagnosis/suspicions.py` | The values for its message |
     | `field` | | `value` or `fields`: what a field's object was compared with | The text that both have |
     | `flag` | | A true/false field that `getValue` read | |

@@ -43,7 +43,8 @@ function compared(value, other) {
 hooks.compare = (/** @type {number} */ pair, /** @type {boolean} */ _isStrict, /** @type {unknown} */ value) => {
   compared(kept[pair], value);
   compared(value, kept[pair]);
-  if (mistyped.size && kept[pair] === value && isScalar(value) && mistyped.has(`${value}`)) note('typed', [], `${value}`);
+  const isSame = mistyped.size > 0 && kept[pair] === value && isScalar(value);
+  if (isSame && mistyped.has(`${value}`)) note('typed', [], `${value}`);
   return value;
 };
 

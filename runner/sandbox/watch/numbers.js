@@ -43,13 +43,16 @@ hooks.order = (/** @type {number} */ pair, /** @type {string} */ operator, /** @
   const [a, b, holds] = [numberIn(left), numberIn(right), ORDERINGS[operator]];
   if (!isNaN(a) && !isNaN(b) && holds(a, b) !== holds(left, right)) {
     if (sortDepth) suspect('text-sort', ...(a < b ? [shown(right), shown(left)] : [shown(left), shown(right)]));
-    else note('text-order', [], operator, [left, right, holds(left, right)]);
+    else note('text-order', [], operator, [shown(left), shown(right), holds(left, right)]);
   }
   return asOperand(right);
 };
 
 /** @param {unknown} value */
 const isNumberText = (value) => typeof value === 'string' && PLAIN_NUMBER.test(value);
+
+/** @param {any} value */
+const isNumberData = (value) => origins.has(value) && isNumberText(value);
 
 /**
  * For the right of `+=`.
@@ -58,11 +61,10 @@ const isNumberText = (value) => typeof value === 'string' && PLAIN_NUMBER.test(v
  * @param {any} right
  */
 hooks.addTo = (pair, left, right) => {
-  if (typeof left === 'number' && isNumberText(right) && (origins.has(right) || !built.has(right))) {
-    note('text-sum', [], `${pair}`, [left, right]);
-  } else if (isNumberText(left) && origins.has(left) && (typeof right === 'number' || origins.has(right))) {
-    note('text-sum', [], `${pair}`, [left, right]);
-  }
+  if (typeof left !== 'string' && typeof right !== 'string') return right;
+  const isToNumber = typeof left === 'number' && isNumberText(right) && (origins.has(right) || !built.has(right));
+  const isToText = isNumberData(left) && (typeof right === 'number' || isNumberData(right));
+  if (isToNumber || isToText) note('text-sum', [], `${pair}`, [shown(left), shown(right), left + right]);
   if (typeof left === 'number' && typeof right === 'string' && right.length < 100) built.add(left + right);
   return right;
 };

@@ -17,7 +17,7 @@ hooks.queried = (/** @type {string} */ table, /** @type {string} */ query, /** @
 hooks.flagRead = (/** @type {string} */ field) => note('flag', [], field);
 
 /**
- * Notes where two values would be equal, were not one of them a field's object. An empty one is often tried in every way.
+ * Notes where two values differ only because one is a field's object. An empty field is often tried in every way.
  * @param {any} one
  * @param {any} other
  */

@@ -68,13 +68,18 @@ def _comparisons(tree: Tree) -> Iterator[_Pair]:
             literals = {"true", "false"} | ({"number", "string"} if is_strict else set())
             hook = "compare" if literals.isdisjoint([left.type, right.type]) else "compareTypes"
             yield _Pair(left, [right], hook, (is_strict,))
-        elif operator in ORDERINGS and "length" not in (key_of(left), key_of(right)):
+        elif operator in ORDERINGS and not _is_a_count(tree, node):
             yield _Pair(left, [right], "order", (operator,), keeper="keepOrdered")
         elif operator == "in" and left.type != "private_property_identifier":
             yield _Pair(left, [right], "searchFor")
     for node in tree.find("switch_statement"):
         cases = [part(case, "value") for case in children(part(node, "body")) if case.type == "switch_case"]
         yield from (_Pair(subject, cases, "compareTypes", (True,)) for subject in children(part(node, "value")))
+
+
+def _is_a_count(tree: Tree, comparison: Node) -> bool:
+    """Whether one side is surely a number. Such comparisons steer loops, where a hook costs most."""
+    return tree.user(comparison).type == "for_statement" or "length" in map(key_of, children(comparison))
 
 
 def _additions(tree: Tree) -> Iterator[_Pair]:

@@ -21,7 +21,7 @@ def checked(test, setup="", **options):
     ("setup", "test", "code", "words"),
     [
         ("", "given.choice.minutes == 250", "json-text", "The inputs.choice of 'Look up order' is a string"),
-        ("var {minutes} = given.choice;", "minutes", "json-text", '{"minutes": 250}. JSON.parse it'),
+        ("var {minutes} = given.choice;", "minutes", "json-text", '{"minutes": 250}). JSON.parse it'),
         ("", "given.choice.hasOwnProperty('minutes')", "json-text", "JSON that has that key"),
         ("JSON.parse(given.choice);", "given.choice.minutes", "json-text", "JSON.parse it"),
         ("", "given.routes[0].minutes", "json-text", "an index gives one character"),
@@ -33,6 +33,7 @@ def checked(test, setup="", **options):
         ("", "out.low < out.high", "number-text", "'292.50' < '1007.50' is false"),
         ("", "out.high >= '300'", "number-text", "letter by letter"),
         ("", "out.due < 500", "number-text", "that text isn't a number. Write Number(text.replace("),
+        ("", "out.due < Infinity", "number-text", "'$292.50' < Infinity is false"),
         ("var total = 0; total += given.fee;", "total === 250", "number-text", "0 + '250' is '0250'"),
         ("", "given.hours + given.fee < 300", "number-text", "'3' + '250' is '3250'"),
         ("var next = given.hours + 1;", "next == 4", "number-text", "'3' + 1 is '31'"),

@@ -75,6 +75,7 @@ def test_differs_in_es5_alone(text):
         "a.sort(function (a, b) { return a.score - b.score || a.order - b.order; });",
         "Object.keys({1: 'a', 2: 'b', other: 'c'}); Object.keys({2: 'b', 1: 'a'}).sort(); a = {2: 'b', 1: 'a'};",
         "if (agent.tools) {} if (text.match(/a/)) {} var a = b.c || []; if (a.length) {}",
+        "var hits = a.filter(f); if (hits) { var i = 0; while (i < hits.length) i++; } if (hits) hits.forEach(f);",
         "var list; if (a) list = []; if (list) {} var other = a ? [] : null; if (other) {}",
     ],
 )

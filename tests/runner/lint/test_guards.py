@@ -12,6 +12,7 @@ from linting import codes
         "if (typeof module !== 'undefined') { var lib = require('lib'); }",
         "if (typeof window !== 'undefined') document.title = a;",
         "process(a);",
+        "var all = typeof Symbol == 'function' ? Array.from(a) : copyOf(a);",
         "var all; try { all = Object.values(a); } catch (e) { all = valuesOf(a); }",
     ],
 )
