@@ -29,7 +29,10 @@ _NUMBER = re.compile(r"-?((0|[1-9]\d{0,30})(\.\d+)?|\.\d+)([eE][-+]?\d{1,2})?", 
 _SYS_ID_LENGTH = 32
 _NUMBER_SIGN = re.compile(r"[ \t]+(#\d\S*)")
 _COLON = re.compile(r"\s*:")
+_STRAY_SPACE = re.compile(r"^[ -]*(\w+:)?\xa0", re.MULTILINE)
+_NO_BREAK_SPACE = "has a no-break space, as copied from a web page, where YAML needs a plain one. Retype it"
 _ADVICE = {
+    "character '`'": "Remove the ``` lines that came with it when it was copied.",
     "\\t": "Indent with spaces, not tabs.",
     "<block": "Check the indentation: the keys of one item must line up.",
     "mapping values": "Check the indentation, and put quotes around a text that holds ': '.",
@@ -71,6 +74,8 @@ def parse_yaml(path: Path, text: str) -> YamlFile:
             root = YAML(typ="safe", pure=True).compose(text)
         document.data = None if root is None else _Reader(document, text).value(root, ())
     except MarkedYAMLError as error:
+        if space := _STRAY_SPACE.search(text):
+            raise FileError(path, _NO_BREAK_SPACE, text.count("\n", 0, space.end()) + 1) from None
         mark = error.problem_mark or error.context_mark
         hint = next((f" {advice}" for sign, advice in _ADVICE.items() if sign in str(error.problem)), "")
         raise FileError(path, f"isn't valid YAML: {error.problem}.{hint}", mark.line + 1 if mark else None) from None
@@ -129,6 +134,8 @@ class _Reader:
             self._count(key)
             if not isinstance(key, ScalarNode):
                 raise self._error(key, "a key must be text. Put quotes around a value that begins with { or [")
+            if _is_plain(key) and _STRAY_SPACE.match(key.value):
+                raise self._error(key, _NO_BREAK_SPACE)
             if _is_plain(previous) and self._is_bare(key, item):
                 raise self._error(key, f"the comma before '{key.value}' ends the value. Put quotes around the text")
             previous = item

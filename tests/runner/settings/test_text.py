@@ -55,6 +55,9 @@ def test_two_escapes_spell_one_emoji():
         ("expect:\n    logs: Order #5 failed", "5: YAML takes '#5' for a comment"),
         ("expect: {logs: !urgent call}", "4: YAML takes !urgent for a tag"),
         ("expect: snapshot\n  inputs: {greeting: Hello, world}", "5: the comma before 'world' ends the value"),
+        ("expect:\xa0snapshot\n  plan: a", "4: has a no-break space"),
+        ("expect: snapshot\n  inputs: {a:\xa0b}", "5: has a no-break space"),
+        ("expect: snapshot\n```", "Remove the ``` lines"),
     ],
 )
 def test_what_would_be_dropped_is_refused_at_its_line(text, message):
