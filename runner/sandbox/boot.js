@@ -12,13 +12,15 @@
 0, function (setup, inputs, envelope) {
   'use strict';
   const root = globalThis, core = JSON.parse(setup);
-  const hooks = { __proto__: null }, modules = { __proto__: null, 'runtime/core': { exports: core } };
+  const hooks = { __proto__: null, InternalError, SyntaxError, TypeError, outOfMemory: false, thrownNulls: 0 };
+  const modules = { __proto__: null, 'runtime/core': { exports: core } };
 
   function require(name) {
     try {
       if (!modules[name]) core.evaluate(core.hostCall('module', name))(require, (modules[name] = { exports: {} }));
     } catch (error) {
-      modules[name] = null; // Out of stack, perhaps: a later try may have room.
+      // Out of stack, perhaps: a later try may have room.
+      modules[name] = null;
       throw error;
     }
     return modules[name].exports;
@@ -35,16 +37,12 @@
 
   core.envelope = envelope;
   core.hooks = hooks;
-  hooks.InternalError = root.InternalError;
-  hooks.SyntaxError = SyntaxError;
-  hooks.TypeError = TypeError;
   // With no memory left, nothing can be loaded or allocated, and the engine throws null for want of an error.
-  hooks.outOfMemory = false;
-  hooks.thrownNulls = 0;
   hooks.note = function (error) {
     if (error === null ? !hooks.thrownNulls : error instanceof hooks.InternalError) hooks.outOfMemory = true;
   };
-  hooks.ending = () => require('./ending'); // Only an exception or an unusual handover needs it.
+  // Only an exception or an unusual handover needs it.
+  hooks.ending = require.bind(null, './ending');
   core.defineProperty(root, '__metricrig', { value: hooks });
   Error.stackTraceLimit = 40;
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import quickjs
 
@@ -24,6 +24,7 @@ from ..settings.envelope import EnvelopeForm
 from .gaps import GapUses, gap_paths
 from .jobs import Job, Program, Reply, timeout_message
 from .observation import Observation
+from .stopwatch import Stopwatch
 from .units import Layout, Place, Unit, prepare_include, prepare_script, prepare_text
 
 MAX_LOG_BYTES = MEGABYTE
@@ -45,15 +46,6 @@ class _Unwind(Exception):
     """Unwinds the script. The failure is already noted, so it stands even if the script catches this."""
 
 
-class _Times(NamedTuple):
-    elapsed: float
-    processor: float
-
-    @classmethod
-    def now(cls) -> Self:
-        return cls(time.perf_counter(), time.process_time())
-
-
 class Engine:
     """Runs one evaluation: it answers the script's calls, and keeps what no `catch` may hide."""
 
@@ -72,13 +64,13 @@ class Engine:
         self._observations: list[Observation] = []
         self._includes: list[str] = []
         self._ending = ""
-        self._started = _Times.now()
-        self._ended: _Times | None = None
+        self._elapsed = Stopwatch(time.perf_counter)
+        self._processor = Stopwatch(time.process_time)
 
     @property
     def processor_seconds(self) -> float:
         """The script's time so far. Waiting for a core isn't part of it, so a busy machine gives the same outcomes."""
-        return (self._ended or _Times.now()).processor - self._started.processor
+        return self._processor.seconds
 
     @property
     def overdue(self) -> bool:
@@ -89,7 +81,8 @@ class Engine:
         """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
         if not self._failure:
             self._ending = self._execute()
-        self._ended = _Times.now()
+        self._elapsed.stop()
+        self._processor.stop()
         return self
 
     def reply(self) -> Reply:
@@ -181,7 +174,11 @@ class Engine:
         raise _Unwind
 
     def _include(self, name: str) -> dict[str, Any]:
-        unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
+        self._processor.stop()  # A worker prepares an include once, and the evaluation that comes first isn't charged.
+        try:
+            unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
+        finally:
+            self._processor.resume()
         if unit.invalid:
             self._failure = self._failure or unit.invalid
             raise _Unwind
@@ -241,7 +238,7 @@ class Engine:
             error=self._failure,
             warnings=[*self._warnings, *self._gaps.warnings(), *returned.warnings],
             logs=list(self._logs),
-            duration_ms=round(((self._ended or _Times.now()).elapsed - self._started.elapsed) * 1000, 2),
+            duration_ms=round(self._elapsed.seconds * 1000, 2),
             tools=list(self._host.tools),
         )
         return Reply(result, self._hits, self._observations, self._includes, self._host.unanswered)
