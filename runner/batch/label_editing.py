@@ -83,12 +83,21 @@ class _Table:
             and (not digest or record.cell(self._columns.get("digest")).strip() in ("", digest))
         ]
         if label is None:
-            for record in own:
+            for record in filter(self._is_labelled, own):
                 self._clear(record)
             return
-        cells = {"label": label.word, "note": guarded(label.note.replace("\0", "\\x00"))}
         for record in own or [self._new_record(execution)]:
+            cells = {"label": label.word, "note": self._note(record, label.note)}
             self._write(record, cells | ({"digest": digest} if digest else {}))
+
+    def _is_labelled(self, record: _Record) -> bool:
+        return bool(record.cell(self._columns["label"]).strip())
+
+    def _note(self, record: _Record, note: str) -> str:
+        """A note on a row with no label is never read, so whoever sets one hasn't seen it. It stays."""
+        unseen = "" if self._is_labelled(record) else unguarded(record.cell(self._columns.get("note")))
+        notes = [note] if unseen in note else filter(None, [unseen, note])
+        return guarded("\n".join(notes).replace("\0", "\\x00"))
 
     def _clear(self, record: _Record) -> None:
         """The row stays if it has something in a column that a user added."""

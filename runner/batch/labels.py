@@ -18,7 +18,10 @@ from .scored import Label
 SUFFIX = ".labels.csv"
 KEY_COLUMNS = (*ID_COLUMNS, "label")
 
-_WORDS = dict.fromkeys(("pass", "true", "yes", "1"), True) | dict.fromkeys(("fail", "false", "no", "0"), False)
+_WORDS = {
+    **dict.fromkeys(("pass", "true", "yes", "1", "1.0"), True),
+    **dict.fromkeys(("fail", "false", "no", "0", "0.0"), False),
+}
 _MAX_LISTED = 5
 
 

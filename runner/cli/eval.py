@@ -1,7 +1,7 @@
 """`metricrig eval`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -25,7 +25,19 @@ from .choosing import PLAN, WHERE
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options
 
 LOOK_AHEAD = 64 * MEGABYTE
+_Command = Callable[..., None]
 _Read = Execution | Unreadable
+
+
+def _single_option(name: str, **settings: Any) -> Callable[[_Command], _Command]:
+    """An option that refuses a second value, where click would drop the first without a word."""
+
+    def only(_: click.Context, __: click.Parameter, values: tuple[Any, ...]) -> Any:
+        if len(set(values)) > 1:
+            raise click.BadParameter("it takes one value, but was given several.")
+        return values[0] if values else None
+
+    return click.option(name, multiple=True, callback=only, **settings)
 
 
 @click.command("eval")
@@ -36,9 +48,9 @@ _Read = Execution | Unreadable
 @click.option("--map", "maps", multiple=True, metavar="NAME=PATH", help="Take an input from an execution's own.")
 @click.option("--pass-at", type=float, metavar="N", help="An execution passes at this score or above.")
 @click.option("--group-by", metavar="FIELD", help="What the repeated executions of a task share.")
-@click.option("--by", metavar="FIELD", help="Break each figure down by this field.")
-@click.option("--labels", type=PATH, metavar="FILE", help="Which should pass. Default: NAME.labels.csv.")
-@click.option("--truth", metavar="QUERY", help="Executions that match should pass, as in reward=1.")
+@_single_option("--by", metavar="FIELD", help="Break each figure down by this field.")
+@_single_option("--labels", type=PATH, metavar="FILE", help="Which should pass. Default: NAME.labels.csv.")
+@_single_option("--truth", metavar="QUERY", help="Executions that match should pass, as in reward=1.")
 @click.option("--out", type=PATH, metavar="DIR", help="Write the results and the CSV and HTML reports here.")
 @click.option("--baseline", type=PATH, metavar="DIR", help="Compare with the --out of an earlier batch.")
 @click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="What fails --baseline. Default: change.")

@@ -46,6 +46,9 @@ def after(before, id, label):
         ("execution,label\nb,no\nb,0\n", PASS, "execution,label\nb,pass\nb,pass\n"),
         ("execution,label,note\nb,no,x\na,no,\n", None, "execution,label,note\na,no,\n"),
         ("execution,label,note,who\nb,no,x,Al\n", None, "execution,label,note,who\nb,,,Al\n"),
+        ("execution,label,note\nb,,Unsure\n", None, "execution,label,note\nb,,Unsure\n"),
+        ("execution,label,note\nb,,Unsure\n", PASS, "execution,label,note\nb,pass,Unsure\n"),
+        ("execution,label,note\nb,,Unsure\n", Label(True, "Sure"), 'execution,label,note\nb,pass,"Unsure\nSure"\n'),
         ("execution,label\na,no\n", None, "execution,label\na,no\n"),
     ],
 )

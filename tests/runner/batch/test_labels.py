@@ -70,7 +70,7 @@ def test_the_files_have_the_labels_and_the_gate_has_the_exit_status():
 @pytest.mark.parametrize(
     "content",
     [
-        "\ufeffExecution;Label;Note\r\nr0;Pass;\r\nr1;FALSE;\r\n;;\r\nr2; yes ;\r\nr3;0;\r\nr4;;\r\n",
+        "\ufeffExecution;Label;Note\r\nr0;Pass;\r\nr1;FALSE;\r\n;;\r\nr2; yes ;\r\nr3;0.0;\r\nr4;;\r\n",
         "Review of May\n\nWho\tlabel\tExecution ID\nx\ttrue\tr0\nx\tno\tr1\nx\t1\tr2\nx\tfail\tr3\n".encode("utf-16"),
         LABELS + "r0,yes,Said twice\nr1,,\n",
     ],

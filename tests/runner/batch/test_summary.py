@@ -94,6 +94,7 @@ def test_indicators_on_several_scales_must_all_pass():
         ([1], ["--pass-at", 1, "--fail-under", "nan"], 2, "--fail-under"),
         ([1], ["--pass-at", 1, "--fail-under", 0.9], 0, "0.9%, not 90%"),
         ([1], ["--fail-on", "drop"], 2, "needs a --baseline"),
+        ([1], ["--truth", "task.id=0", "--truth", "task.id=1"], 2, "takes one value"),
         ([1], ["--map", "x=tusk"], 2, "Did you mean 'task'?"),
     ],
 )
