@@ -30,8 +30,9 @@ COMMANDS = (
     "types",
     "pack",
     "calibrate",
+    "recordings",
 )
-_RUN_SCRIPTS = ("run", "test", "eval")
+_RUN_SCRIPTS = ("run", "test", "eval", "recordings")
 
 
 class _LazyGroup(click.Group):

@@ -3,9 +3,9 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import click
 
@@ -15,6 +15,9 @@ from ..reports.terminal import note
 from ..scoring.scorer import Scorer
 from ..settings.envelope import EnvelopeForm
 from ..settings.resolve import Options
+
+if TYPE_CHECKING:
+    from ..results.judge_calls import Receipt
 
 
 class _Percent(click.FloatRange):
@@ -33,7 +36,7 @@ PATH = click.Path(path_type=Path)
 PERCENT = _Percent(0, 100)
 JOBS = click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes. Default: one a core.")
 
-_SHARED = [
+_METRIC = [
     click.option("--input", "inputs", multiple=True, metavar="NAME=VALUE", help="An input; NAME=@FILE reads a file."),
     click.option(
         "--inputs",
@@ -59,11 +62,16 @@ _SHARED = [
         "--tables", multiple=True, type=PATH, metavar="PATH", help="Rows for GlideRecord, such as incident.csv."
     ),
     click.option("--include", "includes", multiple=True, type=PATH, metavar="PATH", help="Script includes."),
+]
+_RECORDING = [
     click.option("--record", is_flag=True, help="Ask a model for judges' missing answers, and store them."),
     click.option("--judge-url", metavar="URL", help="The OpenAI-compatible endpoint for --record."),
     click.option("--judge-model", metavar="NAME", help="The model for --record."),
-    click.option("--strict", is_flag=True, help="Fail on any warning that the settings don't allow."),
+    click.option("--judge-jobs", type=click.IntRange(1, 256), metavar="N", help="Calls at a time. Default: 4."),
+    click.option("--max-calls", type=click.IntRange(0), metavar="N", help="Ask the model at most this many calls."),
+    click.option("--refresh", is_flag=True, help="With --record, also ask again for the calls that have answers."),
 ]
+_STRICT = click.option("--strict", is_flag=True, help="Fail on any warning that the settings don't allow.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,10 +79,13 @@ class Shared:
     """What those options say."""
 
     given: dict[str, Any]
-    strict: bool
-    record: bool
-    judge_url: str | None
-    judge_model: str | None
+    strict: bool = False
+    record: bool = False
+    judge_url: str | None = None
+    judge_model: str | None = None
+    judge_jobs: int | None = None
+    max_calls: int | None = None
+    refresh: bool = False
 
     def options(self) -> Options:
         """The metric's options. Input files are read at each call, for `--watch`."""
@@ -101,24 +112,53 @@ class Shared:
 
     def scorer(self, jobs: int | None) -> Scorer:
         """Starts the workers."""
+        if self.refresh and not self.record:
+            raise click.UsageError("--refresh asks the model again, so it needs --record.")
         if not self.record:
             return Scorer(jobs)
-        from ..instance.judges.recorder import Recorder
+        from ..instance.judges.model import Model
+        from ..instance.judges.recorder import DEFAULT_JOBS, Recorder
+        from ..reports.recording import ProgressLine
 
-        return Scorer(jobs, Recorder(self.judge_url, self.judge_model))
+        model = Model(self.judge_url, self.judge_model)
+        recorder = Recorder(
+            model,
+            max_calls=self.max_calls,
+            jobs=self.judge_jobs or DEFAULT_JOBS,
+            refresh=self.refresh,
+            on_progress=ProgressLine(model.name).show,
+        )
+        return Scorer(jobs, recorder)
+
+    def note_other_models(self, metric: str, receipt: "Receipt | None") -> None:
+        """Says so where answers were replayed from another model than the one that is named."""
+        if receipt:
+            from ..instance.judges.model import Model
+            from ..reports.receipt import other_models_sentence
+
+            if sentence := other_models_sentence(receipt, Model(self.judge_url, self.judge_model).name):
+                note(f"{metric}: {sentence}")
 
 
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which receives them as `shared`."""
+    return _with_options(command, [*_METRIC, *_RECORDING, _STRICT])
 
+
+def metric_options(command: Callable[..., None]) -> Callable[..., None]:
+    """As `shared_options`, with only those that bear on how a script runs."""
+    return _with_options(command, _METRIC)
+
+
+def _with_options(command: Callable[..., None], options: list[Callable[..., Any]]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_shared(**values: Any) -> None:
         given = {key: values.pop(key) for key in Options.__annotations__ if key in values}
-        rest = {key: values.pop(key) for key in ("strict", "record", "judge_url", "judge_model")}
+        rest = {one.name: values.pop(one.name) for one in fields(Shared) if one.name in values}
         command(shared=Shared(given={k: v for k, v in given.items() if v not in (None, ())}, **rest), **values)
 
     decorated: Callable[..., None] = with_shared
-    for option in reversed(_SHARED):
+    for option in reversed(options):
         decorated = option(decorated)
     return decorated
 

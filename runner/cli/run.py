@@ -14,6 +14,7 @@ from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, response_lines
 from ..reports.terminal import count, note, show
 from ..results import history
+from ..results.result import receipt_of
 from ..scoring.checking import explanation_of
 from ..scoring.evaluation import NO_EXECUTION, Evaluated, Evaluation, run_test_of
 from ..scoring.metric import load_metric
@@ -100,6 +101,7 @@ def command(
             except MetricrigError as error:
                 note(f"This run isn't kept in the history. {error}")
             _show(done, brief=brief or (watch and not full), full=full, json_output=json_output)
+            shared.note_other_models(metric.name, receipt_of([done.result]))
             if shared.strict and done.result.warnings:
                 note(f"--strict: {count(len(done.result.warnings), 'warning')}.")
                 return 1
@@ -124,8 +126,10 @@ def _require_one(executions: list[Execution]) -> None:
 
 def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> None:
     metric, result, explanation = done.evaluation.metric, done.result, explanation_of(done)
+    receipt = receipt_of([result])
     if json_output:
         more = {"explanation": explanation.to_dict()} if explanation else {}
+        more |= {"judge": receipt.to_dict()} if receipt else {}
         click.echo(as_json(result.to_dict() | more))
         return
     names = [indicator.name for indicator in metric.settings.indicators]
@@ -134,4 +138,8 @@ def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> Non
         *(explanation_lines(explanation) if explanation else ()),
         *response_lines(result, names=names, passed=result.passed, full=full),
     ]
+    if receipt:
+        from ..reports.receipt import receipt_lines
+
+        lines += ["", *receipt_lines(receipt, "Judge: ")]
     show(lines)

@@ -10,7 +10,6 @@ from .environment import Environment
 from .signals import NeedsScript, Stop, Thrown
 
 if TYPE_CHECKING:
-    from .judges.recordings import Question
     from .tables.database import Database
 
 
@@ -21,8 +20,8 @@ class Host(Environment):
     tools: list[ToolCall] = field(default_factory=list)
     """The script's calls to skills and REST endpoints."""
     tool_bytes: int = 0
-    unanswered: "Question | None" = None
-    """The first call to a skill that has no recorded answer."""
+    unanswered: bool = False
+    """Whether a call to a skill has had no recorded answer."""
 
     def answer(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Calls a function that a module here lists in `__all__`, such as `tables.records.query`.

@@ -29,11 +29,13 @@ class Instance:
     skills: Mapping[str, Sequence[SkillAnswer]] = field(default_factory=dict)
     rest: Sequence[RestAnswer] = ()
     rest_messages: Mapping[str, Mapping[str, RestMessage]] = field(default_factory=dict)
-    recordings: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """A model's answers, by the key of the question."""
+    recordings_folder: Path | None = None
+    """`NAME.recordings/`, from which a worker reads each answer as it is called for."""
     recordings_file: Path | None = None
+    recordings: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+    """What that file, `NAME.recordings.json`, holds: a model's name and its answer, by the key of the call."""
     files: tuple[Path, ...] = ()
-    """The files and folders that it was read from, for `--watch`."""
+    """The files and folders that it was read from, or would be if they existed, for `--watch`."""
 
     @cached_property
     def include_names(self) -> frozenset[str]:

@@ -38,11 +38,12 @@ def with_fixtures(instance: Instance, fixtures: Fixtures, folder: Path) -> Insta
     )
 
 
-def with_recordings(instance: Instance, path: Path) -> Instance:
-    """The instance with the judges' answers that were recorded in `path`, which needn't exist yet."""
-    if not path.exists():
-        return replace(instance, recordings_file=path)
-    from .judges.recordings import answers_in, read_entries
+def with_recordings(instance: Instance, folder: Path, file: Path) -> Instance:
+    """The instance with the judges' answers in a folder and a file, neither of which need exist."""
+    files = (*instance.files, folder, file)
+    instance = replace(instance, recordings_folder=folder.absolute(), recordings_file=file.absolute(), files=files)
+    if not file.exists():
+        return instance
+    from .judges.recordings import read_file
 
-    recordings = answers_in(read_entries(path))
-    return replace(instance, recordings=recordings, recordings_file=path, files=(*instance.files, path))
+    return replace(instance, recordings={key: (one.model, one.answer) for key, one in read_file(file).items()})

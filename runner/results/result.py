@@ -4,12 +4,15 @@ These classes have no slots: every result crosses a pipe, and slots make a datac
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .warning import ScriptWarning
+
+if TYPE_CHECKING:
+    from .judge_calls import JudgeCall, Receipt
 
 Outcome = Literal["scored", "unscored", "failed"]
 ErrorKind = Literal["syntax", "exception", "timeout", "memory", "crash", "bad-result", "bad-input", "unrecorded-call"]
@@ -58,6 +61,8 @@ class ToolCall:
     name: str
     request: Any
     response: Any
+    judge_calls: "Sequence[JudgeCall]" = field(default=(), repr=False, compare=False)
+    """The prompts that a request to skills was made into."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +98,11 @@ class Result:
     def ran_to_an_end(self) -> bool:
         """Whether the script started and ended by itself, so that it can safely be run again with a probe."""
         return not self.error or self.error.kind in ("exception", "bad-result", "unrecorded-call")
+
+    @property
+    def judge_calls(self) -> "list[JudgeCall]":
+        """The calls that recordings answered, or would have, up to the first request that lacked one."""
+        return [call for tool in self.tools for call in tool.judge_calls]
 
     def pinned(self, *, justifications: bool = True) -> dict[str, Any]:
         """What must stay the same for two results to be the same: never logs, lines or timings."""
@@ -155,6 +165,17 @@ class Result:
             request=data.get("request", {}),
             tools=[ToolCall(**call) for call in data.get("tools", ())],
         )
+
+
+def receipt_of(results: Iterable[Result]) -> "Receipt | None":
+    """The sum of the results' calls to judges. None if there are none."""
+    if not (calls := [call for result in results for call in result.judge_calls]):
+        return None
+    from .judge_calls import JudgeTally
+
+    tally = JudgeTally()
+    tally.add(calls)
+    return tally.receipt()
 
 
 def lowest_passing(mark: float) -> float:

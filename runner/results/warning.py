@@ -9,7 +9,7 @@ CODES = frozenset(
     json-text number-text changed-shape delivery-differs unknown-shape not-diagnosed
     off-template partial-score indicator-count indicator-name missing-inputs unknown-name console
     missing-table unknown-field missing-record missing-label missing-property missing-user inferred-type iso-date
-    invalid-date unverified doubtful-rows
+    invalid-date unverified doubtful-rows unused-evidence
     syntax rhino-syntax mode-disallowed scope-disallowed mode-unsupported scope-unsupported engine-differs
     field-object condition-assigns loop-key never-called
     """.split()  # noqa: SIM905

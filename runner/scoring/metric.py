@@ -42,7 +42,7 @@ class Metric:
 
     @property
     def paths(self) -> list[Path]:
-        """Every file and folder that the metric was loaded from."""
+        """Every file and folder that the metric was loaded from. Its recordings are listed even before they exist."""
         shared = [path for _, path in self.file.shared]
         return [Path(self.script.file), self.file.path, *shared, *self.instance.files, *self.settings.inputs_files]
 
@@ -108,7 +108,7 @@ def metric_of(file: SettingsFile, path: Path, options: Options, *, default_now: 
         timeout=settings.timeout,
         memory=settings.memory,
     )
-    instance = with_recordings(Instance(), file.beside(".recordings.json"))
+    instance = with_recordings(Instance(), file.beside(".recordings"), file.beside(".recordings.json"))
     for fixtures, folder in settings.fixtures:
         instance = with_fixtures(instance, fixtures, folder)
     inputs_file = InputsFile(settings.inputs_files, settings.declared_inputs) if settings.inputs_files else None

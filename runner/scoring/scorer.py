@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Self
 
-from ..sandbox.jobs import Job, Reply
+from ..results.result import Result
+from ..sandbox.jobs import Reply
 from ..sandbox.pool import Pool
 from ..sandbox.tickets import Ticket
 from .evaluation import Evaluated, Evaluation
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from ..diagnosis.line_values import LineValues
     from ..instance.judges.recorder import Recorder
 
-MAX_RECORDED_CALLS = 100
-"""In one evaluation. It keeps a script that asks its judge in an endless loop from spending without end."""
 MAX_AWAITING_CHECKS = 256
 """How many results wait for their second evaluations, which then run side by side."""
 
@@ -42,19 +41,23 @@ class Scorer:
         self.close()
 
     def close(self) -> None:
-        """Ends the workers."""
+        """Ends the workers, and the asking of a model."""
         self._pool.close()
+        if self._recorder:
+            self._recorder.stop()
 
     def score(
-        self, evaluations: Iterable[Evaluation], *, record: bool = True, ticket: Ticket | None = None
+        self, evaluations: Iterable[Evaluation], *, record: "bool | Recorder" = True, ticket: Ticket | None = None
     ) -> Iterator[Evaluated]:
         """Each evaluation with its finished result, in order. They are taken only as fast as they are done.
 
         A finished result has its verdict, and the warnings of its depth that the author hasn't silenced.
-        With `record` off, no model is asked, even under `--record`. Raises Cancelled once the ticket is cancelled.
+        With `record` off, no model is asked, even under `--record`; a recorder given there takes the scorer's place.
+        Raises Cancelled once the ticket is cancelled.
         """
+        recorder = self._recorder if record is True else record or None
         waiting: list[Evaluated] = []
-        for done in self._scored(evaluations, ticket, record=record):
+        for done in self._scored(evaluations, recorder, ticket):
             if not waiting and done.evaluation.depth == "score" and not done.evaluation.coverage:
                 yield done
                 continue
@@ -92,22 +95,30 @@ class Scorer:
         ((_, reply),) = self._pool.run([(evaluation, evaluation.job())], ticket)
         return reply
 
-    def _scored(self, evaluations: Iterable[Evaluation], ticket: Ticket | None, *, record: bool) -> Iterator[Evaluated]:
+    def _results(self, evaluations: Iterable[Evaluation], ticket: Ticket | None) -> Iterator[tuple[Evaluation, Result]]:
         for evaluation, reply in self._pool.run(((one, one.job()) for one in evaluations), ticket):
-            if reply.unanswered is not None and record:
-                reply = self._record(evaluation, reply, ticket)
-            metric, result = evaluation.metric, reply.result
-            warnings = [*evaluation.input_warnings(), *result.warnings, *metric.indicator_warnings(result)]
-            if (passed := metric.passes(result)) is not None or warnings:
-                result = replace(result, passed=passed, warnings=metric.unsilenced(warnings))
-            yield Evaluated(evaluation, result)
+            yield evaluation, reply.result
 
-    def _record(self, evaluation: Evaluation, reply: Reply, ticket: Ticket | None) -> Reply:
-        """Asks the model and evaluates again, so that the worker needs no network and the wait costs it no time."""
-        job = evaluation.job()
-        for _ in range(MAX_RECORDED_CALLS):
-            if self._recorder is None or reply.unanswered is None or not isinstance(job, Job):
-                break
-            job = replace(job, instance=self._recorder.record(job.instance, reply.unanswered))
-            ((_, reply),) = self._pool.run([(0, job)], ticket)
-        return reply
+    def _scored(
+        self, evaluations: Iterable[Evaluation], recorder: "Recorder | None", ticket: Ticket | None
+    ) -> Iterator[Evaluated]:
+        results = self._results(evaluations, ticket)
+        if recorder:
+            from .recording import recorded
+
+            results = recorded(results, lambda again: self._results(again, ticket), recorder, ticket)
+        for evaluation, result in results:
+            yield Evaluated(evaluation, _finished(evaluation, result))
+
+
+def _finished(evaluation: Evaluation, result: Result) -> Result:
+    """The result with its verdict, and what the sandbox couldn't know."""
+    metric = evaluation.metric
+    if result.error and result.error.kind == "unrecorded-call":
+        from .unrecorded import with_difference
+
+        result = with_difference(metric, result)
+    warnings = [*evaluation.input_warnings(), *result.warnings, *metric.indicator_warnings(result)]
+    if (passed := metric.passes(result)) is not None or warnings:
+        return replace(result, passed=passed, warnings=metric.unsilenced(warnings))
+    return result

@@ -1,12 +1,13 @@
 """What calls to skills and to REST endpoints share: matching an answer, and the list under Tools."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from metricrig.parser.common.files import MEGABYTE
 
 from ...results.contract import well_formed
+from ...results.judge_calls import JudgeCall
 from ...results.result import ToolCall
 from ...settings.fixtures import Conditions, Contains
 from ..host import Host
@@ -57,7 +58,7 @@ def matches(conditions: Conditions, data: Any) -> bool:
     return True
 
 
-def list_call(host: Host, name: str, request: Any, response: Any) -> None:
+def list_call(host: Host, name: str, request: Any, response: Any, judge_calls: Sequence[JudgeCall] = ()) -> None:
     """Adds a call to those that Run Predicate shows."""
     host.tool_bytes += len(name) + len(as_text(request)) + len(as_text(response))
     if len(host.tools) >= MAX_CALLS or host.tool_bytes > MAX_CALL_BYTES:
@@ -66,7 +67,8 @@ def list_call(host: Host, name: str, request: Any, response: Any) -> None:
             "That is the limit for one evaluation.",
             "memory",
         )
-    host.tools.append(ToolCall(name=well_formed(name), request=well_formed(request), response=well_formed(response)))
+    request, response = well_formed(request), well_formed(response)
+    host.tools.append(ToolCall(name=well_formed(name), request=request, response=response, judge_calls=judge_calls))
 
 
 def in_yaml(text: str) -> str:

@@ -1,103 +1,195 @@
-"""`--record`: asks a model the questions that have no answer yet. It runs in the parent, never in a worker."""
+"""`--record`: asks a model several questions at a time, and saves each answer as it comes. Never used in a worker."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache
-from urllib.parse import urlsplit
+import heapq
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
-from metricrig.parser.common.errors import MetricrigError, MissingExtra
+from ...results.judge_calls import JudgeCall
+from .model import Completion, Model
+from .recordings import Recording, read_answer, save_answer
+from .retries import Retrier
 
-from ..instance import Instance
-from .recordings import Question, add_entry, answers_in, read_entries
+DEFAULT_JOBS = 4
+GRACE_SECONDS = 10
+"""How long `stop` waits for the answers that are on their way, as they are paid for."""
+_POLL_SECONDS = 0.2
+"""On Windows, Ctrl-C can't break into a wait that has no timeout."""
 
-URL_VARIABLE = "METRICRIG_JUDGE_URL"
-MODEL_VARIABLE = "METRICRIG_JUDGE_MODEL"
-KEY_VARIABLE = "METRICRIG_JUDGE_KEY"
+State = Literal["asking", "finished", "stopping", "stopped"]
+"""`stopping` and `stopped` are for work that was cut short."""
 
-_TIMEOUT_SECONDS = 120
-_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """How far a recorder has come."""
+
+    state: State
+    answered: int
+    refused: int
+    in_flight: int
+    queued: int
+    pause: float
+    """The seconds left of a wait that the server asked for."""
+
+
+@dataclass(eq=False)
+class Question:
+    """A call that is to be put to the model once, however many evaluations make it."""
+
+    call: JudgeCall
+    folders: set[Path] = field(default_factory=set)
+    """Where its answer is saved: each metric that makes the call has its own."""
+    is_settled: bool = False
+    completion: Completion | None = None
+    """None until it is settled, and for good if the cap kept it from being asked."""
 
 
 class Recorder:
-    """A model at an OpenAI-compatible endpoint, standing in for the platform's judge.
+    """Records the answers for one command. One thread at a time may use it.
 
-    The key is sent to the endpoint, so the endpoint has no default, and no settings file can name it.
+    Args:
+        model: The model to ask.
+        max_calls: How many questions it may ask in all. A retry isn't another question.
+        jobs: How many it asks at a time.
+        refresh: Whether calls that have an answer are to be asked again.
+        on_progress: Called, in the thread that uses the recorder, while that waits.
     """
 
-    def __init__(self, endpoint: str | None, model: str | None) -> None:
-        self._endpoint = (endpoint or os.environ.get(URL_VARIABLE, "")).strip()
-        self._model = (model or os.environ.get(MODEL_VARIABLE, "")).strip()
+    def __init__(
+        self,
+        model: Model,
+        *,
+        max_calls: int | None = None,
+        jobs: int = DEFAULT_JOBS,
+        refresh: bool = False,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        self.model, self.max_calls, self.jobs, self.refresh = model, max_calls, jobs, refresh
+        self._on_progress = on_progress
+        self._retrier = Retrier(model)
+        self._changed = threading.Condition()
+        """Guards everything below, and is notified whenever a question is settled."""
+        self._questions: dict[str, Question] = {}
+        self._queue: list[tuple[int, str]] = []
+        self._threads = self._in_flight = self._sent = self._answered = self._refused = 0
+        self._stopped = threading.Event()
+        self._failure: Exception | None = None
+        self._is_in_use = False
 
-    def record(self, instance: Instance, unanswered: Question) -> Instance:
-        """Stores the model's answer in the instance's recordings, and returns an instance that has them all."""
-        path = instance.recordings_file
-        if path is None:
-            raise MetricrigError("--record needs a metric that is in a file, as the answers are kept beside it.")
-        entries = read_entries(path)
-        if unanswered.key not in entries:
-            if not self._endpoint or not self._model:
-                raise MetricrigError(
-                    "--record needs a model to ask. Name an OpenAI-compatible endpoint with --judge-url and a model "
-                    f"with --judge-model, or set {URL_VARIABLE} and {MODEL_VARIABLE}. A key goes in {KEY_VARIABLE}."
-                )
-            answer = _ask(self._endpoint, self._model, unanswered.key, unanswered.prompt)
-            entries = add_entry(path, unanswered, self._model, answer)
-        return replace(instance, recordings={**instance.recordings, **answers_in(entries)})
+    def submit(self, call: JudgeCall, folder: Path, place: int) -> tuple[Question, bool]:
+        """The call's question, and whether it is new. Those with the lowest `place` are asked first."""
+        with self._changed:
+            is_new = call.key not in self._questions
+            if is_new and not self._is_capped():
+                self.model.connect()
+            question = self._questions.setdefault(call.key, Question(call))
+            if question.is_settled and (folder not in question.folders or not read_answer(folder, call.key)):
+                self._save(question, folder)
+            question.folders.add(folder)
+            if is_new:
+                heapq.heappush(self._queue, (place, call.key))
+                self._is_in_use = True
+                if self._threads < self.jobs:
+                    self._threads += 1
+                    # Not a ThreadPoolExecutor, whose threads would keep the process alive for a server that hangs.
+                    threading.Thread(target=self._serve, daemon=True).start()
+            return question, is_new
 
+    def wait(self, until: Callable[[], bool]) -> None:
+        """Returns once the condition holds, or after a moment. Raises whatever keeps the model from being asked."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._failure or until(), _POLL_SECONDS)
+            if self._failure:
+                raise self._failure
+        self._report("asking")
 
-@cache
-def _ask(endpoint: str, model: str, question: str, prompt: str) -> str:
-    """The model's answer. It is cached, so that metrics that ask the same `question` pay for it once."""
-    try:
-        import openai
-    except ImportError:
-        raise MissingExtra("--record", "record") from None
+    def stop(self) -> None:
+        """Drops the questions that haven't been sent, and gives those that have a moment to be answered and saved."""
+        if not self._is_in_use:
+            return
+        self._is_in_use = False
+        with self._changed:
+            self._stopped.set()
+            is_finished = all(question.is_settled for question in self._questions.values())
+            self._queue.clear()
+        try:
+            for _ in range(round(GRACE_SECONDS / _POLL_SECONDS)):
+                with self._changed:
+                    if self._changed.wait_for(lambda: not self._in_flight, _POLL_SECONDS):
+                        self.model.close()
+                        break
+                self._report("stopping")
+        finally:
+            with self._changed:
+                self._questions = {key: one for key, one in self._questions.items() if one.is_settled}
+                self._stopped, self._failure = threading.Event(), None
+            self._report("finished" if is_finished else "stopped")
 
-    key = os.environ.get(KEY_VARIABLE, "").strip()
-    _check(endpoint, key)
-    try:
-        with _without_variables("OPENAI_"):
-            client = openai.OpenAI(base_url=endpoint, api_key=key or "none", timeout=_TIMEOUT_SECONDS)
-        with client:
-            text = prompt.encode("utf-8", "replace").decode()
-            reply = client.chat.completions.create(model=model, messages=[{"role": "user", "content": text}])
-        choice = reply.choices[0]
-        answer, is_cut = choice.message.content, choice.finish_reason in ("length", "content_filter")
-    except openai.APIStatusError as error:
-        detail = (error.message.replace(key, "[key]") if key else error.message)[:300]
-        hints = {401: f"Check the key in {KEY_VARIABLE}.", 404: "Check the model's name, and that the URL ends in /v1."}
-        hint = hints.get(error.status_code, "Answers recorded so far are kept.")
-        raise MetricrigError(f"The judge at {endpoint} refused the request ({detail}). {hint}") from None
-    except openai.APIConnectionError as error:
-        raise MetricrigError(f"The judge at {endpoint} can't be reached: {error.message} Check --judge-url.") from None
-    except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-        raise MetricrigError(f"{endpoint} didn't answer as an OpenAI-compatible endpoint. Check --judge-url.") from None
-    if not isinstance(answer, str) or not answer or is_cut:
-        raise MetricrigError(f"The model '{model}' gave no complete answer, so none was recorded. Try again.")
-    return answer
+    def _is_capped(self) -> bool:
+        return self.max_calls is not None and self._sent >= self.max_calls
 
+    def _serve(self) -> None:
+        while taken := self._take():
+            question, stopped = taken
+            try:
+                self._ask(question, stopped)
+            except Exception as error:
+                with self._changed:
+                    if not stopped.is_set():
+                        self._failure = error
+                    stopped.set()
+            finally:
+                with self._changed:
+                    self._in_flight -= 1
+                    self._changed.notify_all()
 
-@contextmanager
-def _without_variables(prefix: str) -> Iterator[None]:
-    """The client takes keys, accounts and headers from the environment, where they are meant for another server."""
-    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith(prefix)}
-    try:
-        yield
-    finally:
-        os.environ.update(hidden)
+    def _take(self) -> tuple[Question, threading.Event] | None:
+        """The next question to send, with the event that calls it off. None ends the thread."""
+        with self._changed:
+            while self._queue and not self._stopped.is_set():
+                question = self._questions[heapq.heappop(self._queue)[1]]
+                if not self._is_capped():
+                    self._sent += 1
+                    self._in_flight += 1
+                    return question, self._stopped
+                question.is_settled = True
+                self._changed.notify_all()
+            self._threads -= 1
+            return None
 
+    def _ask(self, question: Question, stopped: threading.Event) -> None:
+        question.completion = self._retrier.complete(question.call.prompt, stopped)
+        if question.completion is None:
+            return
+        saved: set[Path] = set()
+        while True:  # The disk is slow, so it is written without the lock, and another folder may join meanwhile.
+            with self._changed:
+                if not (unsaved := question.folders - saved):
+                    question.is_settled = True
+                    self._answered += question.completion.answer is not None
+                    self._refused += question.completion.answer is None
+                    return
+            for folder in unsaved:
+                self._save(question, folder)
+            saved |= unsaved
 
-def _check(endpoint: str, key: str) -> None:
-    try:
-        address = urlsplit(endpoint)
-        is_usable = address.scheme in ("http", "https") and address.hostname and address.port != 0
-    except ValueError:
-        is_usable = False
-    if not is_usable or "@" in address.netloc or not endpoint.isprintable():
-        raise MetricrigError("--judge-url needs an address such as https://models.example.com/v1, with no password.")
-    if key and address.scheme == "http" and address.hostname not in _THIS_COMPUTER:
-        raise MetricrigError(f"{endpoint} isn't encrypted, so the key in {KEY_VARIABLE} won't be sent. Use https.")
-    if not (key.isascii() and key.isprintable()):
-        raise MetricrigError(f"{KEY_VARIABLE} holds a character that no key has. Copy the key again.")
+    def _save(self, question: Question, folder: Path) -> None:
+        call, answer = question.call, question.completion.answer if question.completion else None
+        if answer is not None:
+            recording = Recording(model=self.model.name, request=call.request, prompt=call.prompt, answer=answer)
+            save_answer(folder, call.key, recording)
+
+    def _report(self, state: State) -> None:
+        self._on_progress(
+            Progress(
+                state=state,
+                answered=self._answered,
+                refused=self._refused,
+                in_flight=self._in_flight,
+                queued=len(self._queue),
+                pause=self._retrier.pause,
+            )
+        )

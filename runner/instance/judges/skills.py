@@ -1,26 +1,27 @@
 """`sn_one_extend.OneExtendUtil`: answers from the settings or from recordings. Nothing here uses the network."""
 
 import json
-import re
 from typing import Any
 
-from metricrig.parser.common.errors import did_you_mean
+from metricrig.parser.common.errors import FileError, did_you_mean
 
+from ...results.judge_calls import JudgeCall
 from ...settings.fixtures import SkillAnswer
 from ..host import Host
 from ..signals import Stop, Thrown, quoted
-from ..tables.paths import resolve
 from ..tables.values import as_text
-from .calls import ABSENT, MAX_CALL_BYTES, at_path, in_yaml, list_call, matches, read_json
-from .recordings import Question
+from .calls import in_yaml, list_call, matches, read_json
+from .prompts import filled
+from .recordings import key_of, read_answer
 
 __all__ = ["execute"]
 
 GENERIC_PROMPT = "0c90ca79533121106b38ddeeff7b12d7"
 """The built-in capability whose `response` is the model's text itself."""
+NOT_RECORDED = "No answer is recorded for this request to the skill"
+"""How the failure begins where a prompt has no answer."""
 
 _TOOL = "OneExtendUtil"
-_PLACEHOLDER = re.compile(r"\{\{\s*+([^{}\s][^{}]*+)\}\}")
 _MESSAGES = {
     "throw": "The connection timed out.",
     "request": "Plan invalid or not created.",
@@ -32,13 +33,16 @@ def execute(host: Host, text: str) -> dict[str, Any]:
     """The result of a request, given as JSON text."""
     request = _read_request(text)
     result = None
+    calls: list[JudgeCall] = []
     try:
-        result = _result(host, request)
+        result = _result(host, request, calls)
     except Thrown as error:
         result = {"thrown": str(error)}
         raise
     finally:
-        list_call(host, _TOOL, request, result)
+        # What a script asks after catching a missing answer, it may never ask once it has that answer.
+        list_call(host, _TOOL, request, result, () if host.unanswered else calls)
+        host.unanswered = host.unanswered or any(call.is_missing for call in calls)
     return result
 
 
@@ -57,24 +61,29 @@ def _read_request(text: str) -> dict[str, Any]:
     )
 
 
-def _result(host: Host, request: dict[str, Any]) -> dict[str, Any]:
+def _result(host: Host, request: dict[str, Any], calls: list[JudgeCall]) -> dict[str, Any]:
     if str(request.get("mode")).lower() == "async":
         return {"status": "success"}
     capabilities = {}
+    unanswered: list[str] = []
     for item in request["executionRequests"]:
-        answer = _answer_for(host, item)
+        capability, answer = item["capabilityId"], _answer_for(host, item)
         message = answer.message or _MESSAGES.get(answer.fail or "")
         code = as_text(answer.error_code)
+        if answer.fail in ("throw", "request") and unanswered:
+            break
         if answer.fail == "throw":
             raise Thrown(message)
         if answer.fail == "request":
             return {"status": "error", "message": message, "errorCode": code}
         if answer.fail:
-            entry = {"status": "error", "response": None, "error": message, "errorCode": code}
+            capabilities[capability] = {"status": "error", "response": None, "error": message, "errorCode": code}
+        elif (response := _response(host, {**request, "executionRequests": [item]}, answer, calls)) is None:
+            unanswered.append(capability)  # The others in the request don't depend on it, so they are listed too.
         else:
-            response = _response(host, {**request, "executionRequests": [item]}, answer)
-            entry = {"status": "success", "response": response, "error": "", "errorCode": ""}
-        capabilities[item["capabilityId"]] = entry
+            capabilities[capability] = {"status": "success", "response": response, "error": "", "errorCode": ""}
+    if unanswered:
+        raise _no_recording(unanswered[0])
     return {"status": "success", "capabilities": capabilities}
 
 
@@ -100,46 +109,35 @@ def _answer_for(host: Host, item: dict[str, Any]) -> SkillAnswer:
     )
 
 
-def _response(host: Host, request: dict[str, Any], answer: SkillAnswer) -> str:
+def _response(host: Host, request: dict[str, Any], answer: SkillAnswer, calls: list[JudgeCall]) -> str | None:
+    """A capability's `response`. None where that needs a recording that there isn't."""
     if answer.response is not None:
         return as_text(answer.response)
-    output = as_text(answer.model_output) if answer.prompt is None else _recorded(host, request, answer.prompt)
-    if request["executionRequests"][0]["capabilityId"] == GENERIC_PROMPT:
+    output = as_text(answer.model_output) if answer.prompt is None else _recorded(host, request, answer.prompt, calls)
+    if output is None or request["executionRequests"][0]["capabilityId"] == GENERIC_PROMPT:
         return output
     return json.dumps({"model_output": output}, ensure_ascii=False, separators=(",", ":"))
 
 
-def _recorded(host: Host, request: dict[str, Any], template: str) -> str:
-    item = request["executionRequests"][0]
-    prompt = _PLACEHOLDER.sub(lambda name: _input(host, item.get("payload"), name[1].strip()), template)
-    if len(prompt) > MAX_CALL_BYTES:
-        raise Stop("The skill's prompt, with its inputs filled in, is larger than the limit of 8 MB.", "memory")
-    question = Question.of(request, prompt)
-    if question.key in host.instance.recordings:
-        return host.instance.recordings[question.key]
-    host.unanswered = host.unanswered or question
-    raise Stop(
-        f"No answer is recorded for this request to the skill {quoted(item['capabilityId'])}: the request or the "
-        "prompt is new, or has changed. Run with --record to ask a model, or fix the answer in the settings file:\n\n"
-        f"skills:\n  {in_yaml(item['capabilityId'])}:\n    model_output: 'What the model would say'",
-        "unrecorded-call",
+def _recorded(host: Host, request: dict[str, Any], template: str, calls: list[JudgeCall]) -> str | None:
+    """The recorded answer to a request for one capability, if there is one. The call is added to `calls`."""
+    prompt = filled(host, template, request["executionRequests"][0].get("payload"))
+    key, folder = key_of(request, prompt), host.instance.recordings_folder
+    try:
+        recording = read_answer(folder, key) if folder else None
+    except FileError as error:
+        raise Stop(str(error), "bad-input") from None
+    model, answer = (
+        (recording.model, recording.answer) if recording else host.instance.recordings.get(key, (None, None))
     )
+    calls.append(JudgeCall(key=key, request=request, prompt=prompt, model=model))
+    return answer
 
 
-def _input(host: Host, payload: Any, path: str) -> str:
-    """What a placeholder stands for: an input, a part of one, or a field of a record input."""
-    value = at_path(payload, path)
-    if value is not ABSENT:
-        return as_text(value)
-    name, _, field_path = path.partition(".")
-    source = at_path(payload, name)
-    if isinstance(source, dict) and (view := host.database.view(as_text(source.get("tableName")))):
-        record = host.database.find(view, as_text(source.get("sysId")))
-        if record and (field := resolve(host.database, view, field_path)):
-            return field.display(record)
-    known = payload if isinstance(payload, dict) else ()
-    raise Stop(
-        f"The skill's prompt has the placeholder {{{{{path}}}}}, but neither the script's payload nor a fixture "
-        f"has a value for it.{did_you_mean(path, known)}",
+def _no_recording(capability: str) -> Stop:
+    return Stop(
+        f"{NOT_RECORDED} {quoted(capability)}: the request or the prompt is new, or has changed.\n"
+        "Run with --record to ask a model, or fix the answer in the settings file:\n\n"
+        f"skills:\n  {in_yaml(capability)}:\n    model_output: 'What the model would say'",
         "unrecorded-call",
     )

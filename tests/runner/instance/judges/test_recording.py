@@ -4,15 +4,15 @@ import json
 import os
 import sys
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 from support import cli, record, script, write
 
-from metricrig.instance.instance import Instance
-from metricrig.instance.judges.recorder import Recorder
-from metricrig.instance.judges.recordings import Question, read_entries
+from metricrig.instance.judges.model import Model
+from metricrig.instance.judges.recordings import keys_in, read_file
 from metricrig.parser.common.errors import FileError, MetricrigError
 
 SKILL = "f" * 32
@@ -21,7 +21,7 @@ try {{
   var reply = sn_one_extend.OneExtendUtil.execute({{executionRequests: [item]}});
   verdict = JSON.parse(reply.capabilities['{SKILL}'].response).model_output;
 }} catch (e) {{}}"""
-RECORDINGS = Path("m.recordings.json")
+RECORDINGS = Path("m.recordings")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -65,8 +65,8 @@ def scored(*flags, status=0):
 
 
 def ask(judge, url=None):
-    question = Question.of({"test": str(Path.cwd())}, "Rate")
-    return Recorder(url or judge.url, "m").record(Instance(recordings_file=RECORDINGS), question)
+    with closing(Model(url or judge.url, "m")) as model:
+        return model.complete("Rate")
 
 
 def test_an_answer_is_recorded_once_and_replayed_until_the_question_changes(judge, monkeypatch):
@@ -76,7 +76,8 @@ def test_an_answer_is_recorded_once_and_replayed_until_the_question_changes(judg
     ((path, headers, body),) = judge.requests
     assert (path, headers["Authorization"]) == ("/v1/chat/completions", "Bearer hush")
     assert body == {"model": "small", "messages": [{"role": "user", "content": "Rate: é {{text}}"}]}
-    assert "hush" not in RECORDINGS.read_text("utf-8")
+    (saved,) = RECORDINGS.iterdir()
+    assert "hush" not in saved.read_text("utf-8")
 
     assert scored()["score"] == 4
     write("m.metric.yaml", {"skills": {SKILL: {"prompt": "Rate well: {{text}}"}}})
@@ -92,7 +93,7 @@ def test_an_evaluation_run_asks_each_question_once(judge, monkeypatch):
     monkeypatch.setenv("METRICRIG_JUDGE_MODEL", "small")
     write("runs.json", [record(id=f"run-{number}", utterance=str(number % 2)) for number in range(6)])
     summary = json.loads(cli("eval", "m.js", "--data", "runs.json", "--record", "--json").stdout)
-    assert (summary["metrics"][0]["scored"], len(judge.requests), len(read_entries(RECORDINGS))) == (6, 2, 2)
+    assert (summary["metrics"][0]["scored"], len(judge.requests), len(keys_in(RECORDINGS))) == (6, 2, 2)
 
 
 def test_the_endpoint_has_no_default_and_no_place_in_the_settings(judge, monkeypatch):
@@ -125,8 +126,6 @@ def test_the_settings_of_another_client_are_not_sent(judge, monkeypatch):
         (401, {"error": {"message": "Bad key hush"}}, "Check the key"),
         (404, {}, "ends in /v1"),
         (200, {"hello": 1}, "didn't answer as"),
-        (200, completion("4", "length"), "no complete answer"),
-        (200, completion(None), "no complete answer"),
     ],
 )
 def test_a_bad_reply_records_nothing(judge, monkeypatch, status, reply, words):
@@ -138,6 +137,30 @@ def test_a_bad_reply_records_nothing(judge, monkeypatch, status, reply, words):
     assert not RECORDINGS.exists()
 
 
+@pytest.mark.parametrize(
+    ("status", "reply", "words"),
+    [
+        (200, completion("4", "length"), "no complete answer: its finish_reason is 'length'"),
+        (200, completion("4", "tool_calls"), "its finish_reason is 'tool_calls'"),
+        (200, completion("4", None), "its finish_reason is None"),
+        (200, completion(None), "no complete answer"),
+        (200, {"choices": [{"finish_reason": "stop", "message": {"content": "4", "refusal": "I can't."}}]}, "I can't."),
+        (400, {"error": {"message": "Over the limit"}}, "Over the limit"),
+    ],
+)
+def test_a_refusal_is_no_answer_and_is_shown(judge, status, reply, words):
+    judge.status, judge.reply = status, reply
+    refused = ask(judge)
+    assert refused.answer is None
+    assert words in refused.refusal
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+def test_the_query_of_the_address_is_kept(judge, ending):
+    assert ask(judge, f"{judge.url}{ending}?api-version=1&b=").answer == "4"
+    assert judge.requests[0][0] in ("/v1/chat/completions?api-version=1&b=", "/v1/chat/completions?api-version=1&b")
+
+
 @pytest.mark.parametrize("start", ["", "ftp://", "http://me:secret@"])
 def test_an_address_that_will_not_do_is_refused(judge, start):
     with pytest.raises(MetricrigError, match="needs an address"):
@@ -147,7 +170,7 @@ def test_an_address_that_will_not_do_is_refused(judge, start):
 
 def test_a_key_goes_unencrypted_only_to_this_computer(judge, monkeypatch):
     monkeypatch.setenv("METRICRIG_JUDGE_KEY", "hush")
-    monkeypatch.setattr("metricrig.instance.judges.recorder._THIS_COMPUTER", ())
+    monkeypatch.setattr("metricrig.instance.judges.model._THIS_COMPUTER", ())
     with pytest.raises(MetricrigError, match="isn't encrypted"):
         ask(judge)
     assert judge.requests == []
@@ -176,4 +199,4 @@ def test_a_placeholder_with_no_value_is_named(judge):
 )
 def test_a_damaged_file_of_recordings_is_reported(content, words):
     with pytest.raises(FileError, match=words):
-        read_entries(write(RECORDINGS, content))
+        read_file(write("m.recordings.json", content))

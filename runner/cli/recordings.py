@@ -1,0 +1,81 @@
+"""`metricrig recordings`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from metricrig.parser.common.errors import MetricrigError
+
+from ..batch.inputs import BatchInputs, scripts_in
+from ..executions.choosing import read_chosen
+from ..reports.recording import use_lines, use_sentence
+from ..reports.results import as_json
+from ..reports.terminal import note, show
+from ..scoring.answers import AnswerUse
+from ..scoring.metric import load_metrics
+from ..scoring.scorer import Scorer
+from ..script.source import DATA_SUFFIXES
+from ..suites.recordings import replay_suite
+from .options import JOBS, PATH, Shared, metric_options, pairs
+
+
+@click.command("recordings")
+@click.argument("scripts", metavar="METRIC.js...", nargs=-1, required=True, type=PATH)
+@click.option("--data", multiple=True, metavar="SOURCE", help="Executions that `eval` scores. Repeatable.")
+@click.option("--map", "maps", multiple=True, metavar="NAME=PATH", help="Take an input from an execution's own.")
+@click.option("--prune", is_flag=True, help="Remove the answers that neither the suite nor the data uses.")
+@JOBS
+@click.option("--json", "json_output", is_flag=True, help="Print the counts as JSON.")
+@metric_options
+def command(
+    scripts: tuple[Path, ...],
+    data: tuple[str, ...],
+    maps: tuple[str, ...],
+    prune: bool,
+    jobs: int | None,
+    json_output: bool,
+    shared: Shared,
+) -> None:
+    """Count a judge's used, unused and missing answers.
+
+    It replays each metric's suite as `test` does, and the data as `eval` does. No model is asked.
+
+    \b
+    Examples:
+      metricrig recordings tone.js
+      metricrig recordings *.js --data logs/ --prune
+    """
+    # A shell turns `--data logs/*.xml` into one value and further arguments.
+    data += tuple(str(path) for path in scripts[1:] if path.suffix.lower() in DATA_SUFFIXES)
+    paths = scripts_in([scripts[0], *(path for path in scripts[1:] if path.suffix.lower() not in DATA_SUFFIXES)])
+    with shared.scorer(jobs) as scorer:
+        metrics = load_metrics(paths, shared.options())
+        uses = {metric.name: AnswerUse(metric) for metric in metrics}
+        for path, use in zip(dict.fromkeys(paths), uses.values(), strict=True):
+            replay_suite(scorer, path, shared.options(), use, note)
+        if data:
+            _replay_data(scorer, BatchInputs(metrics, pairs(maps, "--map")), data, uses)
+    if prune:
+        for use in uses.values():
+            use.check_prunable()
+        for use in uses.values():
+            use.prune()
+    if json_output:
+        click.echo(as_json({"metrics": [use.to_dict() for use in uses.values()]}))
+    else:
+        show(use_lines(list(uses.values())))
+    for use in uses.values():
+        if sentence := use_sentence(use):
+            note(sentence)
+
+
+def _replay_data(scorer: Scorer, inputs: BatchInputs, data: Sequence[str], uses: dict[str, AnswerUse]) -> None:
+    is_empty = True
+    for done in scorer.score(
+        one for execution in read_chosen(data, note=note) for one in inputs.evaluations(execution)
+    ):
+        is_empty = False
+        uses[done.result.metric].add(done.result)
+    if is_empty:
+        raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")

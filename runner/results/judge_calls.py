@@ -1,0 +1,91 @@
+"""The prompts that a script puts to a judge, and the receipt for them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+
+class Tokens(NamedTuple):
+    """What one request cost, as the server counted it."""
+
+    prompt: int = 0
+    completion: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeCall:
+    """A call to a skill that has a `prompt`, and so is answered by a recording."""
+
+    key: str
+    """The same for every call with this request and prompt."""
+    request: Mapping[str, Any]
+    prompt: str
+    model: str | None
+    """The model whose answer the script was given. None where the answer is missing."""
+    paid: Tokens | None = None
+    """Set on the one call for which the model was asked just now."""
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether there is no recorded answer."""
+        return self.model is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt:
+    """What came of some calls. Each is counted once, however often it was made."""
+
+    replayed: int
+    asked: int
+    """Answers that the model gave just now. A prompt that it refused is missing."""
+    missing: int
+    """A script stops at a missing answer, so any calls that it would make after that aren't among these."""
+    missing_characters: int
+    """The length of the missing calls' prompts."""
+    prompt_tokens: int
+    """Of the requests made just now, answered or not."""
+    completion_tokens: int
+    models: Sequence[str]
+    """Those whose answers were used, replayed or asked."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The receipt as `--json` prints it, under `judge`."""
+        return asdict(self)
+
+
+class JudgeTally:
+    """Adds up calls as they arrive, without keeping their prompts."""
+
+    def __init__(self) -> None:
+        self._answered: set[str] = set()
+        self._asked: set[str] = set()
+        self._missing: set[str] = set()
+        self._models: set[str] = set()
+        self._missing_characters = self._prompt_tokens = self._completion_tokens = 0
+
+    def add(self, calls: Iterable[JudgeCall]) -> None:
+        """Counts the calls of one evaluation."""
+        for call in calls:
+            if call.paid is not None:
+                self._prompt_tokens += call.paid.prompt
+                self._completion_tokens += call.paid.completion
+            if call.model is not None:
+                self._answered.add(call.key)
+                self._models.add(call.model)
+                if call.paid is not None:
+                    self._asked.add(call.key)
+            elif call.key not in self._missing:
+                self._missing.add(call.key)
+                self._missing_characters += len(call.prompt)
+
+    def receipt(self) -> Receipt:
+        """The figures of the calls so far."""
+        return Receipt(
+            replayed=len(self._answered) - len(self._asked),
+            asked=len(self._asked),
+            missing=len(self._missing),
+            missing_characters=self._missing_characters,
+            prompt_tokens=self._prompt_tokens,
+            completion_tokens=self._completion_tokens,
+            models=sorted(self._models),
+        )

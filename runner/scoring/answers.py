@@ -1,0 +1,102 @@
+"""Looks after a metric's recorded answers: records those that are missing, and prunes those that are unused."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from metricrig.parser.common.errors import MetricrigError
+
+from ..instance.judges.recorder import Recorder
+from ..instance.judges.recordings import keys_in, remove_answers
+from ..results.judge_calls import JudgeTally, Receipt
+from ..results.result import Result
+from ..sandbox.tickets import Ticket
+from .evaluation import Evaluation
+from .metric import Metric
+from .scorer import Scorer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recorded:
+    """One step of `record_missing`."""
+
+    done: int
+    total: int
+    result: Result
+    """That of the evaluation which has just been finished."""
+    receipt: Receipt
+    """Of all the evaluations so far."""
+
+
+def record_missing(
+    scorer: Scorer, evaluations: Sequence[Evaluation], recorder: Recorder, ticket: Ticket | None = None
+) -> Iterator[Recorded]:
+    """Records what the evaluations lack, and yields a step for each of them. The last has the whole receipt.
+
+    Raises:
+        Cancelled: The ticket was cancelled. Every answer that came is kept.
+        MetricrigError: The model can't be asked, or an answer can't be saved.
+    """
+    tally = JudgeTally()
+    for done, scored in enumerate(scorer.score(evaluations, record=recorder, ticket=ticket), 1):
+        tally.add(scored.result.judge_calls)
+        yield Recorded(done=done, total=len(evaluations), result=scored.result, receipt=tally.receipt())
+
+
+class AnswerUse:
+    """Which of a metric's answers some evaluations use. Make it before they run: newer answers are never pruned."""
+
+    def __init__(self, metric: Metric) -> None:
+        self.name = metric.name
+        self._folder, self._file = metric.instance.recordings_folder, metric.instance.recordings_file
+        self._stored = {*metric.instance.recordings, *(keys_in(self._folder) if self._folder else ())}
+        self.used: set[str] = set()
+        self.missing: set[str] = set()
+        self.stopped = 0
+        """How many evaluations stopped early or didn't run, so that the answers which they need aren't known."""
+        self.first_stop = ""
+        """Which was the first of those, and why."""
+        self.pruned = 0
+
+    @property
+    def unused(self) -> set[str]:
+        """The keys of the stored answers that no evaluation has called for."""
+        return self._stored - self.used
+
+    def add(self, result: Result, *, has_ended: bool = False) -> None:
+        """Notes an evaluation's calls. One that failed has stopped early, unless a case expects that: `has_ended`."""
+        for call in result.judge_calls:
+            (self.missing if call.is_missing else self.used).add(call.key)
+        if result.error and not has_ended:
+            cause = result.error.message.partition("\n")[0]
+            self.add_stop(f"{result.execution} {result.headline}: {cause}")
+
+    def add_stop(self, reason: str) -> None:
+        """Notes an evaluation that stopped early, or couldn't run."""
+        self.stopped += 1
+        self.first_stop = self.first_stop or reason
+
+    def check_prunable(self) -> None:
+        """Raises MetricrigError where an answer that seems unused may be needed."""
+        opening = f"Nothing was pruned, as {self.name}"
+        if self.stopped:
+            raise MetricrigError(
+                f"{opening} stopped early in {self.stopped:,} of its evaluations, so the answers that those need "
+                f"aren't known. The first: {self.first_stop}"
+            )
+        if self.unused and not self.used:
+            raise MetricrigError(
+                f"{opening} used none of its answers. Give the --data and the inputs that they were recorded with. "
+                "To drop them all, delete its recordings yourself."
+            )
+
+    def prune(self) -> None:
+        """Removes the unused answers, unless `check_prunable` refuses."""
+        self.check_prunable()
+        if self._folder and self._file and (unused := self.unused):
+            remove_answers(self._folder, self._file, unused)
+            self.pruned += len(unused)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The counts as `recordings --json` prints them. `unused` is as it was before any pruning."""
+        return {"metric": self.name, "used": len(self.used), "unused": len(self.unused), "missing": len(self.missing)}
