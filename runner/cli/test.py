@@ -66,6 +66,7 @@ def command(
             show(suite_lines(run))
         for text in run.notes:
             note(text)
+        shared.note_other_models(run.suite.metric.name, run.judge)
 
     with shared.scorer(jobs) as scorer:
 

@@ -73,6 +73,8 @@ def json_data(test_run: TestRun) -> dict[str, Any]:
             {"suite": one.file, "line": one.line, "name": one.case, "message": one.message} for one in test_run.not_run
         ],
     }
+    if receipt := test_run.judge:
+        data["judge"] = receipt.to_dict()
     if test_run.coverage is not None:
         files = list(map(_file_data, test_run.coverage))
         data["coverage"] = {"percent": percent_covered(test_run.coverage), "files": files}

@@ -68,6 +68,10 @@ def summary_lines(test_run: TestRun, flags: Sequence[str]) -> Iterator[str]:
     elif test_run.request.mutates:
         yield "\nMutation needs passing tests, so it was skipped."
     yield ""
+    if receipt := test_run.judge:
+        from .receipt import receipt_lines
+
+        yield from receipt_lines(receipt, "Judge: ")
     lost = [one.message for one in test_run.not_run if not one.is_broken]
     yield from (paint(sentence, "bad") for sentence in (*lost, *test_run.missed_gates()))
     yield paint(totals(test_run), "bad" if test_run.counts[1] else "good")

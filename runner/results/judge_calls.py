@@ -48,6 +48,10 @@ class Receipt:
     models: Sequence[str]
     """Those whose answers were used, replayed or asked."""
 
+    def __add__(self, other: "Receipt") -> "Receipt":
+        counts = {name: value + getattr(other, name) for name, value in vars(self).items() if name != "models"}
+        return Receipt(**counts, models=sorted({*self.models, *other.models}))
+
     def to_dict(self) -> dict[str, Any]:
         """The receipt as `--json` prints it, under `judge`."""
         return asdict(self)

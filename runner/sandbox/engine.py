@@ -241,7 +241,7 @@ class Engine:
             duration_ms=round(self._elapsed.seconds * 1000, 2),
             tools=list(self._host.tools),
         )
-        return Reply(result, self._hits, self._observations, self._includes, self._host.unanswered)
+        return Reply(result, self._hits, self._observations, self._includes)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

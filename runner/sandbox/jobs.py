@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from metricrig.parser.rows import Row
 
@@ -71,8 +71,6 @@ class Reply:
     """What the watch probe and the values probe saw the script do."""
     includes: Sequence[str] = ()
     """The script includes that were loaded."""
-    unanswered: Any = None
-    """A judge's call that `--record` could answer."""
 
 
 def failed(job: Job, kind: ErrorKind, message: str) -> Reply:

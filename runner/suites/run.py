@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
@@ -13,6 +14,9 @@ from .loading import LoadedSuites
 from .mutation import Mutation, run_mutants
 from .suite import NotRun, Suite, Test
 from .suite_run import SuiteRun, TestResult, run_suite
+
+if TYPE_CHECKING:
+    from ..results.judge_calls import Receipt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +92,12 @@ class TestRun:
     def not_run(self) -> list[NotRun]:
         """The cases and suites that should have run and couldn't."""
         return [*(one for run in self.suite_runs for one in run.not_run), *self.broken_suites]
+
+    @property
+    def judge(self) -> "Receipt | None":
+        """The sum of the suites' receipts, if any has one."""
+        receipts = [run.judge for run in self.suite_runs if run.judge]
+        return sum(receipts[1:], receipts[0]) if receipts else None
 
     @property
     def counts(self) -> tuple[int, int]:

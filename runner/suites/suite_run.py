@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from ..results.result import Result
+from ..results.result import Result, receipt_of
 from ..results.warning import ScriptWarning
 from ..sandbox.tickets import Ticket
 from ..scoring.checking import in_line_order
@@ -14,6 +15,9 @@ from ..scoring.scorer import Scorer
 from .checks import Mismatch, mismatches, snapshot_change, unexpected_warnings
 from .snapshots import Key, Pinned, SnapshotChange
 from .suite import NotRun, Suite, Test
+
+if TYPE_CHECKING:
+    from ..results.judge_calls import Receipt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +56,8 @@ class SuiteRun:
     test_results: Sequence[TestResult]
     not_run: Sequence[NotRun]
     notes: Sequence[str]
+    judge: "Receipt | None" = None
+    """What came of the calls that recordings answer, if the tests made any."""
 
     @property
     def passed(self) -> bool:
@@ -97,6 +103,7 @@ def run_suite(
         test_results=[_checked(suite, test, done[test], strict=strict) for test in tests],
         not_run=[*not_run, *(suite.lost_executions(tests) if strict else ())],
         notes=[*notes, *unused_notes(suite)],
+        judge=receipt_of(one.result for test in tests for one in done[test]),
     )
 
 
