@@ -12,7 +12,7 @@
 0, function (setup, inputs, envelope) {
   'use strict';
   const root = globalThis, core = JSON.parse(setup);
-  const hooks = { __proto__: null, InternalError, SyntaxError, TypeError, outOfMemory: false, thrownNulls: 0 };
+  const hooks = { __proto__: null, SyntaxError, TypeError, outOfMemory: false, thrownNulls: 0 };
   const modules = { __proto__: null, 'runtime/core': { exports: core } };
 
   function require(name) {
@@ -37,6 +37,7 @@
 
   core.envelope = envelope;
   core.hooks = hooks;
+  hooks.InternalError = root.InternalError;
   // With no memory left, nothing can be loaded or allocated, and the engine throws null for want of an error.
   hooks.note = function (error) {
     if (error === null ? !hooks.thrownNulls : error instanceof hooks.InternalError) hooks.outOfMemory = true;
