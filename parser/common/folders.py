@@ -14,6 +14,8 @@ PULL_MARKER = ".metricrig-pull"
 PULLED_TABLE = "table-"
 
 _NEVER_DATA = (".js", ".ts", ".py", ".md", ".yaml", ".yml", ".toml", ".html", ".png", ".jpg", ".svg", ".pdf")
+_RECORDINGS = ".recordings"
+"""How the name ends of a folder that holds a judge's answers."""
 _SYSTEM_ENTRIES = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages")
 _ALWAYS_DATA = (".json", ".jsonl", ".ndjson", ".xlsx")
 _TELLTALE = re.compile(rb'sn_aia_|sys.?id|execution.?(plan|inputs|outputs)|<unload|"(payload|role)\\?"', re.IGNORECASE)
@@ -49,7 +51,8 @@ def files_in(source: Path) -> Iterator[SourceFile]:
     if not source.is_dir():
         yield SourceFile(source, _label(source.name), named=True)
         return
-    paths = [path for _, files in visible_tree(source) for path in files if path.suffix.lower() not in _NEVER_DATA]
+    listings = [files for folder, files in visible_tree(source) if folder == source or folder.suffix != _RECORDINGS]
+    paths = [path for files in listings for path in files if path.suffix.lower() not in _NEVER_DATA]
     for path in sorted(paths, key=lambda path: [unicodedata.normalize("NFC", part) for part in path.parts]):
         if path.is_file() or not path.exists():
             yield SourceFile(path, _label(path.relative_to(source).as_posix()), named=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..results.result import Failure
 from ..results.warning import ScriptWarning
@@ -14,6 +14,9 @@ from .intervals import Interval
 from .rounding import percent
 from .scored import NOT_IN_JSON, Change
 from .statistics import Bin
+
+if TYPE_CHECKING:
+    from ..results.judge_calls import Receipt
 
 FORMAT = 1
 MAX_EXAMPLES = 20
@@ -152,6 +155,8 @@ class MetricSummary(Figures):
     warnings: list[WarningGroup]
     diagnosis: list[ScriptWarning] | None = None
     """What a closer look found: at the first execution where all scored 0, and the first few under `--strict`."""
+    judge: "Receipt | None" = None
+    """What came of the calls that recordings answer. A metric that made none has no such key in the JSON."""
     rate_boundaries: Sequence[float] = field(default=(), metadata=NOT_IN_JSON)
     """The pass rates at which a band or a gate begins."""
     min_kappa: float | None = field(default=None, metadata=NOT_IN_JSON)
@@ -220,6 +225,9 @@ class Summary:
     def to_dict(self) -> dict[str, Any]:
         """The summary as `--json` prints it."""
         data: dict[str, Any] = json_data(self)
+        for metric in data["metrics"]:
+            if metric["judge"] is None:
+                del metric["judge"]
         return data
 
 

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..results.result import Indicator, Result, lowest_passing, mean
 from ..scoring.metric import Metric
@@ -31,6 +31,9 @@ from .summary import (
     band_of,
 )
 
+if TYPE_CHECKING:
+    from ..results.judge_calls import JudgeCall, JudgeTally
+
 
 class Tally:
     """One metric's results over a batch."""
@@ -45,6 +48,7 @@ class Tally:
         self._reasons: Counter[str] = Counter()
         self._errors: dict[object, ErrorGroup] = {}
         self._warnings: dict[object, WarningGroup] = {}
+        self._judge: JudgeTally | None = None
 
     def add(self, result: Result, label: Label | None, group: Any, by: Sequence[Any]) -> None:
         """Counts one result. `group` and `by` are as in `ScoredExecution`."""
@@ -60,6 +64,8 @@ class Tally:
             self._add_lack_of_score(result)
         elif label and result.passed is not None and result.passed != label.should_pass:
             self._add_disagreement(result, result.score, label)
+        if result.tools and (calls := result.judge_calls):
+            self._add_judge_calls(calls)
         if result.warnings:
             for place, warning in {(one.code, one.file, one.line): one for one in result.warnings}.items():
                 self._warnings.setdefault(place, WarningGroup(count=0, warning=warning)).count += 1
@@ -91,6 +97,7 @@ class Tally:
             unscored_reasons=[ReasonGroup(count=n, reason=text) for text, n in self._reasons.most_common(MAX_EXAMPLES)],
             errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
             warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
+            judge=self._judge.receipt() if self._judge else None,
             rate_boundaries=[bands.excellent, bands.good, bands.moderate, gates.fail_under or 0],
             min_kappa=gates.min_kappa,
         )
@@ -109,6 +116,12 @@ class Tally:
             kept.append(
                 Disagreement(execution=result.execution, label=label.word, score=score, reason=reason, note=label.note)
             )
+
+    def _add_judge_calls(self, calls: "Sequence[JudgeCall]") -> None:
+        from ..results.judge_calls import JudgeTally
+
+        self._judge = self._judge or JudgeTally()
+        self._judge.add(calls)
 
     def _add_lack_of_score(self, result: Result) -> None:
         if result.error:

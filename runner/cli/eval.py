@@ -106,7 +106,7 @@ def command(
             from ..reports.results_folder import ResultsFolder
 
             folder = files.enter_context(ResultsFolder(out, batch, shared.paths))
-        with _progress_bar(batch.executions()) as executions:
+        with _progress_bar(batch.executions(), is_recording=shared.record) as executions:
             summary = batch.score(scorer, executions, folder.add if folder else lambda _: None)
         scorer.close()
         try:
@@ -117,14 +117,16 @@ def command(
                 click.echo(as_json(summary.to_dict()))
             else:
                 show(summary_lines(summary))
+    for figures in summary.metrics:
+        shared.note_other_models(figures.metric, figures.judge)
     if not summary.complete:
         raise KeyboardInterrupt
     raise click.exceptions.Exit(1 if summary.problems else 0)
 
 
-def _progress_bar(executions: Iterator[_Read]) -> AbstractContextManager[Iterable[_Read]]:
+def _progress_bar(executions: Iterator[_Read], *, is_recording: bool) -> AbstractContextManager[Iterable[_Read]]:
     """A bar, on a terminal. Sources stream, so it has an end only where all of them fit in LOOK_AHEAD."""
-    if not sys.stderr.isatty():
+    if is_recording or not sys.stderr.isatty():  # --record draws a line of its own.
         return nullcontext(executions)
     ahead, size = [], 0
     while size <= LOOK_AHEAD and (execution := next(executions, None)):

@@ -46,6 +46,10 @@ def _metric_lines(metric: MetricSummary, provenance: Provenance) -> Iterator[str
     yield heading(metric.metric)
     incomplete = f" ({metric.incomplete:,} incomplete)" if metric.incomplete else ""
     yield f"  Outcomes   {metric.scored:,} scored{incomplete}, {metric.unscored:,} unscored, {metric.failed:,} failed"
+    if metric.judge:
+        from .receipt import receipt_lines
+
+        yield from receipt_lines(metric.judge, "  Judge      ")
     if spread := metric.distribution:
         low, median, high = (number(spread[key]) for key in ("min", "median", "max"))
         yield f"  Mean       {number(metric.mean)} (median {median}, from {low} to {high})"

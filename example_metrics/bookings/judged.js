@@ -1,0 +1,19 @@
+// A judge grades a booking from 1 to 5, from the request and the last tool call.
+(function runScript(currentInputs, context) {
+    var GENERIC_PROMPT = '0c90ca79533121106b38ddeeff7b12d7';
+    var out = context['AgenticExecutionParserTool.output'];
+    var payload = (typeof out == 'string' ? JSON.parse(out) : out).payload;
+    var call = payload.executionOutputs.agents[0].tools.pop();
+    var prompt = [
+        'Grade from 1 to 5 how well the tool call met the request. Reply as {"grade": N, "reason": "..."}.',
+        'Request: ' + payload.executionInputs.utterance,
+        'Call: ' + JSON.stringify({inputs: call.inputs, output: call.output})
+    ].join('\n');
+
+    var reply = sn_one_extend.OneExtendUtil.execute({
+        executionRequests: [{capabilityId: GENERIC_PROMPT, payload: {prompt: prompt}}]
+    });
+    var answer = JSON.parse(reply.capabilities[GENERIC_PROMPT].response);
+    var indicator = {value: answer.reason, score: answer.grade, status: 'completed'};
+    return {response: JSON.stringify({indicatorResponse: [indicator]})};
+})(currentInputs, context);

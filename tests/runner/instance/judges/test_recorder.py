@@ -1,0 +1,380 @@
+"""Recording many answers, replaying and pruning them. The model is a mock on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from support import COMMAND, cli, record, script, write
+
+from metricrig import load_executions
+from metricrig.api import shared_scorer
+from metricrig.batch.scored import cause_of
+from metricrig.instance.judges.model import Model
+from metricrig.instance.judges.recorder import Recorder
+from metricrig.instance.judges.recordings import keys_in, read_answer, read_file, remove_answers
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.folders import files_in
+from metricrig.results.result import receipt_of
+from metricrig.sandbox.tickets import Cancelled, Ticket
+from metricrig.scoring.answers import AnswerUse, record_missing
+from metricrig.scoring.evaluation import Evaluation
+from metricrig.scoring.metric import load_metric
+from metricrig.suites.recordings import replay_suite
+
+SKILL = "0c90ca79533121106b38ddeeff7b12d7"
+ASK = f"""var said = payload.executionInputs.utterance;
+function item(text) {{ return {{capabilityId: '{SKILL}', payload: {{text: text}}}}; }}
+function askAll(items) {{ return sn_one_extend.OneExtendUtil.execute({{executionRequests: items}}); }}
+function ask(text) {{ return askAll([item(text)]).capabilities['{SKILL}'].response; }}"""
+FOLDER, FILE = Path("m.recordings"), Path("m.recordings.json")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
+        self.server.prompts.append(prompt)
+        status, text, headers = self.server.reply(prompt)
+        choice = {"finish_reason": "stop", "message": {"content": text}}
+        body = {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 1}}
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(json.dumps(body if status == 200 else {"error": {"message": text}}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    for name in [name for name in os.environ if name.upper().endswith("_PROXY") or name.startswith("METRICRIG_JUDGE")]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("metricrig.instance.judges.retries.FIRST_WAIT", 0.001)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.prompts, server.reply = [], lambda _: (200, "4", {})
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        server.recorder = lambda name="small", **options: Recorder(Model(server.url, name), **options)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def evaluations(words, score="ask(said)", prompt="{{text}}", *, name="m", body="", depth="score", cases=(), **options):
+    write(f"{name}.js", script(ASK + body, f"Number({score})"))
+    write(f"{name}.metric.yaml", {"skills": {SKILL: {"prompt": prompt}}, "cases": list(cases)})
+    write("runs.json", [record(id=f"run-{number}", utterance=word) for number, word in enumerate(words)])
+    metric = load_metric(Path(f"{name}.js"), options)
+    return [Evaluation(metric, execution, depth) for execution in load_executions("runs.json")]
+
+
+def results(some, recorder=False):
+    return [done.result for done in shared_scorer().score(some, record=recorder)]
+
+
+def counts(found):
+    receipt = receipt_of(found)
+    return receipt.replayed, receipt.asked, receipt.missing
+
+
+def move_into_one_file():
+    calls = {key: read_answer(FOLDER, key).to_dict() for key in keys_in(FOLDER)}
+    remove_answers(FOLDER, FILE, list(calls))
+    write(FILE, {"format": 1, "calls": calls})
+
+
+def test_an_estimate_a_cap_and_a_receipt(judge):
+    some = evaluations(["a", "bb", "a", "ccc", "dddd"])
+    estimate = receipt_of(results(some))
+    assert (estimate.missing, estimate.missing_characters, judge.prompts) == (4, 10, [])
+
+    capped = results(some, judge.recorder(max_calls=2))
+    assert ([one.score for one in capped], counts(capped)) == ([4, 4, 4, None, None], (0, 2, 2))
+    assert "--max-calls 2 was reached" in capped[-1].error.message
+
+    *_, last = record_missing(shared_scorer(), some, judge.recorder())
+    assert (last.done, last.total, sorted(judge.prompts)) == (5, 5, ["a", "bb", "ccc", "dddd"])
+    assert last.receipt.to_dict() == {
+        "replayed": 2,
+        "asked": 2,
+        "missing": 0,
+        "missing_characters": 0,
+        "prompt_tokens": 20,
+        "completion_tokens": 2,
+        "models": ["small"],
+    }
+
+
+def test_calls_go_side_by_side_and_results_keep_their_order(judge):
+    together = threading.Barrier(3, timeout=60)
+
+    def reply(prompt):
+        together.wait()
+        return 200, prompt, {}
+
+    judge.reply = reply
+    found = results(evaluations("112233445566"), judge.recorder(jobs=3))
+    assert ([one.score for one in found], len(judge.prompts)) == ([1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6], 6)
+
+
+def test_a_call_may_depend_on_an_earlier_answer_under_refresh_too(judge):
+    some = evaluations(["a", "b"], "ask(said + ask(said))", depth="run-test")
+    found = results(some, judge.recorder())
+    assert (sorted(judge.prompts), counts(found)) == (["a", "a4", "b", "b4"], (0, 4, 0))
+    assert [list(one.warnings) for one in found] == [[], []]
+
+    judge.prompts, judge.reply = [], lambda _: (200, "2", {})
+    found = results(some, judge.recorder("large", refresh=True))
+    assert (sorted(judge.prompts), counts(found)) == (["a", "a2", "b", "b2"], (0, 4, 0))
+    assert ([one.score for one in results(some)], receipt_of(found).models) == ([2, 2], ["large"])
+
+
+def test_every_capability_of_one_request_is_in_the_estimate():
+    assert counts(results(evaluations(["a"], "askAll([item('x'), item('y')])"))) == (0, 0, 2)
+
+
+def test_what_a_script_asks_only_after_catching_a_missing_answer_is_never_paid_for(judge):
+    some = evaluations(["a"], "grade", body="var grade; try { grade = ask(said); } catch (e) { grade = ask('else'); }")
+    assert counts(results(some)) == (0, 0, 1)
+    assert (results(some, judge.recorder())[0].score, judge.prompts) == (4, ["a"])
+
+
+def test_a_script_that_asks_without_end_is_stopped(judge, monkeypatch):
+    monkeypatch.setattr("metricrig.scoring.recording.MAX_RECORDED_CALLS", 3)
+    (found,) = results(evaluations(["a"], body="for (var n = 0; ; n++) ask('n' + n);"), judge.recorder())
+    assert (len(judge.prompts), "at most 3 calls" in found.error.message) == (3, True)
+
+
+def test_two_metrics_pay_once_for_one_call_and_each_keeps_the_answer(judge):
+    some = [*evaluations(["a"]), *evaluations(["a"], name="other")]
+    assert [counts([one]) for one in results(some, judge.recorder())] == [(0, 1, 0), (1, 0, 0)]
+    assert ([one.score for one in results(some)], judge.prompts) == ([4, 4], ["a"])
+
+
+@pytest.mark.parametrize("status", [400, 413, 500])
+def test_a_refused_prompt_costs_its_own_execution(judge, status):
+    judge.reply = lambda prompt: (status, "Too long", {}) if prompt == "b" else (200, "4", {})
+    found = results(evaluations("abc"), judge.recorder())
+    assert ([one.score for one in found], counts(found), len(keys_in(FOLDER))) == ([4, None, 4], (0, 2, 1), 2)
+    assert "Too long" in found[1].error.message
+
+
+def test_a_refusal_under_refresh_gives_no_score_and_keeps_the_old_answer(judge):
+    some = evaluations("a")
+    results(some, judge.recorder())
+    judge.reply = lambda _: (400, "No", {})
+    assert results(some, judge.recorder(refresh=True))[0].outcome == "failed"
+    assert results(some)[0].score == 4
+
+
+@pytest.mark.parametrize(
+    ("reply", "words", "tries"),
+    [
+        ((401, "Who?", {}), "Check the key", 1),
+        ((400, "API key not valid", {}), "API key not valid", 1),
+        ((503, "Down", {}), "Down", 3),
+        ((429, "Slow down", {}), "fewer --judge-jobs", 6),
+        ((429, "Slow down", {"Retry-After": "3600"}), "a wait of 3,600 s", 1),
+        ((429, "Slow down", {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), "a wait of", 1),
+    ],
+)
+def test_a_server_that_answers_nothing_stops_the_work(judge, reply, words, tries):
+    judge.reply = lambda _: reply
+    recorder, some = judge.recorder(jobs=1), evaluations("abc")
+    with pytest.raises(MetricrigError, match=words):
+        results(some, recorder)
+    assert judge.prompts == ["a"] * tries
+    judge.reply = lambda _: (200, "4", {})
+    assert [one.score for one in results(some, recorder)] == [4, 4, 4]
+
+
+def test_retry_after_is_waited_for_and_the_retry_is_not_another_call(judge):
+    times = []
+
+    def reply(_):
+        times.append(time.monotonic())
+        return (429, "Later", {"Retry-After": "0.3"}) if len(times) == 1 else (200, "4", {})
+
+    judge.reply = reply
+    assert results(evaluations("a"), judge.recorder(max_calls=1))[0].score == 4
+    assert times[1] - times[0] >= 0.28
+
+
+def test_cancelling_keeps_the_answer_on_its_way_and_asks_no_more(judge):
+    ticket, stopping = Ticket(), threading.Event()
+
+    def reply(_):
+        ticket.cancel()
+        stopping.wait(60)
+        return 200, "4", {}
+
+    judge.reply = reply
+    recorder = judge.recorder(jobs=1, on_progress=lambda progress: progress.state == "stopping" and stopping.set())
+    with pytest.raises(Cancelled):
+        list(record_missing(shared_scorer(), evaluations("abc"), recorder, ticket))
+    assert (judge.prompts, len(keys_in(FOLDER))) == (["a"], 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+def test_ctrl_c_keeps_every_answer_that_was_paid_for(judge):
+    evaluations("abcde")
+    reached, released = threading.Event(), threading.Event()
+
+    def reply(prompt):
+        if prompt == "c":
+            reached.set()
+            released.wait(60)
+        return 200, "4", {}
+
+    judge.reply = reply
+    flags = ["--record", "--judge-url", judge.url, "--judge-model", "small", "--judge-jobs", "1"]
+    command = [*COMMAND, "eval", "m.js", "--data", "runs.json", *flags]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        assert reached.wait(120)
+        process.send_signal(signal.SIGINT)
+        assert any("1 call already sent" in line for line in process.stderr)
+        released.set()
+        assert "Kept 3 new answers" in process.stderr.read()
+    assert (process.returncode, judge.prompts, len(keys_in(FOLDER))) == (130, ["a", "b", "c"], 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [("<<<<<<< HEAD", "a merge conflict?"), ({"format": 2}, "Upgrade"), ({"format": 1}, "isn't a recorded answer")],
+)
+def test_a_damaged_answer_is_named_and_left_alone(judge, content, words):
+    some = evaluations("a")
+    results(some, judge.recorder())
+    path = write(next(FOLDER.iterdir()), content)
+    error = results(some, judge.recorder(refresh=True))[0].error
+    assert (words in error.message, path.name in error.message, judge.prompts) == (True, True, ["a"])
+
+
+def test_a_metrics_paths_hold_its_recordings_before_they_exist():
+    assert {FOLDER, FILE} <= set(evaluations("a")[0].metric.paths)
+
+
+@pytest.mark.parametrize("is_one_file", [False, True])
+def test_a_missing_answer_says_how_its_prompt_differs_from_the_nearest(judge, is_one_file):
+    words = ["the VPN drops", "order a laptop", "reset my password"]
+    results(evaluations(words, prompt="Grade: {{text}}"), judge.recorder())
+    if is_one_file:
+        move_into_one_file()
+    message = results(evaluations(words, prompt="Rate: {{text}}"))[1].error.message
+    assert '  recorded: "Grade: order a laptop"\n  now:      "Rate: order a laptop"\n' in message
+    assert "--now" not in message
+
+
+@pytest.mark.parametrize("clock", ["new Date().toISOString()", "Date.now()", "new GlideDateTime().getValue()"])
+def test_a_prompt_that_holds_the_clock_is_told_the_time_that_replays_it(judge, clock):
+    score = f"ask(said + ' at ' + {clock})"
+    results(evaluations("a", score, now="2026-03-01T09:30:05Z"), judge.recorder())
+    (found,) = results(evaluations("a", score, now="2026-03-04T11:02:47Z"))
+    assert "--now 2026-03-01T09:30:05Z" in found.error.message
+
+
+def test_a_time_in_the_data_is_not_taken_for_the_clock(judge):
+    results(evaluations(["at 2020-01-01 10:00:00"]), judge.recorder())
+    assert "--now" not in results(evaluations(["at 2020-01-02 11:00:00"], now="2026-03-04T11:02:47Z"))[0].error.message
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words"),
+    [
+        ("Grade {text}", "has {text}, which isn't filled in"),
+        ("Grade ${text}", "has ${text}"),
+        ("Grade {{text}", "has {{text},"),
+        ("Grade it", "doesn't use it"),
+    ],
+)
+def test_a_prompt_that_leaves_out_its_evidence_is_named(prompt, words):
+    (warning,) = results(evaluations("a", prompt=prompt))[0].warnings
+    assert (warning.code, words in warning.message, "{{text}}" in warning.message) == ("unused-evidence", True, True)
+
+
+def test_braces_that_are_meant_draw_no_warning():
+    assert not results(evaluations("a", prompt='Reply as {"score": {n}} or {grade}: {{ text }}'))[0].warnings
+
+
+def use_by(some):
+    use = AnswerUse(some[0].metric)
+    for result in results(some):
+        use.add(result)
+    return use
+
+
+def test_pruning_keeps_what_is_used_in_the_file_and_in_the_folder(judge):
+    results(evaluations("ab"), judge.recorder())
+    move_into_one_file()
+    assert counts(results(evaluations("abcd"), judge.recorder())) == (2, 2, 0)
+    write(FOLDER / "notes.json", {})
+    use = use_by(evaluations("ac"))
+    assert use.to_dict() == {"metric": "m", "used": 2, "unused": 2, "missing": 0}
+    use.prune()
+    assert [one.score for one in results(evaluations("abcd"))] == [4, None, 4, None]
+    assert (len(read_file(FILE)), (FOLDER / "notes.json").exists()) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "score", "reason"),
+    [
+        ("ax", "ask(said)", "stopped early"),
+        ("ab", "said == 'a' ? ask(said) : oops", "stopped early"),
+        ("a", "1", "none"),
+    ],
+)
+def test_pruning_is_refused_where_an_answer_may_be_needed(judge, words, score, reason):
+    results(evaluations("ab"), judge.recorder())
+    with pytest.raises(MetricrigError, match=reason):
+        use_by(evaluations(words, score)).prune()
+    assert len(keys_in(FOLDER)) == 2
+
+
+def test_a_suite_keeps_its_answers_whatever_the_options_for_the_data(judge):
+    cases = [
+        {"name": "asks", "execution": "runs.json", "expect": {"score": 4}},
+        {"name": "throws", "parser": "missing", "expect": {"outcome": "failed"}},
+    ]
+    some = evaluations("a", "ask(said + Date.now())", cases=cases, now="2026-01-15T12:00:00Z")
+    results(some, judge.recorder())
+    use = AnswerUse(some[0].metric)
+    replay_suite(shared_scorer(), Path("m.js"), {"now": "2030-01-01T00:00:00Z"}, use, print)
+    assert (len(use.used), use.unused, use.missing, use.stopped) == (1, set(), set(), 0)
+
+
+@pytest.mark.parametrize("command", ["run m.js runs.json", "test", "eval m.js --data runs.json"])
+def test_each_command_gives_the_receipt_and_names_another_models_answers(judge, command):
+    cases = [{"name": "asks", "execution": "runs.json", "expect": {"score": 4}}]
+    results(evaluations("a", cases=cases), judge.recorder())
+    done = cli(*command.split(), "--judge-model", "large")
+    assert "1 replayed, 0 asked, 0 missing; answers by small" in done.stdout
+    assert "answers by 'small' were replayed, though the model is 'large'" in done.stderr
+    data = json.loads(cli(*command.split(), "--json").stdout)
+    assert data.get("metrics", [data])[0]["judge"]["replayed"] == 1
+
+
+def test_the_command_counts_and_prunes(judge):
+    results(evaluations("ab"), judge.recorder())
+    evaluations("a")
+    assert "used none of its answers" in cli("recordings", "m.js", "--prune", status=2).stderr
+    done = cli("recordings", "m.js", "--data", "runs.json", "--prune", "--json")
+    assert json.loads(done.stdout) == {"metrics": [{"metric": "m", "used": 1, "unused": 1, "missing": 0}]}
+    assert ("removed 1 unused answer" in done.stderr, len(keys_in(FOLDER))) == (True, 1)
+
+
+def test_answers_in_a_folder_of_data_are_not_read_as_executions(judge):
+    results(evaluations("a"), judge.recorder())
+    assert [one.path for one in files_in(Path())] == [Path("runs.json")]
+
+
+def test_a_batch_groups_missing_answers_whose_prompts_differ(judge):
+    words = ["the VPN drops", "order a laptop"]
+    results(evaluations(words), judge.recorder())
+    assert len({cause_of(one.error) for one in results(evaluations(words, prompt="Rate {{text}}"))}) == 1
