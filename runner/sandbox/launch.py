@@ -16,6 +16,7 @@ def launch() -> "subprocess.Popen[bytes]":
     """A new worker, with pipes for its standard input and output."""
     if _started_early:
         return _started_early.pop()
+    import_paths = [os.path.abspath(path) for path in sys.path if path]  # noqa: PTH100 (pathlib is slow to import)
     # Not multiprocessing, which would need a __main__ guard in the user's program. In a group of its own, the
     # worker doesn't get the terminal's Ctrl-C: the parent decides what ends.
     return subprocess.Popen(
@@ -23,7 +24,8 @@ def launch() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "TZ": "UTC0", "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        env={**os.environ, "TZ": "UTC0", "PYTHONPATH": os.pathsep.join(import_paths)},
+        cwd=sys.prefix,  # Windows can't delete or rename a folder that a process stands in.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -116,9 +116,10 @@ class WorkerProcess:
         try:
             problem = receive(self._replies)
         except EOFError:
-            if self._process.wait() != 1:  # Killed, rather than unable to import: the next one may do better.
+            # Status 1 is a failed import or, on Windows, our own kill. After a kill, the next worker may do better.
+            if self._process.wait() != 1 or time.monotonic() > self._deadline:
                 raise
-            problem = f"The sandbox can't start. To see why, run: {sys.executable} -c 'import metricrig.sandbox.worker'"
+            problem = f"The sandbox can't start. To see why, import metricrig.sandbox.worker in {sys.executable}"
         if problem:
             self._replace()
             raise MetricrigError(problem)

@@ -1,6 +1,6 @@
 """The worker process: it evaluates the jobs that arrive on standard input, and replies on standard output.
 
-Scripts run on the main thread, whose stack is large. The engine releases the GIL, so two other threads still run
+Scripts run on a thread whose stack is large. The engine releases the GIL, so two other threads still run
 during a hang in native code: one hears from the parent, and ends the process if it has gone; the other keeps the time.
 Replies are made and sent several at a time, as Python code runs far slower just after the engine has had the caches.
 """
@@ -19,7 +19,10 @@ from .jobs import Job
 from .messages import STOP, Progress, Request, State, receive, send
 from .units import prepare_script
 
-STACK_BYTES = (1 if sys.platform == "win32" else 4) * 1024 * 1024
+STACK_BYTES = (13 if sys.platform == "win32" else 4) * 1024 * 1024
+"""What a script may use: about 2,500 calls. In the engine's Windows build, a call takes three times the room."""
+THREAD_STACK_BYTES = 2 * STACK_BYTES
+"""The rest is for Python, which answers a script's calls at whatever depth it makes them."""
 WATCH_INTERVAL = 0.02
 REPLY_INTERVAL = 0.05
 """Seconds after which replies are sent, without waiting for the rest of their jobs."""
@@ -44,8 +47,20 @@ class _Worker:
         self._last_sent = 0.0
 
     def serve(self) -> None:
-        threading.Thread(target=self._listen, daemon=True).start()
+        """A main thread's stack is whatever the system gives, which is 2 MB on Windows, so scripts get another."""
+        threading.stack_size(THREAD_STACK_BYTES)
+        threading.Thread(target=self._work, daemon=True).start()
+        threading.stack_size(0)
         threading.Thread(target=self._keep_time, daemon=True).start()
+        self._listen()
+
+    def _work(self) -> None:
+        try:
+            self._take_requests()
+        finally:
+            os._exit(1)
+
+    def _take_requests(self) -> None:
         shared: dict[int, Any] = {}
         while True:
             request = self._requests.get()
@@ -113,10 +128,7 @@ def main() -> None:
     """Says whether the engine is fit for use, then serves until the parent goes."""
     is_maintained_engine = quickjs.Context().eval("typeof queueMicrotask") == "function"
     send(sys.stdout.buffer, None if is_maintained_engine else _OLD_ENGINE)
-    try:
-        _Worker().serve()
-    finally:
-        os._exit(1)  # A normal exit would wait for the lock on standard input that the listener holds.
+    _Worker().serve()
 
 
 if __name__ == "__main__":

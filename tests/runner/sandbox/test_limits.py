@@ -68,8 +68,16 @@ def test_a_thrown_null_is_the_scripts_own(throw):
 
 @pytest.mark.parametrize(
     "body",
-    ["(function f() { f(); })();", "var o = {}; for (var i = 0; i < 1e5; i++) o = {o: o}; JSON.stringify(o);"],
-    ids=["recursion", "deep stringify"],
+    [
+        "(function f() { f(); })();",
+        "(function f() { [1].forEach(f); })();",
+        "(function f() { gs.getProperty('a'); new GlideDateTime().addDaysUTC(1); f(); })();",
+        "var o = {get a() { return o.a; }}; o.a;",
+        "var o = {}; for (var i = 0; i < 1e5; i++) o = {o: o}; JSON.stringify(o);",
+        "JSON.parse('['.repeat(1e6));",
+        "new RegExp('(?:'.repeat(1e6));",
+    ],
+    ids=["recursion", "callback", "asks the host", "getter", "deep stringify", "deep parse", "deep pattern"],
 )
 def test_a_stack_overflow_is_an_exception(body):
     error = run(script(body)).error
@@ -77,7 +85,7 @@ def test_a_stack_overflow_is_an_exception(body):
 
 
 def test_ordinary_recursion_has_room():
-    assert run(script("function depth(n) { return n ? depth(n - 1) + 1 : 0; }", score="depth(500)")).score == 500
+    assert run(script("function depth(n) { return n ? depth(n - 1) + 1 : 0; }", score="depth(2400)")).score == 2400
 
 
 @pytest.mark.parametrize("body", ["gs.info('x'.repeat(3e6));", "for (var i = 0; i < 2e5; i++) gs.info('');"])

@@ -132,7 +132,6 @@ def test_an_interrupted_update_leaves_the_snapshots_as_they_were():
     assert have_ended(workers)
 
 
-@posix_only
 @pytest.mark.parametrize("arguments", [("run", "m.js", "run.json"), ("parse", "run.json")])
 def test_a_closed_output_pipe_ends_the_command_quietly(arguments):
     write("m.js", script())
