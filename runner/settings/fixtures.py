@@ -66,8 +66,7 @@ def zone_named(name: str) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise ValueError(
-            f"'{name}' is not a time zone that this computer knows. Use a name such as 'Europe/Paris'; "
-            "on Windows, also run: pip install tzdata"
+            f"'{name}' is not a time zone that this computer knows. Use a name such as 'Europe/Paris'"
         ) from None
 
 
