@@ -109,6 +109,11 @@ def escape_controls(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+def escape_non_ascii(text: str) -> str:
+    """JSON text with escapes for everything beyond printable ASCII, so that it reads the same in any code page."""
+    return re.sub(r"[^\x00-\x7e]+", lambda match: json.dumps(match[0])[1:-1], text)
+
+
 def compact(text: str) -> str:
     """Valid JSON without the space between its tokens."""
     return "".join(_UNSPACED.findall(text))

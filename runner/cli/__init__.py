@@ -1,6 +1,7 @@
 """The `metricrig` command. Each subcommand is a module that reads options, calls the library and prints."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -12,7 +13,9 @@ import click
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
 from ..reports.terminal import note
+from ..reports.windows_shells import VERBATIM
 from ..sandbox.launch import start_early
+from .windows_paths import expand_paths
 
 COMMANDS = (
     "show",
@@ -54,7 +57,8 @@ class _LazyGroup(click.Group):
             ctx.fail(f"No such command '{args[0]}'.{did_you_mean(args[0], COMMANDS)}")
         if args[0] in _RUN_SCRIPTS and not ctx.resilient_parsing:
             start_early()
-        return super().resolve_command(ctx, args)
+        name, command, words = super().resolve_command(ctx, args)
+        return name, command, expand_paths(command, words) if command and sys.platform == "win32" else words
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -66,13 +70,18 @@ class _LazyGroup(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)
-        except BrokenPipeError:
-            _discard_output()
-            ctx.exit(141)
         except OSError as error:
-            note(f"{error.filename or 'output'}: {error.strerror}", "Error:")
             _discard_output()
+            if _is_closed_pipe(error):
+                ctx.exit(141)
+            note(f"{error.filename or 'output'}: {error.strerror}", "Error:")
             ctx.exit(2)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to a closed pipe an invalid argument."""
+    is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_invalid_write
 
 
 def _discard_output() -> None:
@@ -93,11 +102,12 @@ def cli() -> None:
 
 
 def main() -> None:
-    """Runs the command line, writing UTF-8 whatever the locale."""
+    """Runs the command line, writing UTF-8 and line feeds whatever the system."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Reading JSON makes many objects and no cycles, and nothing needs collecting on the way out.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    cli(prog_name="metricrig")
+    words = sys.argv[2:] if sys.argv[1:2] == [VERBATIM] else sys.argv[1:]
+    cli(words, prog_name="metricrig")  # Given the words, click expands none of them.

@@ -9,7 +9,7 @@ from metricrig.parser.common.writing import write_text
 from ..deploy.packing.pack import pack
 from ..deploy.packing.packed_file import check_destination, is_up_to_date
 from ..reports.suites import summary_lines
-from ..reports.terminal import count, note, show
+from ..reports.terminal import count, note, show, would_be_garbled
 from ..suites.loading import load_suite
 from .options import PATH, Shared, shared_options
 
@@ -51,6 +51,8 @@ def command(script: Path, out: Path | None, check: bool, leave: tuple[str, ...],
         raise click.exceptions.Exit(1)
     if not out:
         click.echo(packed.text, nl=False, color=True)  # Without `color`, click would take escape codes out of it.
+        if would_be_garbled(packed.text):
+            note("The script has characters beyond ASCII, which > and | can garble on Windows. Use --out.", "Warning:")
     elif not check:
         write_text(out, packed.text)
     passed = f" {count(packed.proof.counts[0], 'test')} passed on it." if packed.proof else ""

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
 from metricrig.parser.shape import MAX_PROBLEMS, shape_problems
@@ -78,7 +77,7 @@ def command(
             if tree:
                 _print_tree(execution, first=total == 1)
             elif not folder:
-                click.echo(jsontext.escape_controls(capture_text(execution, with_rows=rows)))
+                terminal.show_json(capture_text(execution, with_rows=rows))
     if out:
         note(f"Wrote {terminal.count(total, 'execution')} to {out}")
 

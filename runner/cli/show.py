@@ -13,7 +13,7 @@ from ..executions.choosing import stream_chosen
 from ..executions.fields import Fields
 from ..reports.executions import found_lines, listing_lines
 from ..reports.story import Story
-from ..reports.terminal import count, note, paint, show
+from ..reports.terminal import count, note, paint, show, show_json
 from .choosing import PLAN, WHERE
 
 
@@ -43,7 +43,7 @@ def command(
     first = list(islice(executions, 2))
     if json_output:
         for execution in chain(first, executions):
-            click.echo(jsontext.escape_controls(jsontext.dumps(Fields(execution).overview())))
+            show_json(jsontext.dumps(Fields(execution).overview()))
     elif first and find is not None:
         _show_found(chain(first, executions), find, full=full, with_ids=len(first) > 1)
     elif len(first) == 1:

@@ -4,13 +4,17 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
+import stat
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import click
+
+from metricrig.parser.common.json_text import escape_controls, escape_non_ascii
+
+from .windows_shells import join_for_windows
 
 Tone = Literal["good", "bad", "warn", "strong", "faint"]
 
@@ -69,6 +73,16 @@ def show(lines: Iterable[str], *, err: bool = False) -> None:
     click.echo(_WORKFLOW_COMMAND.sub(r"\g<0> ", text) if on_github() else text, err=err)
 
 
+def would_be_garbled(text: str) -> bool:
+    """Whether printing the text may change it: PowerShell's `>` and `|` read a pipe in the console's code page."""
+    return sys.platform == "win32" and not text.isascii() and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+
+
+def show_json(text: str) -> None:
+    """Prints JSON text, with escapes for whatever a terminal would obey or a shell would garble."""
+    click.echo(escape_non_ascii(text) if would_be_garbled(text) else escape_controls(text))
+
+
 def note(text: object, label: str = "") -> None:
     """Tells the user something on standard error, which keeps standard output for data. Only a terminal's is folded."""
     whole = f"{label} {text}" if label else text
@@ -87,4 +101,5 @@ def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], indent: st
 
 def command_line(words: Sequence[str]) -> str:
     """A metricrig command, quoted for this system's shell."""
-    return "metricrig " + (subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
+    is_unix_shell = sys.platform != "win32" or "MSYSTEM" in os.environ  # Git Bash sets that.
+    return "metricrig " + (shlex.join(words) if is_unix_shell else join_for_windows(words))
