@@ -20,6 +20,7 @@ from .windows_paths import expand_paths
 COMMANDS = (
     "show",
     "run",
+    "edit",
     "history",
     "init",
     "test",

@@ -11,7 +11,7 @@ from ..deploy.packing.packed_file import check_destination, is_up_to_date
 from ..reports.suites import summary_lines
 from ..reports.terminal import count, note, show, would_be_garbled
 from ..suites.loading import load_suite
-from .options import PATH, Shared, shared_options
+from .options import PATH, Shared, metric_options
 
 
 @click.command("pack")
@@ -19,7 +19,8 @@ from .options import PATH, Shared, shared_options
 @click.option("--out", type=PATH, metavar="FILE", help="Write it here, and not to standard output.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if the --out file is out of date.")
 @click.option("--leave", multiple=True, metavar="NAME", help="An include that stays on the instance. Repeatable.")
-@shared_options
+@click.option("--strict", is_flag=True, help="Fail a case on any warning that the settings don't allow.")
+@metric_options
 def command(script: Path, out: Path | None, check: bool, leave: tuple[str, ...], shared: Shared) -> None:
     """Give one script to paste: the metric, with the script includes that it uses.
 

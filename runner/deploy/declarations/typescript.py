@@ -11,6 +11,8 @@ from .tools import LearntTool
 MAX_DESCRIPTION = 300
 MAX_EXAMPLE = 80
 
+_MARKUP = re.compile(r"(?<=\*)/|[@<\[]")
+"""What would end a comment, start a JSDoc tag, or be a link or an image in a tooltip."""
 _ANY_OBJECT = "Record<string, any>"
 
 
@@ -74,7 +76,7 @@ class _Writer:
 def _member(key: str, type_text: str, remarks: Iterable[str]) -> str:
     sentences = [_shortened(remark, MAX_DESCRIPTION) for remark in remarks if remark.strip()]
     comment = " ".join([*(f"{one.rstrip('.')}." for one in sentences[:-1]), *sentences[-1:]])
-    harmless = comment.replace("*/", "*\\/").replace("@", "\\@")  # An @ would start a JSDoc tag.
+    harmless = _MARKUP.sub(r"\\\g<0>", comment)
     return (f"/** {harmless} */\n" if comment else "") + f"{key}: {type_text};"
 
 

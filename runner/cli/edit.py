@@ -1,0 +1,57 @@
+"""`metricrig edit`."""
+
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+from ..editor.folder import folder_of
+from ..editor.server import serve
+from ..editor.workspace import Workspace
+from ..instance.judges.model import Model
+from ..reports.terminal import note
+from ..scoring.scorer import Scorer
+from .choosing import WHERE
+from .options import JOBS, PATH, Shared, metric_options
+
+
+@click.command("edit")
+@click.argument("path", metavar="[METRIC.js|FOLDER]", type=PATH, default=".")
+@click.option("--data", multiple=True, type=PATH, metavar="SOURCE", help="Default: logs/ and executions/. Repeatable.")
+@WHERE
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+@click.option("--judge-url", metavar="URL", help="The OpenAI-compatible endpoint for the Record button.")
+@click.option("--judge-model", metavar="NAME", help="The model for the Record button.")
+@JOBS
+@metric_options
+def command(
+    path: Path,
+    data: tuple[Path, ...],
+    where: tuple[str, ...],
+    port: int,
+    no_open: bool,
+    jobs: int | None,
+    shared: Shared,
+) -> None:
+    """Write a metric in the browser, and watch every execution's verdict change as you type.
+
+    The page is served on this machine alone, and writes only inside the folder. Stop it with Ctrl-C.
+
+    \b
+    Examples:
+      metricrig edit
+      metricrig edit right_record.js --data logs/
+    """
+    folder = folder_of(path)
+
+    def announce(address: str) -> None:
+        click.echo(address)
+        note("The editor is at the address above. Stop it with Ctrl-C.")
+        if not no_open:  # Some browsers hold the call until they close.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    with Scorer(jobs, spares=1) as scorer:
+        model = Model(shared.judge_url, shared.judge_model)
+        serve(Workspace(folder, scorer, model, options=shared.options(), sources=data, where=where), port, announce)

@@ -1,0 +1,74 @@
+"""The executions that the editor shows. They are read once, and again only when the user asks."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.execution import Execution
+
+from ..deploy.declarations import declarations
+from ..executions.choosing import read_chosen
+from ..executions.fields import Fields
+from ..executions.query import Query
+
+MAX_REQUEST = 160
+QUERY_PREFIX = "where "
+
+
+class Data:
+    """The executions in some sources. What can't be read costs a message, and never the others."""
+
+    def __init__(self, sources: Sequence[Path], where: Sequence[str] = ()) -> None:
+        self.sources = sources
+        self.executions: dict[str, Execution] = {}
+        self.notes: list[str] = []
+        self.errors: list[str] = []
+        try:
+            for item in read_chosen(sources, where=where, note=self.notes.append) if sources else ():
+                if isinstance(item, Execution):
+                    self.executions[item.id] = item
+                else:
+                    self.errors.append(str(item.error))
+        except MetricrigError as error:
+            self.errors.append(str(error))
+
+    def execution(self, wanted: str) -> Execution:
+        """The execution with this id. Raises MetricrigError if the data no longer has it."""
+        if wanted not in self.executions:
+            raise MetricrigError(f"The data has no execution '{wanted}'. Reload the page.")
+        return self.executions[wanted]
+
+    @cached_property
+    def listing(self) -> list[dict[str, Any]]:
+        """What the list shows of each execution."""
+        return [
+            {"id": one.id, "request": " ".join(str(Fields(one).outline["utterance"])[:MAX_REQUEST].split())}
+            for one in self.executions.values()
+        ]
+
+    @cached_property
+    def declarations(self) -> str:
+        """The types behind completion and hover."""
+        return declarations(self.executions.values(), examples=True)
+
+    def matching(self, text: str) -> list[str]:
+        """The ids of the executions that hold every word of the text, or that match a query after `where `."""
+        if text.lower().startswith(QUERY_PREFIX):
+            query = Query(text[len(QUERY_PREFIX) :].strip())
+            found = [one.id for one in self.executions.values() if query.test(one)]
+            query.check_fields()
+            return found
+        words = [json.dumps(word, ensure_ascii=False)[1:-1] for word in text.casefold().split()]
+        return [name for name, whole in self._searched.items() if all(word in whole for word in words)]
+
+    @cached_property
+    def _searched(self) -> dict[str, str]:
+        return {one.id: f"{one.id} {_unescaped(one.envelope)}".casefold() for one in self.executions.values()}
+
+
+def _unescaped(text: str) -> str:
+    """JSON text in which every letter stands as itself, so that a search for `é` finds `\\u00e9`."""
+    return json.dumps(json.loads(text), ensure_ascii=False) if "\\u" in text else text

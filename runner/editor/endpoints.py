@@ -1,0 +1,86 @@
+"""Turns plain functions into routes. A function takes the workspace and its request, and gives JSON data.
+
+One that takes a `Ticket` too is a stream: each item that it yields is sent as a line of JSON, and its work is cancelled
+as soon as the page stops listening. A user's mistake is sent as `{"error": message}`.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.writing import FileChanged
+
+from ..reports.html.execution.view import json_bytes
+from ..sandbox.tickets import Cancelled, Ticket
+from .workspace import Workspace
+
+Json = dict[str, Any]
+
+
+class Asked(BaseModel):
+    """What the page sends."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+_Asked = TypeVar("_Asked", bound=Asked)
+
+
+def route(name: str, model: type[_Asked], work: Callable[[Workspace, _Asked], Json], *, method: str = "POST") -> Route:
+    """`/api/NAME`, which answers with what `work` returns."""
+
+    async def endpoint(request: Request) -> Response:
+        return reply(await run_in_threadpool(work, request.app.state.workspace, await _asked(request, model)))
+
+    return Route(f"/api/{name}", endpoint, methods=[method])
+
+
+def stream(
+    name: str, model: type[_Asked], work: Callable[[Workspace, _Asked, Ticket], Iterator[Json]], *, urgent: bool = False
+) -> Route:
+    """`/api/NAME`, which answers with what `work` yields. Urgent work goes before any other."""
+
+    async def endpoint(request: Request) -> Response:
+        ticket = Ticket(urgent=urgent)
+        items = work(request.app.state.workspace, await _asked(request, model), ticket)
+        return StreamingResponse(_lines(items, request, ticket), media_type="application/x-ndjson")
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+def reply(data: Json, status: int = 200) -> Response:
+    """JSON data as a response."""
+    return Response(json_bytes(data), status, media_type="application/json")
+
+
+def error_reply(_: Request, error: Exception) -> Response:
+    """A user's mistake as a response: 409 where a file has changed under them, else 400."""
+    return reply({"error": str(error)}, 409 if isinstance(error, FileChanged) else 400)
+
+
+async def _asked(request: Request, model: type[_Asked]) -> _Asked:
+    try:
+        return model.model_validate(await request.json() if request.method == "POST" else {})
+    except (ValidationError, ValueError) as error:
+        raise MetricrigError(f"The server can't read this request. Reload the page.\n{error}") from None
+
+
+async def _lines(items: Iterator[Json], request: Request, ticket: Ticket) -> AsyncIterator[bytes]:
+    hang_up = asyncio.ensure_future(request.receive())  # The body has been read, so only a disconnection is left.
+    hang_up.add_done_callback(lambda _: ticket.cancel())
+    try:
+        async for item in iterate_in_threadpool(items):
+            yield json_bytes(item) + b"\n"
+    except MetricrigError as error:
+        yield json_bytes({"error": str(error)}) + b"\n"
+    except Cancelled:
+        yield json_bytes({"error": "The editor was stopped before this was done."}) + b"\n"
+    finally:
+        hang_up.cancel()

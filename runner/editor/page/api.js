@@ -1,0 +1,116 @@
+// Calls to the editor's server. The token leaves the address bar at once, so that it isn't bookmarked or shared.
+
+const given = new URLSearchParams(location.search).get("token");
+if (given) sessionStorage.setItem("token", given);
+history.replaceState(null, "", location.pathname + location.hash);
+
+/** The server refused a request, or can't be reached. */
+export class ServerError extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status The HTTP status, or 0 where there was no answer.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+
+  /** Whether the server has stopped, or is another one than this page was opened from. */
+  get isCutOff() {
+    return [0, 401, 403].includes(this.status);
+  }
+}
+
+/**
+ * The server's answer, as data.
+ * @param {string} name
+ * @param {object | null} body JSON data, a file, or null for a GET.
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function call(name, body = {}, signal) {
+  const response = await send(name, body, signal);
+  const data = await whileConnected(response.json(), signal);
+  signal?.throwIfAborted();
+  return data;
+}
+
+/**
+ * Each message of a streamed answer. None is given once the signal is aborted, which also stops the server's work.
+ * @param {string} name
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* stream(name, body, signal) {
+  const response = await send(name, body, signal);
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const { done, value } = await whileConnected(reader.read(), signal);
+    if (done) return;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const message of lines.map((line) => JSON.parse(line))) {
+      signal.throwIfAborted();
+      if (message.error) throw new ServerError(message.error, 400);
+      yield message;
+    }
+  }
+}
+
+/** Work of which only the latest counts. */
+export class Latest {
+  #controller = new AbortController();
+
+  /** Aborts what is under way, and gives the signal for what comes next. */
+  restart() {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+}
+
+/** Work that must reach the server in the order in which it was asked for. */
+export class InOrder {
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  add(work) {
+    const done = this.#last.then(work);
+    this.#last = done.catch(() => {});
+    return done;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {object | null} body
+ * @param {AbortSignal} [signal]
+ */
+async function send(name, body, signal) {
+  const headers = { Authorization: `Bearer ${sessionStorage.getItem("token") ?? "none"}` };
+  const content = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await whileConnected(fetch(`/api/${name}`, { headers, signal, ...content }), signal);
+  if (response.ok) return response;
+  const unexpected = { error: `The server failed (${response.status}). Its terminal tells why.` };
+  throw new ServerError((await response.json().catch(() => unexpected)).error, response.status);
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} waiting
+ * @param {AbortSignal} [signal]
+ */
+async function whileConnected(waiting, signal) {
+  try {
+    return await waiting;
+  } catch {
+    signal?.throwIfAborted();
+    throw new ServerError("The editor's server can't be reached.", 0);
+  }
+}

@@ -1,0 +1,51 @@
+// What the editor adds to the building blocks that it shares with the report.
+
+import { element } from "../../reports/html/execution/dom.js";
+
+export { button, counted, element, foldable, printable, thousands } from "../../reports/html/execution/dom.js";
+
+/** @typedef {import("../../reports/html/execution/dom.js").Child} Child */
+
+/**
+ * An element of index.html.
+ * @param {string} id
+ */
+export function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * An input or a select of index.html.
+ * @param {string} id
+ */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (part(id));
+}
+
+/**
+ * Replaces an element's children. Those that are false or missing are left out.
+ * @param {HTMLElement} holder
+ * @param {...Child} children
+ */
+export function fill(holder, ...children) {
+  holder.replaceChildren(...element("div", ...children).childNodes);
+}
+
+/**
+ * Sets an element's attributes, and gives it back.
+ * @template {HTMLElement} T
+ * @param {T} made
+ * @param {Record<string, string | number | boolean>} attributes
+ */
+export function having(made, attributes) {
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  return made;
+}
+
+/**
+ * A score as a person writes it, with up to four significant digits.
+ * @param {number} score
+ */
+export function shortNumber(score) {
+  return String(Number.isInteger(score) ? score : Number(score.toPrecision(4)));
+}

@@ -1,0 +1,29 @@
+// The failure and the warnings that are marked in the script, in full, with those of its includes.
+
+import { button, element, fill, part } from "../dom.js";
+import { isInScript, problems } from "../script/marks.js";
+import { goTo } from "../script/monaco.js";
+import { isEvaluated, on, state } from "../state.js";
+
+export function setUpProblems() {
+  on(["result", "chosen"], showProblems);
+}
+
+function showProblems() {
+  const { details, result } = state.evaluated ?? {};
+  const isWhole = isEvaluated() && Boolean(details ?? result?.error);
+  part("problems").classList.toggle("stale", !isWhole);
+  if (state.evaluated && !isWhole) return;
+  const found = problems();
+  fill(part("problem-count"), found.length ? String(found.length) : "");
+  const entries = found.map((problem) => {
+    const { code, message, file, line, column, severity } = problem;
+    const place =
+      line && isInScript(problem)
+        ? button("button.link", () => goTo(line, column ?? 1), `Line ${line}`)
+        : element("span.quiet", isInScript(problem) ? "" : `${file}${line ? `:${line}` : ""}`);
+    const name = element(severity === "error" ? "strong.failure" : "strong.warning", `${code} `);
+    return element("div.entry", place, element("p.text", name, message));
+  });
+  fill(part("problems"), ...entries, isWhole && !found.length && element("p.hint", "No problem on this execution."));
+}

@@ -1,0 +1,71 @@
+// The keyboard. Ctrl and Alt keys work anywhere; plain letters, wherever one isn't typing.
+
+import { openDialog } from "./dialogs.js";
+import { element, part } from "./dom.js";
+import { giveLabel } from "./execution/labels.js";
+import { step } from "./list/list.js";
+import { editor } from "./script/monaco.js";
+
+/** @param {string} id */
+const click = (id) => () => part(id).click();
+/** @param {string} id */
+const focus = (id) => () => part(id).focus();
+
+/** @type {[keys: string, meaning: string, act: () => void][]} */
+const KEYS = [
+  ["Ctrl+S", "Save", click("save")],
+  ["Ctrl+Enter", "Run Test", click("run-test")],
+  ["Alt+L", "List the executions that reach the cursor's line", click("by-line")],
+  ["F6", "Go from the script to the list, and back", switchPane],
+  ["J", "The next execution", () => step(1)],
+  ["K", "The one before", () => step(-1)],
+  ["P", "Label: it should pass", () => giveLabel("pass")],
+  ["F", "Label: it should fail", () => giveLabel("fail")],
+  ["U", "Take the label away", () => giveLabel(null)],
+  ["W", "Write why", focus("label-note")],
+  ["N", "The next that is most worth labelling", click("next-to-label")],
+  ["C", "Save as a case", click("add-case")],
+  ["/", "Search", focus("search")],
+  ["?", "These keys", showKeys],
+];
+
+export function setUpKeys() {
+  part("help").addEventListener("click", showKeys);
+  addEventListener("keydown", onKey, { capture: true });
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (part("work").hidden || document.querySelector("dialog[open]") || event.isComposing) return;
+  const name = nameOf(event);
+  const isTyping = event.target instanceof Element && event.target.closest("input, select, #script");
+  const act = KEYS.find(([keys]) => keys === name)?.[2];
+  if (!act || (isTyping && name.length === 1)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  act();
+}
+
+/**
+ * A key press as KEYS spells it. A Latin layout, such as Dvorak, is taken by its letters, and any other by its keys'
+ * places. AltGr, which Windows reports as Ctrl+Alt, and a Mac's Option key type letters, so they are no shortcuts.
+ * @param {KeyboardEvent} event
+ */
+function nameOf(event) {
+  const isControl = event.ctrlKey || event.metaKey;
+  if (event.getModifierState("AltGraph") || (isControl && (event.altKey || event.shiftKey))) return "";
+  const isOtherScript = /^\P{Script=Latin}$/u.test(event.key) && /^\p{Letter}$/u.test(event.key);
+  const key = isOtherScript ? event.code.replace(/^Key/, "") : event.key;
+  return `${isControl ? "Ctrl+" : event.altKey ? "Alt+" : ""}${key.length === 1 ? key.toUpperCase() : key}`;
+}
+
+function switchPane() {
+  if (editor.hasTextFocus()) part("list").focus();
+  else editor.focus();
+}
+
+function showKeys() {
+  const rows = KEYS.flatMap(([keys, meaning]) => [element("dt", element("kbd", keys)), element("dd", meaning)]);
+  const more = "Letters work when you aren't typing. In the script, Ctrl+Space completes and F1 lists every command.";
+  openDialog("Keys", [element("dl.keys", ...rows), element("p.quiet", more)]);
+}

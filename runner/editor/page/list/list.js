@@ -1,0 +1,125 @@
+// Every execution with its verdict. Only the rows in view are drawn, so that thousands cost no more than twenty.
+
+import { counted, element, fill, having, part, thousands } from "../dom.js";
+import { chip } from "../execution/verdicts.js";
+import { choose, on, state } from "../state.js";
+import { disagrees, hasFlipped, listed } from "./filters.js";
+
+/** As in panes.css. */
+const ROW_HEIGHT = 50;
+const SPARE_ROWS = 4;
+
+/** @type {typeof state.executions} */
+let executions = [];
+let isDue = false;
+
+export function setUpList() {
+  const list = part("list");
+  list.addEventListener("scroll", drawRows);
+  new ResizeObserver(drawRows).observe(list);
+  list.addEventListener("keydown", (event) => {
+    const page = Math.floor(list.clientHeight / ROW_HEIGHT);
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[
+      event.key
+    ];
+    if (!steps) return;
+    event.preventDefault();
+    step(steps);
+  });
+  // Not `click`: a row may be drawn again between the press and the release.
+  list.addEventListener("pointerdown", ({ target }) => {
+    const row = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[role=option]"));
+    if (row) choose(executions[Number(row.ariaPosInSet) - 1].id);
+  });
+  on(["rows", "labels", "data"], () => {
+    // A keystroke must dim the rows at once, but counting them all can wait for the next frame.
+    drawRows();
+    if (!isDue) requestAnimationFrame(update);
+    isDue = true;
+  });
+  on(["chosen"], revealChosen);
+}
+
+/**
+ * Chooses the execution so many rows on. One that has just left the list, as when it is labelled, keeps its place.
+ * @param {number} rows
+ */
+export function step(rows) {
+  const order = new Map(state.executions.map(({ id }, index) => [id, index]));
+  const chosen = order.get(state.chosen ?? "") ?? -1;
+  const before = executions.filter(({ id }) => (order.get(id) ?? 0) < chosen).length;
+  const isListed = executions[before]?.id === state.chosen;
+  const index = before + rows - (rows > 0 && !isListed ? 1 : 0);
+  if (executions.length) choose(executions[Math.max(0, Math.min(executions.length - 1, index))].id);
+}
+
+function update() {
+  isDue = false;
+  const found = listed();
+  executions = found.executions;
+  part("list-rows").style.height = `${executions.length * ROW_HEIGHT}px`;
+  drawRows();
+  fill(part("list-status"), found.remark || status());
+  part("list-status").classList.toggle("warning", Boolean(state.batch.stopped));
+}
+
+function status() {
+  const total = state.executions.length;
+  const rows = state.executions.flatMap(({ id }) => state.rows.get(id) ?? []).filter(({ turn }) => turn === state.turn);
+  if (state.batch.stopped) return state.batch.stopped;
+  if (!state.batch.isDone) return `Scoring… ${thousands(rows.length)} of ${thousands(total)}`;
+  const counts = {
+    flipped: rows.filter(({ execution }) => hasFlipped(execution)).length,
+    "against the label": rows.filter(({ execution }) => disagrees(execution)).length,
+    "not judged": rows.filter(({ score, incomplete }) => score === null || incomplete).length,
+  };
+  const remarks = Object.entries(counts).flatMap(([name, count]) => (count ? [`${thousands(count)} ${name}`] : []));
+  return [counted(total, "execution"), ...remarks].join(" · ");
+}
+
+function revealChosen() {
+  if (isDue) update();
+  const list = part("list");
+  const top = executions.findIndex(({ id }) => id === state.chosen) * ROW_HEIGHT;
+  if (top >= 0) list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+  drawRows();
+}
+
+function drawRows() {
+  const list = part("list");
+  const first = Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+  const inView = executions.slice(first, first + Math.ceil(list.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  fill(part("list-rows"), ...inView.map((one, index) => rowOf(one, first + index)));
+  list.setAttribute("aria-activedescendant", list.querySelector("[aria-selected=true]")?.id ?? "");
+}
+
+/**
+ * @param {{id: string, request: string}} execution
+ * @param {number} index
+ */
+function rowOf({ id, request }, index) {
+  const [row, saved, label] = [state.rows.get(id), state.baseline?.rows.get(id), state.labels.get(id)];
+  const made = element(
+    "div.row",
+    element("span.outcome", row && chip(row)),
+    element("span.text.request", request || id),
+    element("span.outcome.was", saved && hasFlipped(id) && element("span", "was ", chip(saved))),
+    element(
+      "span.about",
+      label &&
+        element(`span.label${disagrees(id) ? ".against" : ""}`, `${disagrees(id) ? "≠ " : ""}should ${label.label}`),
+      element("span.text.reason", row?.reason),
+    ),
+  );
+  made.classList.toggle("stale", row?.turn !== state.turn);
+  made.classList.toggle("flipped", hasFlipped(id));
+  made.style.top = `${index * ROW_HEIGHT}px`;
+  const place = { "aria-posinset": index + 1, "aria-setsize": executions.length };
+  return having(made, {
+    id: `row-${index}`,
+    role: "option",
+    title: id,
+    "aria-selected": id === state.chosen,
+    ...place,
+  });
+}

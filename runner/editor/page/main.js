@@ -1,0 +1,58 @@
+// Starts the page. The address keeps the open metric and execution, so that a reload returns to them.
+
+import { loadData, setUpData } from "./data.js";
+import { setUpHistory } from "./drawer/history.js";
+import { setUpInputs } from "./drawer/inputs.js";
+import { setUpProblems } from "./drawer/problems.js";
+import { setUpSuite } from "./drawer/suite.js";
+import { setUpCases } from "./execution/cases.js";
+import { setUpExpression } from "./execution/expression.js";
+import { setUpLabels } from "./execution/labels.js";
+import { setUpExecutionPane } from "./execution/pane.js";
+import { setUpRunTest } from "./execution/run-test.js";
+import { setUpHeader } from "./header.js";
+import { setUpKeys } from "./keys.js";
+import { setUpLayout } from "./layout.js";
+import { setUpFilters } from "./list/filters.js";
+import { setUpJudge } from "./list/judge.js";
+import { setUpList } from "./list/list.js";
+import { setUpLiveScoring } from "./live.js";
+import { listMetrics, setUpMetrics } from "./metrics.js";
+import { attempt } from "./notices.js";
+import { setUpCompletion } from "./script/completion.js";
+import { openMetric, setUpDocuments } from "./script/documents.js";
+import { setUpMarks } from "./script/marks.js";
+import { on, state } from "./state.js";
+
+const wanted = new URLSearchParams(location.hash.slice(1));
+
+setUpLayout();
+setUpLiveScoring(); // First of those that follow the state, so that the others see a new turn.
+setUpDocuments();
+setUpCompletion();
+setUpMarks();
+setUpMetrics();
+setUpData();
+setUpHeader();
+setUpExecutionPane();
+setUpLabels();
+setUpExpression();
+setUpRunTest();
+setUpCases();
+setUpFilters();
+setUpList();
+setUpJudge();
+setUpProblems();
+setUpSuite();
+setUpHistory();
+setUpInputs();
+setUpKeys();
+
+await attempt(async () => {
+  await listMetrics();
+  const first = state.metrics.find(({ id }) => id === wanted.get("metric")) ?? state.metrics[0];
+  await Promise.all([first && openMetric(first.id), loadData(wanted.get("execution"))]);
+});
+on(["metric", "chosen"], () => {
+  history.replaceState(null, "", `#${new URLSearchParams({ metric: state.metric, execution: state.chosen ?? "" })}`);
+});

@@ -1,0 +1,47 @@
+// Completion and hover, from the declarations that the server learns from the executions.
+
+import { Latest, call } from "../api.js";
+import { attempt } from "../notices.js";
+import { on, state } from "../state.js";
+import { monaco } from "./monaco.js";
+
+/** @type {Record<string, string | undefined>} */
+const INPUT_TYPES = {
+  string: "string",
+  numeric: "number",
+  boolean: "boolean",
+  simple_array: "any[]",
+  json_array: "any[]",
+};
+const EACH_FILE_ON_ITS_OWN = 3;
+
+const { javascriptDefaults, ScriptTarget } = monaco.typescript;
+const learning = new Latest();
+
+export function setUpCompletion() {
+  javascriptDefaults.setCompilerOptions({
+    allowJs: true,
+    allowNonTsExtensions: true,
+    lib: ["es2021"],
+    moduleDetection: EACH_FILE_ON_ITS_OWN,
+    strictNullChecks: true, // Without it, `payload.executionPlanDetails || {}` has no keys.
+    target: ScriptTarget.ESNext,
+  });
+  // What is wrong with a script is told by running it, and by lint, which know the platform.
+  javascriptDefaults.setDiagnosticsOptions({
+    noSemanticValidation: true,
+    noSuggestionDiagnostics: true,
+    noSyntaxValidation: true,
+  });
+  on(["data"], () => {
+    const signal = learning.restart();
+    attempt(async () =>
+      javascriptDefaults.addExtraLib((await call("declarations", {}, signal)).text, "metricrig.d.ts"),
+    );
+  });
+  on(["settings"], () => {
+    const inputs = state.settings?.inputs ?? [];
+    const members = inputs.map(({ name, type }) => `${JSON.stringify(name)}: ${INPUT_TYPES[type] ?? "any"};`);
+    javascriptDefaults.addExtraLib(`interface CurrentInputs { ${members.join(" ")} }`, "inputs.d.ts");
+  });
+}

@@ -1,0 +1,157 @@
+// What the script's lines show: problems, the values that they had, whether they ran, and what the suite misses.
+
+import { part, printable, thousands } from "../dom.js";
+import { isEvaluated, on, state } from "../state.js";
+import { editor, monaco } from "./monaco.js";
+
+/**
+ * @import {editor as Editor} from "monaco-editor"
+ * @import {LineValues, Warning} from "../state.js"
+ * @typedef {{line: number, message: string}} SuiteMark
+ */
+
+const LONGEST_VALUE = 48;
+const NO_STOP = monaco.editor.InjectedTextCursorStops.None;
+
+const ofExecution = editor.createDecorationsCollection();
+const ofSuite = editor.createDecorationsCollection();
+
+export function setUpMarks() {
+  on(["result", "chosen"], showEvaluation);
+}
+
+/** The failure and the warnings of the chosen execution, with lint's. */
+export function problems() {
+  const { result, details } = state.evaluated ?? {};
+  /** @type {Warning[]} */
+  const warnings = details?.warnings ?? result?.warnings ?? [];
+  const failure = result?.error;
+  const isLinted = failure?.kind === "syntax" && warnings.some(({ severity }) => severity === "error");
+  /** @type {Warning[]} */
+  const failures = failure && !isLinted ? [{ ...failure, code: failure.kind, severity: "error" }] : [];
+  return [...failures, ...warnings];
+}
+
+/** @param {Warning} problem */
+export function isInScript({ file }) {
+  return file === null || file === state.settings?.script;
+}
+
+/**
+ * Marks, in the margin, the lines that the suite runs, those that it misses, and those with a surviving mutant.
+ * @param {{lines: number[], missed: SuiteMark[], survivors: SuiteMark[]}} found
+ */
+export function showSuiteMarks({ lines, missed, survivors }) {
+  const missedLines = new Set(missed.map(({ line }) => line));
+  /** @type {(glyph: string) => (mark: SuiteMark) => Editor.IModelDeltaDecoration} */
+  const withGlyph = (glyph) => (mark) =>
+    onLine(mark.line, { glyphMarginClassName: glyph, glyphMarginHoverMessage: plainHover(mark.message) });
+  ofSuite.set([
+    ...lines
+      .filter((line) => !missedLines.has(line))
+      .map((line) => onLine(line, { linesDecorationsClassName: "covered" })),
+    ...[...missedLines].map((line) => onLine(line, { linesDecorationsClassName: "uncovered" })),
+    ...missed.map(withGlyph("missed")),
+    ...survivors.map(withGlyph("survivor")),
+  ]);
+}
+
+function showEvaluation() {
+  const model = editor.getModel();
+  const { details, result } = state.evaluated ?? {};
+  part("script").classList.toggle("stale", !isEvaluated() || !details);
+  if (!model || (state.evaluated && !isEvaluated())) return;
+  // A plain result comes first and the details soon after. Until then the last marks stay, so that none flickers.
+  if (result && !details && !result.error) return;
+  monaco.editor.setModelMarkers(
+    model,
+    "metricrig",
+    problems()
+      .filter(isInScript)
+      .map((one) => markerOf(one, model)),
+  );
+  const byLine = new Map();
+  for (const one of details?.values ?? []) byLine.set(one.line, [...(byLine.get(one.line) ?? []), one]);
+  ofExecution.set([
+    ...[...byLine].map(([line, values]) => valuesAt(line, values, model)),
+    ...(details?.unrun ?? []).map(([line, column, endLine, endColumn]) => ({
+      range: new monaco.Range(line, unitColumn(model, line, column), endLine, unitColumn(model, endLine, endColumn)),
+      options: { inlineClassName: "unrun" },
+    })),
+  ]);
+}
+
+/**
+ * A problem with no line, such as an endless loop, is marked on the first.
+ * @param {Warning} problem
+ * @param {Editor.ITextModel} model
+ * @returns {Editor.IMarkerData}
+ */
+function markerOf({ code, message, line, column, severity }, model) {
+  const lineNumber = Math.min(line ?? 1, model.getLineCount());
+  const start = column ? unitColumn(model, lineNumber, column) : model.getLineFirstNonWhitespaceColumn(lineNumber);
+  const word = column ? model.getWordAtPosition({ lineNumber, column: start }) : null;
+  return {
+    code,
+    message: printable(message),
+    severity: severity === "error" ? monaco.MarkerSeverity.Error : monaco.MarkerSeverity.Warning,
+    startLineNumber: lineNumber,
+    startColumn: start,
+    endLineNumber: lineNumber,
+    endColumn: word && word.endColumn > start ? word.endColumn : model.getLineMaxColumn(lineNumber),
+  };
+}
+
+/**
+ * @param {number} line
+ * @param {LineValues[]} values
+ * @param {Editor.ITextModel} model
+ * @returns {Editor.IModelDeltaDecoration}
+ */
+function valuesAt(line, values, model) {
+  const nameOf = (/** @type {LineValues} */ { name, kind }) => (name ? `${name} = ` : kind === "return" ? "→ " : "");
+  const latest = values.map((one) => {
+    const value = printable(one.last.at(-1) ?? "").replace(/\s+/g, " ");
+    const cut = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value;
+    return `${nameOf(one)}${cut}${one.count > 1 ? ` (last of ${thousands(one.count)})` : ""}`;
+  });
+  // `var count = 0;` gains nothing from `count = 0` beside it.
+  const news = latest.filter((text) => !model.getLineContent(line).includes(`${text};`));
+  const all = values.flatMap((one) => one.last.map((value) => nameOf(one) + value));
+  const end = model.getLineMaxColumn(line);
+  return {
+    range: new monaco.Range(line, end, line, end),
+    options: {
+      after: { content: `  ${news.join("  ·  ")}`, inlineClassName: "line-values", cursorStops: NO_STOP },
+      hoverMessage: plainHover(all.join("\n")),
+      showIfCollapsed: true,
+    },
+  };
+}
+
+/**
+ * @param {number} line
+ * @param {Editor.IModelDecorationOptions} options
+ */
+function onLine(line, options) {
+  return { range: new monaco.Range(line, 1, line, 1), options };
+}
+
+/**
+ * A hover is Markdown, in which indented lines stay text.
+ * @param {string} text
+ */
+function plainHover(text) {
+  return { value: printable(text).replace(/^/gm, "    ") };
+}
+
+/**
+ * The server counts characters, and Monaco the halves of an emoji.
+ * @param {Editor.ITextModel} model
+ * @param {number} line
+ * @param {number} column
+ */
+function unitColumn(model, line, column) {
+  const text = model.getLineContent(Math.min(line, model.getLineCount()));
+  return [...text].slice(0, column - 1).join("").length + 1;
+}

@@ -1,0 +1,81 @@
+// Monaco, from this server, in the page's colours. Its loader is a classic script, which index.html has run by now.
+
+import { part } from "../dom.js";
+import { isDark, onThemeChange } from "../layout.js";
+
+const loader = /** @type {any} */ (window).require;
+loader.config({ paths: { vs: `${location.origin}/vs` } });
+
+/** @type {typeof import("monaco-editor")} */
+export const monaco = await new Promise((resolve, reject) => {
+  loader(["vs/editor/editor.main"], () => resolve(/** @type {any} */ (window).monaco), reject);
+});
+
+// The grounds are `--surface` of theme.css, which Monaco can't read.
+monaco.editor.defineTheme("light", {
+  base: "vs",
+  inherit: true,
+  rules: [],
+  colors: { "editor.background": "#ffffff" },
+});
+monaco.editor.defineTheme("dark", {
+  base: "vs-dark",
+  inherit: true,
+  rules: [],
+  colors: { "editor.background": "#1a1e22" },
+});
+
+/** @type {import("monaco-editor").editor.IStandaloneEditorConstructionOptions} */
+export const LOOK = {
+  automaticLayout: true,
+  fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--mono"),
+  fontSize: 12.5,
+  lineHeight: 19,
+  minimap: { enabled: false },
+  scrollBeyondLastLine: false,
+  unusualLineTerminators: "off",
+};
+
+export const editor = monaco.editor.create(part("script"), {
+  ...LOOK,
+  model: null,
+  ariaLabel: "The script. F6 leaves it.",
+  fixedOverflowWidgets: true,
+  folding: false,
+  glyphMargin: true,
+  lineNumbersMinChars: 3,
+  links: false,
+  lineDecorationsWidth: 12,
+  overviewRulerBorder: false,
+  padding: { top: 8, bottom: 8 },
+  stickyScroll: { enabled: false },
+  wordWrap: "off", // Or the lines would move whenever the values beside them changed.
+});
+
+const showTheme = () => monaco.editor.setTheme(isDark() ? "dark" : "light");
+showTheme();
+onThemeChange(showTheme);
+
+/**
+ * Puts code in place of the selection, as one step to undo.
+ * @param {string} code
+ */
+export function insert(code) {
+  const range = editor.getSelection();
+  if (!range) return;
+  editor.pushUndoStop();
+  editor.executeEdits("insert", [{ range, text: code, forceMoveMarkers: true }]);
+  editor.pushUndoStop();
+  editor.focus();
+}
+
+/**
+ * Puts the cursor at a place in the script.
+ * @param {number} lineNumber
+ * @param {number} column
+ */
+export function goTo(lineNumber, column = 1) {
+  editor.setPosition({ lineNumber, column });
+  editor.revealLineInCenterIfOutsideViewport(lineNumber);
+  editor.focus();
+}

@@ -1,0 +1,100 @@
+"""The executions: listing, searching and showing them, and taking in an export or the samples."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from metricrig.parser.common import json_text
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.files import MEGABYTE, read_bytes, safe_name
+from metricrig.parser.common.writing import fingerprint, write_bytes
+from metricrig.parser.readers import read_rows
+from metricrig.parser.sources import read_sources
+
+from ...reports.html.execution.view import view_data
+from ...scaffold.samples import sample_executions
+from ..data import Data
+from ..endpoints import Asked, Json, reply, route
+from ..workspace import IMPORTS, Workspace
+
+MAX_IMPORT_BYTES = 256 * MEGABYTE
+MAX_MESSAGES = 20
+
+
+class OfExecution(Asked):
+    """A request about one execution."""
+
+    execution: str
+
+
+class Searching(Asked):
+    """What was typed in the search box."""
+
+    text: str
+
+
+def show(workspace: Workspace, asked: OfExecution) -> Json:
+    """One execution's steps, and its payload as JSON text."""
+    execution = workspace.data().execution(asked.execution)
+    return {"view": view_data(execution, whole=True), "payload": json_text.dumps(execution.payload)}
+
+
+def add_samples(workspace: Workspace, _: Asked) -> Json:
+    """Saves the made-up executions in the folder."""
+    return _import(workspace, "samples.jsonl", sample_executions().encode())
+
+
+async def upload(request: Request) -> Response:
+    """Saves a dropped file in the folder. The body is the file, and `name` in the query is what it was called."""
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MAX_IMPORT_BYTES:
+            raise MetricrigError("A dropped file can be 256 MB at most. Start the editor with --data for this one.")
+    name = request.query_params.get("name", "")
+    return reply(await run_in_threadpool(_import, request.app.state.workspace, name, bytes(content)))
+
+
+def _import(workspace: Workspace, name: str, content: bytes) -> Json:
+    stem, _, suffix = name.lower().rpartition(".") if "." in name else (name.lower(), "", "json")
+    file_name = f"{safe_name(stem)}.{safe_name(suffix)}"
+    _refuse_unreadable(name, file_name, content)
+    path = workspace.folder.path / IMPORTS / file_name
+    if path.exists() and read_bytes(path) != content:
+        path = path.with_stem(f"{path.stem}-{fingerprint(content)[:8]}")
+    if not path.exists():
+        write_bytes(workspace.folder.writable(path), content, unchanged_since=fingerprint(b""))
+    return _listing(workspace.read_data_again(path)) | {"savedAs": f"{IMPORTS}/{path.name}"}
+
+
+def _refuse_unreadable(name: str, file_name: str, content: bytes) -> None:
+    """Tries the file before it joins the others. One table of an export has rows, though no execution yet."""
+    with TemporaryDirectory() as scratch:
+        trial = Path(scratch, file_name)
+        trial.write_bytes(content)
+        try:
+            if not list(read_sources([trial], note=lambda _: None)) and not list(read_rows(trial)):
+                raise MetricrigError(f"{trial}: holds no execution.")
+        except MetricrigError as error:
+            raise MetricrigError(str(error).replace(str(trial), name)) from None
+
+
+def _listing(data: Data) -> Json:
+    more = len(data.errors) - MAX_MESSAGES
+    errors = data.errors[:MAX_MESSAGES] + ([f"And {more:,} more, which `metricrig show` lists."] if more > 0 else [])
+    return {"executions": data.listing, "notes": data.notes, "errors": errors}
+
+
+ROUTES = [
+    route("executions", Asked, lambda workspace, _: _listing(workspace.data())),
+    route("reload", Asked, lambda workspace, _: _listing(workspace.read_data_again())),
+    route("declarations", Asked, lambda workspace, _: {"text": workspace.data().declarations}),
+    route("search", Searching, lambda workspace, asked: {"ids": workspace.data().matching(asked.text)}),
+    route("execution", OfExecution, show),
+    route("samples", Asked, add_samples),
+    Route("/api/import", upload, methods=["POST"]),
+]

@@ -1,0 +1,42 @@
+"""Recording a judge's missing answers. This is the only route that asks a model, and only a button calls it."""
+
+from collections.abc import Iterator
+
+from pydantic import NonNegativeInt
+
+from ...instance.judges.recorder import Recorder
+from ...sandbox.tickets import Ticket
+from ...scoring.answers import record_missing
+from ...scoring.evaluation import Evaluation
+from ..endpoints import Asked, Json, route, stream
+from ..workspace import Workspace
+from .draft_metric import OfDraft, draft_metric
+
+
+class Recording(OfDraft):
+    """With no execution, the answers for all of them are recorded."""
+
+    execution: str | None
+    max_calls: NonNegativeInt
+
+
+def describe_model(workspace: Workspace, _: Asked) -> Json:
+    """The model that would be asked, if the editor was started with one."""
+    model = workspace.model
+    return {"model": {"name": model.name, "address": model.address} if model.is_named else None}
+
+
+def record(workspace: Workspace, asked: Recording, ticket: Ticket) -> Iterator[Json]:
+    """Asks for what is missing, and tells of each execution as it is finished. Every answer that came is kept."""
+    metric, data = draft_metric(workspace, asked), workspace.data()
+    if folder := metric.instance.recordings_folder:
+        workspace.folder.writable(folder)
+    executions = data.executions.values() if asked.execution is None else [data.execution(asked.execution)]
+    evaluations = [Evaluation(metric, one, use_test_values=True) for one in executions]
+    recorder = Recorder(workspace.model, max_calls=asked.max_calls)
+    for step in record_missing(workspace.scorer, evaluations, recorder, ticket):
+        failure = step.result.error and f"{step.result.execution}: {step.result.error.message}"
+        yield {"done": step.done, "total": step.total, "receipt": step.receipt.to_dict(), "failure": failure}
+
+
+ROUTES = [route("model", Asked, describe_model), stream("record", Recording, record)]

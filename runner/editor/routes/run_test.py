@@ -1,0 +1,82 @@
+"""Run Test with its history, and trying an expression against a payload."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from metricrig.parser.common.errors import MetricrigError
+
+from ...results import history
+from ...sandbox.tickets import Ticket
+from ...scoring.evaluation import NO_EXECUTION, Evaluation, run_test_of
+from ...settings.envelope import ParserFault
+from ..endpoints import Asked, Json, route, stream
+from ..workspace import Workspace
+from .draft_metric import OfDraft, draft_metric
+from .scoring import result_data
+
+
+class Testing(OfDraft):
+    """A Run Test. With a failed parser it needs no execution."""
+
+    execution: str | None
+    parser: ParserFault | None = None
+
+
+class Trying(OfDraft):
+    """`text` is the expression."""
+
+    execution: str
+
+
+class Recalling(Asked):
+    """A Run Test in the history, by its number."""
+
+    id: int
+
+
+def run_test(workspace: Workspace, asked: Testing, ticket: Ticket) -> Iterator[Json]:
+    """Scores one execution as `metricrig run` does, and keeps the result in the folder's history."""
+    if asked.execution is None and asked.parser is None:
+        raise MetricrigError("Choose an execution, or try a failed parser.")
+    execution = NO_EXECUTION if asked.execution is None else workspace.data().execution(asked.execution)
+    evaluation = run_test_of(draft_metric(workspace, asked), execution, asked.parser)
+    result, notes = workspace.scorer.score_one(evaluation, record=False, ticket=ticket).result, []
+    try:
+        workspace.folder.writable(workspace.folder.path / history.PATH)
+        history.remember(result, workspace.folder.path)
+    except MetricrigError as error:
+        notes.append(f"This Run Test isn't kept in the history. {error}")
+    yield {"result": result_data(result, brief=False), "notes": notes}
+
+
+def try_expression(workspace: Workspace, asked: Trying, ticket: Ticket) -> Iterator[Json]:
+    """The expression's value, where `payload`, `currentInputs` and the server API are at hand."""
+    wrapper = Path(__file__).with_name("expression.js").read_text("utf-8")
+    script = wrapper.replace("EXPRESSION", asked.text.strip().rstrip(";"))
+    metric = draft_metric(workspace, asked.model_copy(update={"text": script, "form": "object"}))
+    inputs = {name: replace(one, mandatory=False) for name, one in metric.settings.declared_inputs.items()}
+    metric = replace(metric, settings=replace(metric.settings, declared_inputs=inputs, indicators=[]))
+    evaluation = Evaluation(metric, workspace.data().execution(asked.execution), "diagnose", use_test_values=True)
+    result = workspace.scorer.score_one(evaluation, record=False, ticket=ticket).result
+    value = {"failure": result.error.message} if result.error else json.loads(result.indicators[0].value)
+    yield value | {"warnings": [one.message for one in result.warnings]}
+
+
+def list_history(workspace: Workspace, _: Asked) -> Json:
+    """The folder's past Run Tests, newest first."""
+    return {"runs": [asdict(one) for one in history.past_runs(workspace.folder.path)]}
+
+
+def recall(workspace: Workspace, asked: Recalling) -> Json:
+    """One past Run Test."""
+    return {"result": result_data(history.recall(str(asked.id), workspace.folder.path), brief=False)}
+
+
+ROUTES = [
+    stream("run-test", Testing, run_test, urgent=True),
+    stream("try", Trying, try_expression, urgent=True),
+    route("history", Asked, list_history),
+    route("recall", Recalling, recall),
+]

@@ -1,0 +1,143 @@
+"""What follows each pause in typing: the chosen execution first, and then all of them. None of it asks a model."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from metricrig.parser.common.errors import MetricrigError
+
+from ...batch.scored import is_incomplete
+from ...lint.linter import lint_script
+from ...lint.target import Target
+from ...results.judge_calls import JudgeTally
+from ...results.result import Result
+from ...results.warning import ScriptWarning
+from ...sandbox.tickets import Ticket
+from ...scoring.evaluation import Evaluated, Evaluation
+from ...scoring.metric import Metric
+from ...script.rewrites.coverage import points_of
+from ...script.source import Script
+from ..endpoints import Json, stream
+from ..workspace import Workspace
+from .draft_metric import OfDraft, draft_metric
+
+MAX_REASON = 200
+MAX_RUNAWAYS = 3
+"""A batch stops after this many executions in a row ran out of time or memory, as each costs a whole timeout."""
+SECONDS_BETWEEN_ROWS = 0.1
+
+
+class Evaluating(OfDraft):
+    """With no execution, the script is only linted."""
+
+    execution: str | None
+
+
+class Reaching(OfDraft):
+    """A line of the script, from 1."""
+
+    line: int
+
+
+def evaluate(workspace: Workspace, asked: Evaluating, ticket: Ticket) -> Iterator[Json]:
+    """The result as soon as it is known, and then what the deeper checks show of each line."""
+    metric, scorer = draft_metric(workspace, asked), workspace.scorer
+    if asked.execution is None:
+        yield {"details": {"warnings": _warnings(metric, []), "values": [], "unrun": []}}
+        return
+    evaluation = Evaluation(metric, workspace.data().execution(asked.execution), use_test_values=True)
+    scored = scorer.score_one(evaluation, record=False, ticket=ticket)
+    yield {"result": result_data(scored.result), "row": row_of(scored.result)}
+    (done,) = scorer.check([Evaluated(replace(evaluation, depth="run-test", coverage=True), scored.result)], ticket)
+    values = [asdict(one) for one in scorer.line_values(scored, ticket) or () if one.file == metric.script.file]
+    details = {"warnings": _warnings(metric, list(done.result.warnings)), "values": values, "unrun": _unrun(done)}
+    yield {"result": result_data(done.result), "details": details}
+
+
+def score_all(workspace: Workspace, asked: OfDraft, ticket: Ticket) -> Iterator[Json]:
+    """A row for every execution, several to a message. The last message has `done`, or says why it `stopped`."""
+    metric = draft_metric(workspace, asked)
+    evaluations = (Evaluation(metric, one, use_test_values=True) for one in workspace.data().executions.values())
+    rows, sent, runaways, judged = [], time.monotonic(), 0, JudgeTally()
+    for done in workspace.scorer.score(evaluations, record=False, ticket=ticket):
+        if (error := done.result.error) and error.kind == "syntax" and error.file == metric.script.file:
+            yield {"rows": [], "stopped": "The script has a syntax error, so these are earlier results."}
+            return
+        rows.append(row_of(done.result))
+        judged.add(done.result.judge_calls)
+        runaways = runaways + 1 if _ran_away(done.result) else 0
+        if runaways == MAX_RUNAWAYS:
+            yield {"rows": rows, "stopped": f"Scoring stopped, as {runaways} executions in a row never ended."}
+            return
+        if time.monotonic() - sent > SECONDS_BETWEEN_ROWS:
+            yield {"rows": rows}
+            rows, sent = [], time.monotonic()
+    yield {"rows": rows, "done": True, "receipt": judged.receipt().to_dict()}
+
+
+def reaching(workspace: Workspace, asked: Reaching, ticket: Ticket) -> Iterator[Json]:
+    """The ids of the executions on which a line runs."""
+    metric = draft_metric(workspace, asked)
+    point = _point_at(metric.script, asked.line)
+    executions = workspace.data().executions.values()
+    evaluations = (Evaluation(metric, one, coverage=True, use_test_values=True) for one in executions)
+    scored = workspace.scorer.score(evaluations, record=False, ticket=ticket)
+    yield {"ids": [done.result.execution for done in scored if done.hits.get(f"{point}:{metric.script.file}")]}
+
+
+def result_data(result: Result, *, brief: bool = True) -> Json:
+    """A result as `run --json` prints it, with its verdict and whether it counts in the totals."""
+    return result.to_dict(brief=brief) | {"passed": result.passed, "incomplete": is_incomplete(result)}
+
+
+def row_of(result: Result) -> Json:
+    """What the list shows of a result, and what the totals need."""
+    reason = result.error.message if result.error else " ".join(one.value for one in result.indicators)
+    return {
+        "execution": result.execution,
+        "score": result.score,
+        "passed": result.passed,
+        "error": result.error and result.error.kind,
+        "incomplete": is_incomplete(result),
+        "partial": any(one.status == "error" for one in result.indicators),
+        "reason": reason[:MAX_REASON],
+    }
+
+
+def _point_at(script: Script, line: int) -> int:
+    """The number of the last statement that begins on a line or, if none does, of the innermost one around it."""
+    syntax = script.syntax
+    statements = [(number, point) for number, point in enumerate(points_of(syntax)) if not point.branch]
+    near = [one for one in statements if one[1].line <= line <= syntax.position(one[1].end)[0]]
+    if not near:
+        raise MetricrigError(f"Line {line} is in no statement.")
+    return max(near, key=lambda one: one[1].start)[0]
+
+
+def _ran_away(result: Result) -> bool:
+    return result.error is not None and result.error.kind in ("timeout", "memory", "crash")
+
+
+def _warnings(metric: Metric, drawn: list[ScriptWarning]) -> list[Json]:
+    """All of lint, which knows columns, and whatever else the evaluation drew."""
+    linted = metric.unsilenced(lint_script(metric.script, Target.of(metric.settings)))
+    known = {(one.code, one.file, one.line) for one in linted}
+    warnings = [*linted, *(one for one in drawn if (one.code, one.file, one.line) not in known)]
+    return [asdict(one) | {"severity": one.severity} for one in warnings]
+
+
+def _unrun(done: Evaluated) -> list[list[int]]:
+    """Each statement and branch that didn't run, as the line and column of its start and of its end."""
+    script = done.evaluation.metric.script
+    return [
+        [*script.syntax.position(point.start), *script.syntax.position(point.end)]
+        for number, point in enumerate(points_of(script.syntax) if done.hits else ())
+        if point.end > point.start and not done.hits.get(f"{number}:{script.file}")
+    ]
+
+
+ROUTES = [
+    stream("evaluate", Evaluating, evaluate, urgent=True),
+    stream("score-all", OfDraft, score_all),
+    stream("reaching", Reaching, reaching),
+]

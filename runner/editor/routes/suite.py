@@ -1,0 +1,176 @@
+"""The metric's suite: running it on the page's text, adding a case, accepting a snapshot, and packing."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+
+from metricrig.parser.common import json_text
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.files import read_bytes, safe_name
+from metricrig.parser.common.writing import FileChanged, fingerprint, write_bytes
+from metricrig.parser.execution import Execution
+from metricrig.parser.formats.captures import capture_text
+
+from ...deploy.packing.pack import pack
+from ...results.result import Result
+from ...sandbox.tickets import Ticket
+from ...scoring.evaluation import Evaluation
+from ...settings.appending import append_case
+from ...suites.coverage import FileCoverage, measure_coverage, percent_covered, plainly_named
+from ...suites.loading import load_suite
+from ...suites.mutation import run_mutants
+from ...suites.run import percentage
+from ...suites.suite import Suite
+from ...suites.suite_run import TestResult, run_suite
+from ..endpoints import Json, route, stream
+from ..workspace import Workspace
+from .draft_metric import OfDraft, OfMetric, draft_metric
+from .scoring import result_data
+
+CASES = "cases"
+"""The folder, beside a script, for the executions that are saved as its cases."""
+
+
+class OfText(OfMetric):
+    """A suite runs with its own inputs and forms, so only the page's text matters."""
+
+    text: str
+
+
+class Running(OfText):
+    """With `mutate`, mutants are tried if every test passes."""
+
+    mutate: bool = False
+
+
+class Accepting(OfMetric):
+    """A test by its name, and the change to its snapshot that the user saw."""
+
+    test: str
+    before: Any
+    after: Any
+
+
+class Adding(OfDraft):
+    """A new case on one execution. It expects today's score, or pins the whole result."""
+
+    execution: str
+    name: str
+    expect: Literal["score", "snapshot"]
+
+
+def run(workspace: Workspace, asked: Running, ticket: Ticket) -> Iterator[Json]:
+    """The tests with their coverage, and then the mutants that survived."""
+    notes: list[str] = []
+    suite = _suite(workspace, asked.metric, notes).with_script(asked.text)
+    ran = run_suite(workspace.scorer, suite, measure=True, ticket=ticket)
+    files = measure_coverage([ran])
+    own = next((one for one in files if one.file == plainly_named(suite.metric.script).file), None)
+    yield {
+        "tests": [_test_data(tested) for tested in ran.test_results],
+        "notRun": [one.message for one in ran.not_run],
+        "notes": [*notes, *ran.notes],
+        "coverage": own and _coverage_data(own),
+    }
+    if asked.mutate and ran.passed and ran.test_results:
+        mutation = run_mutants(workspace.scorer, [ran], ticket=ticket)
+        mutants = [one.mutant for one in mutation.survivors]
+        survivors = [{"line": m.line, "column": m.column, "before": m.before, "after": m.after} for m in mutants]
+        yield {"mutation": {"total": mutation.total, "survivors": survivors}}
+
+
+def accept(workspace: Workspace, asked: Accepting) -> Json:
+    """Pins one result of the saved script, if it is still the change that the user saw."""
+    suite = _suite(workspace, asked.metric, [])
+    workspace.folder.writable(suite.snapshots.path)
+    tests = [test for test in suite.tests if test.name == asked.test]
+    changes = run_suite(workspace.scorer, suite, tests, ticket=Ticket(urgent=True)).snapshot_changes
+    if not changes or (changes[0].before, changes[0].after) != (asked.before, asked.after):
+        raise FileChanged(suite.snapshots.path, "wasn't changed: the saved script gives another result. Save it first.")
+    suite.snapshots.accept(changes[0])
+    return {}
+
+
+def add_case(workspace: Workspace, asked: Adding) -> Json:
+    """Appends a case to the metric's settings file, with a copy of the execution for it to run on."""
+    metric, execution = draft_metric(workspace, asked), workspace.data().execution(asked.execution)
+    evaluation = Evaluation(metric, execution, use_test_values=True)
+    result = workspace.scorer.score_one(evaluation, record=False, ticket=Ticket(urgent=True)).result
+    if result.error and result.error.kind not in ("exception", "bad-result"):
+        raise MetricrigError(f"A case needs a script that runs, and this one {result.headline}.")
+    settings = workspace.folder.writable(metric.file.path)
+    copy, content = _copy_of(execution, settings.parent)
+    wanted = {*metric.settings.declared_inputs, *metric.settings.given_inputs}
+    inputs = {name: value for name, value in evaluation.inputs().items() if name in wanted}
+    case = {
+        "name": asked.name.strip(),
+        "execution": copy.relative_to(settings.parent).as_posix(),
+        **({"inputs": inputs} if inputs else {}),
+        "expect": "snapshot" if asked.expect == "snapshot" else _expectation(result),
+    }
+    is_new = not copy.exists()
+    if is_new:
+        write_bytes(workspace.folder.writable(copy), content, unchanged_since=fingerprint(b""))
+    try:
+        line = append_case(settings, case)
+    except MetricrigError:
+        if is_new:
+            copy.unlink()
+        raise
+    return {"line": line, "copy": case["execution"]}
+
+
+def pack_text(workspace: Workspace, asked: OfText) -> Json:
+    """The page's text with the includes that it uses, unless a case fails on that."""
+    packed = pack(workspace.scorer, _suite(workspace, asked.metric, []).with_script(asked.text))
+    passed, failed = packed.proof.counts if packed.proof else (0, 0)
+    return {"text": None if failed else packed.text, "includes": packed.includes, "notes": packed.notes} | {
+        "passed": passed,
+        "failed": failed,
+    }
+
+
+def _suite(workspace: Workspace, metric_id: str, notes: list[str]) -> Suite:
+    return load_suite(workspace.files(metric_id).source, workspace.options, notes.append)
+
+
+def _test_data(tested: TestResult) -> Json:
+    change = tested.snapshot_change
+    return {
+        "name": tested.test.name,
+        "passed": tested.passed,
+        "mismatches": [asdict(one) for one in tested.mismatches],
+        "result": result_data(tested.result),
+        "change": {"before": change.before, "after": change.after} if change and change.can_accept else None,
+    }
+
+
+def _coverage_data(file: FileCoverage) -> Json:
+    missed = [{"line": line, "message": "No case runs this statement."} for line in file.uncovered_lines]
+    missed += [{"line": one.line, "message": f"In the cases, {one.missed}."} for one in file.uncovered_branches]
+    return {"percent": percentage(percent_covered([file])), "lines": list(file.lines), "missed": missed}
+
+
+def _copy_of(execution: Execution, folder: Path) -> tuple[Path, bytes]:
+    """Where to keep an execution, and its bytes. A file of that name which holds anything else is left alone."""
+    text = json_text.indent(capture_text(execution, with_rows=bool(execution.rows))) + "\n"
+    content = text.encode("utf-8", "backslashreplace")
+    path = folder / CASES / f"{safe_name(execution.id)}.json"
+    if path.exists() and read_bytes(path) != content:
+        path = path.with_stem(f"{path.stem}-{fingerprint(content)[:8]}")
+    return path, content
+
+
+def _expectation(result: Result) -> Json:
+    if result.error:
+        return {"error": result.error.kind}
+    return {"outcome": result.outcome} if result.score is None else {"score": result.score}
+
+
+ROUTES = [
+    stream("suite", Running, run),
+    route("accept", Accepting, accept),
+    route("add-case", Adding, add_case),
+    route("pack", OfText, pack_text),
+]

@@ -1,0 +1,79 @@
+"""The editor's web server. It listens on 127.0.0.1 only."""
+
+import mimetypes
+import os
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import rocher
+import uvicorn
+from starlette.applications import Starlette
+from starlette.responses import FileResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from metricrig.parser.common.errors import MetricrigError
+
+from .endpoints import error_reply
+from .guard import Guard
+from .routes import data, judges, labels, metrics, run_test, scoring, suite
+from .workspace import Workspace
+
+HOST = "127.0.0.1"
+
+_PACKAGE = Path(__file__).parent.parent
+_STATIC_FOLDERS = ("editor/page", "reports/html/execution")
+"""Served under the paths that they have in the package, so that their modules can import each other."""
+
+
+def application(workspace: Workspace, *, port: int, token: str) -> ASGIApp:
+    """The page, Monaco and the API, behind the guard."""
+    # Windows takes these from its registry, where other programs leave wrong ones, and a module then won't load.
+    for suffix, kind in ((".js", "text/javascript"), (".css", "text/css"), (".html", "text/html")):
+        mimetypes.add_type(kind, suffix)
+    routes = [
+        Route("/", lambda _: FileResponse(_PACKAGE / "editor/page/index.html")),
+        *(one for module in (metrics, data, scoring, run_test, labels, suite, judges) for one in module.ROUTES),
+        *(Mount(f"/{folder}", StaticFiles(directory=_PACKAGE / folder)) for folder in _STATIC_FOLDERS),
+        Mount("/vs", StaticFiles(directory=rocher.path())),
+    ]
+    app = Starlette(routes=routes, exception_handlers={MetricrigError: error_reply})
+    app.state.workspace = workspace
+    return Guard(app, port=port, token=token)
+
+
+def serve(workspace: Workspace, port: int, on_listening: Callable[[str], None]) -> None:
+    """Serves until Ctrl-C. `on_listening` is given the address, which holds a new token. Port 0 is any free one."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise MetricrigError(f"The port {port} can't be used: {cause}. Leave out --port to take a free one.") from None
+    with listener:
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        app = application(workspace, port=port, token=token)
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+        on_listening(f"http://{HOST}:{port}/?token={token}")
+        _Server(config, workspace).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, workspace: Workspace) -> None:
+        super().__init__(config)
+        self._workspace = workspace
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Ends the workers first, or Ctrl-C would wait for a batch. A save that is under way still finishes."""
+        self._workspace.scorer.close()
+        await super().shutdown(sockets)

@@ -1,0 +1,131 @@
+"""All that the editor's routes share: the folder, its metrics as they are on disk now, the data and the workers."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.folders import visible_tree
+from metricrig.parser.common.writing import fingerprint
+
+from ..instance.judges.model import Model
+from ..scoring.metric import Metric, metric_of
+from ..scoring.scorer import Scorer
+from ..settings.file import read_settings, settings_path
+from ..settings.resolve import Options
+from .data import Data
+from .drafts import Drafts
+from .folder import Folder, MetricFiles
+
+IMPORTS = "logs"
+"""The folder in which a dropped export is saved."""
+_USUAL_SOURCES = (IMPORTS, "executions")
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    metric: Metric
+    stamp: str
+
+
+class Workspace:
+    """One run of the editor. Every method may be called from any thread."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        scorer: Scorer,
+        model: Model,
+        *,
+        options: Options,
+        sources: Sequence[Path],
+        where: Sequence[str],
+    ) -> None:
+        """`model` is the one that records a judge's answers on request. With no `sources`, the folder's are used."""
+        self.model = model
+        self.folder = folder
+        self.scorer = scorer
+        self.options = options
+        self.drafts = Drafts(folder)
+        self._sources = list(sources)
+        self._where = where
+        self._files: dict[str, MetricFiles] = {}
+        self._loaded: dict[str, _Loaded] = {}
+        self._data: Data | None = None
+        self._reading_data = threading.Lock()
+
+    def find_metrics(self) -> list[MetricFiles]:
+        """Looks through the folder again. A metric whose script was deleted stays known, so that it can be saved."""
+        found = self.folder.find_metrics()
+        self._files = self._files | {one.id: one for one in found}
+        return found
+
+    def files(self, metric_id: str) -> MetricFiles:
+        """Where the metric with this id is."""
+        if metric_id not in self._files:
+            self.find_metrics()
+        if metric_id not in self._files:
+            raise MetricrigError("This folder has no such metric. Reload the page.")
+        return self._files[metric_id]
+
+    def metric(self, metric_id: str) -> Metric:
+        """The metric as its files now describe it. It is loaded again only when one of them has changed."""
+        files, stamp = self.files(metric_id), self.stamp(metric_id)
+        loaded = self._loaded.get(metric_id)
+        if loaded is None or loaded.stamp != stamp:
+            metric = metric_of(read_settings(files.source, keep_invalid_cases=True), files.source, self.options)
+            loaded = self._loaded[metric_id] = _Loaded(metric, stamp_of(_inputs_of(metric)))
+        return loaded.metric
+
+    def stamp(self, metric_id: str) -> str:
+        """A value that changes with the metric's settings, fixtures and recordings, but not with its script."""
+        loaded = self._loaded.get(metric_id)
+        return stamp_of(_inputs_of(loaded.metric) if loaded else [settings_path(self.files(metric_id).source)])
+
+    def data(self) -> Data:
+        """The executions, which are read on first use."""
+        with self._reading_data:
+            if self._data is None:
+                self._data = Data(self._sources or self._sources_in_the_folder(), self._where)
+            return self._data
+
+    def read_data_again(self, added: Path | None = None) -> Data:
+        """Reads the sources again, with one more if a file has been imported."""
+        with self._reading_data:
+            if added and self._data and not any(added.is_relative_to(source) for source in self._data.sources):
+                self._sources = [*self._data.sources, added]
+            self._data = None
+        return self.data()
+
+    def _sources_in_the_folder(self) -> list[Path]:
+        """`logs/` and `executions/` or, with neither, whatever the metrics' cases run on."""
+        sources = [path for name in _USUAL_SOURCES if (path := self.folder.path / name).is_dir()]
+        for files in [] if sources else self.find_metrics():
+            with suppress(MetricrigError):  # Opening that metric shows the mistake.
+                sources += read_settings(files.source, keep_invalid_cases=True).sources
+        return list(dict.fromkeys(sources))
+
+
+def _inputs_of(metric: Metric) -> list[Path]:
+    script = Path(metric.script.file)
+    return [path for path in metric.paths if path != script]
+
+
+def stamp_of(paths: Iterable[Path]) -> str:
+    """A value that changes when one of these files does, or any file in one of these folders."""
+    files = [file for path in paths for file in _files_at(path)]
+    return fingerprint(repr([(file, _status_of(file)) for file in files]).encode())
+
+
+def _files_at(path: Path) -> list[Path]:
+    return [file for _, files in visible_tree(path) for file in files] if path.is_dir() else [path]
+
+
+def _status_of(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
