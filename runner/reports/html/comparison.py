@@ -26,7 +26,7 @@ def write_comparison(path: Path, comparison: Comparison) -> None:
     """Writes the page: one file that needs no network."""
     rows = {metric.metric: _rows(metric) for metric in comparison.metrics}
     in_turns = filter(None, chain.from_iterable(zip_longest(*rows.values())))
-    listed = list(islice(in_turns, MAX_ROWS))
+    listed = sorted(islice(in_turns, MAX_ROWS), key=_rank)
     variables = {
         "comparison": comparison,
         "made": datetime.now(UTC),
@@ -41,8 +41,8 @@ def write_comparison(path: Path, comparison: Comparison) -> None:
 
 
 def _rows(metric: MetricComparison) -> list[Data]:
-    """The pairs, as comparison.js reads them: the falls, the rises, what has no pair, and what stayed the same."""
-    pairs = sorted(metric.all_pairs, key=lambda pair: (pair.difference >= 0, -abs(pair.difference)))
+    """The pairs as comparison.js reads them, with the greatest falls first."""
+    pairs = sorted(metric.all_pairs, key=lambda pair: -abs(pair.difference))
     rows = [
         {
             "id": value_text(pair.key),
@@ -54,8 +54,12 @@ def _rows(metric: MetricComparison) -> list[Data]:
         }
         for pair in pairs
     ]
-    rows = sorted([*rows, *_unpaired_rows(metric)], key=lambda row: row["moved"] == "same")
+    rows = sorted([*rows, *_unpaired_rows(metric)], key=_rank)
     return [row | {"metric": metric.metric, "passAt": metric.pass_at} for row in rows]
+
+
+def _rank(row: Data) -> int:
+    return ("worse", "better", "unpaired", "same").index(row["moved"])
 
 
 def _unpaired_rows(metric: MetricComparison) -> Iterator[Data]:

@@ -5,6 +5,7 @@ import math
 import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from markupsafe import Markup
 
@@ -25,7 +26,9 @@ MAX_ROWS = 25_000
 MAX_ROW_TEXT = 32 * MEGABYTE
 """Bytes of rows, after which a row has its scores but not its justifications."""
 MAX_DETAILS = 1000
-"""Executions that open to their steps and logs."""
+"""In a batch of up to this many executions, all open to their steps and logs."""
+SAMPLE_DETAILS = 500
+"""How many do in a larger one. Its search can't cover them all anyway, and steps are most of a page's cost in time."""
 MAX_DETAIL_TEXT = 24 * MEGABYTE
 
 
@@ -43,7 +46,7 @@ class Contents:
 
 
 class Gatherer:
-    """Takes in a batch's executions one by one. Its methods raise sqlite3.Error where the disk is full."""
+    """Takes in a batch's executions one by one. Its methods raise OSError where the disk is full."""
 
     def __init__(self, options: BatchOptions) -> None:
         self._options = options
@@ -122,7 +125,7 @@ class Gatherer:
 
     def _detail_texts(self, contents: Contents, listed: dict[int, bytes]) -> Iterator[bytes]:
         size = 0
-        for position, stored in self._details:
+        for position, stored in islice(self._details, SAMPLE_DETAILS if self._count > MAX_DETAILS else None):
             if size >= MAX_DETAIL_TEXT:
                 break
             if position in listed:

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from metricrig.parser.common.files import MEGABYTE
 
@@ -23,6 +23,7 @@ from ..terminal import count, safe
 _STYLES = ("execution/theme.css", "execution/view.css", "styles/page.css", "styles/cards.css", "styles/tables.css")
 _IMPORT = re.compile(r'^import \{[\w\s,]+\} from "(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
+_CODE = re.compile(r"`([^`]+)`|(?<= )(--[a-z-]+)")
 _PIECE_SIZE = MEGABYTE
 _QUICKEST = 1
 
@@ -89,6 +90,7 @@ def _environment() -> Environment:
         "number": number,
         "rounded": _rounded,
         "thousands": "{:,}".format,
+        "with_code": _with_code,
     }
     return environment
 
@@ -96,6 +98,11 @@ def _environment() -> Environment:
 def _address(**choices: object) -> str:
     """The link that makes these choices in the page, as address.js reads them."""
     return "#" + urlencode(choices, errors="replace")
+
+
+def _with_code(sentence: str) -> Markup:
+    """A sentence that was written for the terminal, with its options and what it has in backticks set as code."""
+    return Markup(_CODE.sub(r"<code>\1\2</code>", str(escape(safe(sentence)))))
 
 
 def _moment(time: datetime) -> str:

@@ -1,6 +1,5 @@
 """`report.html`. Jinja draws the summary, which needs no script; the page's script draws the executions."""
 
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -30,7 +29,7 @@ class HtmlReport:
         self._metrics = metrics
         self._gatherer = Gatherer(options)
         self._scores = [ScoresByLabel() for _ in metrics]
-        self._fault: sqlite3.Error | None = None
+        self._fault: OSError | None = None
 
     def add(self, scored: ScoredExecution) -> None:
         """Takes in one execution. A full temporary folder is reported by `render`, so that it costs only this page."""
@@ -40,7 +39,7 @@ class HtmlReport:
         if not self._fault:
             try:
                 self._gatherer.add(scored)
-            except sqlite3.Error as fault:
+            except OSError as fault:
                 self._fault = fault
 
     def render(self, summary: Summary) -> Iterator[bytes]:
@@ -49,8 +48,8 @@ class HtmlReport:
             if self._fault:
                 raise self._fault
             contents = self._gatherer.contents(summary)
-        except sqlite3.Error as fault:
-            cause = f"its executions couldn't be kept in the temporary folder ({fault})"
+        except OSError as fault:
+            cause = f"its executions couldn't be kept in the temporary folder ({fault.strerror})"
             raise OSError(f"{cause}. Make room there, or name another in TMPDIR (TMP on Windows)") from None
         about = {"metrics": list(map(_metric_data, self._metrics)), "findings": _finding_words(summary)}
         contents.packed["about"] = packed([json_bytes(about | {"detailed": contents.detailed})])

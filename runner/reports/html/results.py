@@ -51,9 +51,9 @@ def bare(cell: Data) -> Data:
 def result_detail(result: Result) -> Data:
     """All that a metric returned and logged."""
     detail, cutter = _texts(result, MAX_TEXT, DETAIL_ITEMS) | _log(result.logs), Cutter()
-    for shown, indicator in zip(detail.get("indicators", ()), result.indicators, strict=False):
-        if indicator.additional_info:
-            shown["info"] = cutter.value(indicator.additional_info)
+    for shown in detail["indicators"]:
+        if info := result.indicators[shown["index"]].additional_info:
+            shown["info"] = cutter.value(info)
     if result.generated_response is not None:
         detail["generated"] = cutter.value(result.generated_response)
     return detail
@@ -119,7 +119,7 @@ def _side(scores: Scores | None, passed: bool | None) -> Data | None:
 
 
 def _texts(result: Result, length: int, items: int) -> Data:
-    texts: Data = {"indicators": [_indicator(one, length) for one in result.indicators[:items]]}
+    texts: Data = {"indicators": _indicators(result.indicators, length, items)}
     if error := result.error:
         place = {"file": error.file, "line": error.line, "column": error.column}
         texts["error"] = {"kind": error.kind, "message": cut(error.message, length), "excerpt": excerpt(error)} | place
@@ -130,10 +130,16 @@ def _texts(result: Result, length: int, items: int) -> Data:
     return texts
 
 
-def _indicator(indicator: Indicator, length: int) -> Data:
-    """An indicator that the script gave up on has no score, whatever number stood beside its status."""
-    score = indicator.score if indicator.status == "completed" else None
-    return {"score": score, "text": cut(indicator.value, length)}
+def _indicators(indicators: Sequence[Indicator], length: int, items: int) -> list[Data]:
+    """Of too many, the worst. One that the script gave up on has no score, whatever number stood beside its status."""
+    shown: list[Data] = [
+        {"index": index, "score": one.score if one.status == "completed" else None, "text": cut(one.value, length)}
+        for index, one in enumerate(indicators)
+    ]
+    if len(shown) <= items:
+        return shown
+    shown.sort(key=lambda one: (one["score"] is not None, one["score"] or 0))
+    return sorted(shown[:items], key=lambda one: one["index"])
 
 
 def _log(logs: Sequence[LogLine]) -> Data:

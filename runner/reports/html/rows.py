@@ -12,7 +12,6 @@ from ...batch.options import BatchOptions
 from ...batch.scored import ScoredExecution
 from ...batch.wording import value_text
 from ...executions.fields import Fields
-from ..terminal import command_line
 from .execution.view import Data
 from .results import clipped
 
@@ -22,6 +21,8 @@ FIELD_TEXT = 100
 MAX_FIELDS = 40
 _MAX_LIST = 20
 _MAX_DEPTH = 4
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:][\w./:#-]*")
+_ACTS_INSIDE_QUOTES = re.compile(r'["“”„$`%!]|\\$')
 _POSITION = re.compile(r"\.\d+")
 
 
@@ -37,13 +38,21 @@ def table_row(scored: ScoredExecution, options: BatchOptions) -> Data:
         if execution.gaps:
             fields["gaps"] = list(dict.fromkeys(_POSITION.sub(".*", gap) for gap in execution.gaps))
         row["fields"] = fields | dict(islice(_short_inputs(execution.inputs, "", _MAX_DEPTH), MAX_FIELDS))
-        if execution.source != STDIN:
-            row["command"] = command_line(["show", execution.source, "--plan", execution.id, "--full"])
+        row["command"] = _show_command(execution)
     if options.group_by and scored.group is not None:
         row["fields"][options.group_by] = [value_text(scored.group)]
     if options.by:
         row["fields"][options.by] = [value_text(value) for value in scored.by]
     return row
+
+
+def _show_command(execution: Execution) -> str:
+    """The command that prints an execution, or `""`. A reader's shell may be any of sh, cmd and PowerShell."""
+    words = (execution.source, execution.id)
+    if execution.source == STDIN or any(_ACTS_INSIDE_QUOTES.search(word) or not word.isprintable() for word in words):
+        return ""
+    source, plan = (word if _NEEDS_NO_QUOTES.fullmatch(word) else f'"{word}"' for word in words)
+    return f"metricrig show {source} --plan {plan} --full"
 
 
 def _short_inputs(inputs: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[str]]]:

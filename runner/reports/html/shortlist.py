@@ -6,12 +6,12 @@ kind of news can crowd out the others. Executions with no such news get the room
 """
 
 import heapq
-import sqlite3
-import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
+
+from .spool import Spool
 
 _Queue = list[tuple[float, int]]
 """A heap of negated scores and positions, so that the highest and latest is the first to go."""
@@ -26,7 +26,7 @@ class Claim(NamedTuple):
 
 
 class Shortlist:
-    """At most `limit` items. They wait in a temporary file, so the methods raise sqlite3.Error if the disk is full."""
+    """At most `limit` items. They wait in a temporary file, so the methods raise OSError if the disk is full."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -36,13 +36,7 @@ class Shortlist:
         self._unclaimed: _Queue = []
         self._claims: dict[int, int] = {}
         """By position, how many queues hold each item."""
-        # SQLite keeps a database without a name in a file that goes when the connection or the process does.
-        self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.executescript(
-            "PRAGMA page_size = 32768; PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF;"
-            "CREATE TABLE item (position INTEGER PRIMARY KEY, content BLOB);"
-        )
-        weakref.finalize(self, self._database.close)
+        self._contents = Spool()
 
     def offer(self, position: int, claims: Sequence[Claim], score: float, content: Callable[[], bytes]) -> None:
         """Keeps an item if it deserves room, and only then asks for its content. `score` ranks one with no claim."""
@@ -57,16 +51,15 @@ class Shortlist:
             self._claims[weakest] -= 1
             if not self._claims[weakest]:
                 del self._claims[weakest]
-                self._database.execute("DELETE FROM item WHERE position = ?", (weakest,))
+                self._contents.discard(weakest)
         if position in self._claims:
-            self._database.execute("INSERT INTO item VALUES (?, ?)", (position, content()))
+            self._contents[position] = content()
 
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
         """Positions and contents. The metrics take turns, as do the queues of each, so a first part is fair too."""
         by_metric = [_in_turns(map(_lowest_first, queues.values())) for queues in self._queues.values()]
         for position in dict.fromkeys([*_in_turns(by_metric), *_lowest_first(self._unclaimed)]):
-            (content,) = self._database.execute("SELECT content FROM item WHERE position = ?", (position,)).fetchone()
-            yield position, content
+            yield position, self._contents[position]
 
     def _pop_weakest(self) -> int:
         queue = self._unclaimed

@@ -11,7 +11,7 @@ from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.execution import Execution
 
 from ....executions.fields import Fields
-from ....executions.parts import value_at
+from ....executions.parts import text_at, value_at
 from ....executions.steps import Step, is_order_known
 
 Data = dict[str, Any]
@@ -23,7 +23,11 @@ SHORT_TEXT = 500
 EXECUTION_TEXT = 400_000
 """Characters of one execution, after which each further text is cut to SHORT_TEXT."""
 
-_FACTS = {"workflow": "Workflow", "state": "State", "run_type": "Run type"}
+_FACTS = {
+    "Workflow": ("executionInputs", "agenticWorkflow"),
+    "State": ("executionPlanDetails", "state"),
+    "Run type": ("executionPlanDetails", "runType"),
+}
 
 
 def view_data(execution: Execution, *, whole: bool = False) -> Data:
@@ -31,7 +35,7 @@ def view_data(execution: Execution, *, whole: bool = False) -> Data:
     fields, cutter = Fields(execution), Cutter(whole=whole)
     steps = [step for step in fields.steps if not step.echo]
     shown = steps if whole else steps[:MAX_STEPS]
-    facts = {name: fields.outline[key] for key, name in _FACTS.items()} | {"Source": execution.source}
+    facts = {name: text_at(fields.payload, *path) for name, path in _FACTS.items()} | {"Source": execution.source}
     return {
         "facts": [[name, text[:SHORT_TEXT]] for name, text in facts.items() if text],
         "gaps": list(execution.gaps),
@@ -62,9 +66,10 @@ class Cutter:
     def text(self, text: str, key: str = "text") -> Data:
         """The text under `key`, and under `more` the number of characters that were cut, if any were."""
         limit = MAX_TEXT if self._room > 0 else SHORT_TEXT
-        self._room -= min(limit, len(text))
-        if self._whole or len(text) <= limit:
+        if len(text) <= limit or self._whole:
+            self._room -= len(text)
             return {key: text}
+        self._room -= limit
         return {key: text[:limit], "more": len(text) - limit}
 
     def value(self, value: Any) -> Data:

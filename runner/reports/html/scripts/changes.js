@@ -82,7 +82,15 @@ export function changesTable() {
     ),
     ...missing.map(({ id, metric, ...change }) => ({ id, metric, change })),
   ];
-  return { table, items: items.sort((first, second) => gravity(first) - gravity(second)) };
+  return {
+    table,
+    items: items.sort((first, second) => gravity(first) - gravity(second) || size(second) - size(first)),
+  };
+}
+
+/** @param {Changed} changed */
+function size({ change: { before, after } }) {
+  return before?.score === undefined || after?.score === undefined ? 0 : Math.abs(after.score - before.score);
 }
 
 /** @param {Changed} changed */

@@ -6,7 +6,7 @@ import { unpacked } from "./page.js";
  * @import {Value} from "../execution/value.js"
  * @import {Execution} from "../execution/view.js"
  * @import {State} from "./scores.js"
- * @typedef {{score: number | null, text: string, info?: Value}} Indicator
+ * @typedef {{index: number, score: number | null, text: string, info?: Value}} Indicator
  * @typedef {{message: string, file: string | null, line: number | null, column?: number | null}} Placed
  * @typedef {Placed & {kind: string, excerpt: string[] | null}} Failure
  * @typedef {{indicators?: Indicator[], error?: Failure, warnings?: (Placed & {code: string})[], more?: number}} Said
@@ -67,12 +67,13 @@ export function allDetails() {
 }
 
 /**
- * The error, or else the justifications.
+ * The error, or else the justifications, with that of the lowest score first.
  * @param {Said} result
  */
 export function reasonOf(result) {
   if (result.error) return result.error.message;
   return (result.indicators ?? [])
+    .toSorted((first, second) => (first.score ?? -Infinity) - (second.score ?? -Infinity))
     .map((indicator) => indicator.text)
     .filter(Boolean)
     .join(" · ");

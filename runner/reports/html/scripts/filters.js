@@ -91,7 +91,12 @@ export function optionsOf(values) {
   for (const row of rows) for (const value of values(row)) counts.set(value, (counts.get(value) ?? 0) + 1);
   const commonest = [...counts].sort(([, first], [, second]) => second - first).slice(0, MAX_OPTIONS);
   commonest.sort(([first], [second]) => compare(first, second));
-  return commonest.filter(([value]) => value).map(([value, count]) => [value, `${value} (${thousands(count)})`]);
+  /** @type {[string, string][]} */
+  const options = commonest
+    .filter(([value]) => value)
+    .map(([value, count]) => [value, `${value} (${thousands(count)})`]);
+  const others = counts.size - commonest.length;
+  return others ? [...options, ["", `Search finds the other ${thousands(others)}`]] : options;
 }
 
 /**

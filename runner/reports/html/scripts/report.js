@@ -52,7 +52,7 @@ function reasonView(row) {
   const whose = listed.shown.length > 1 && element("span.whose", `${metrics[metric].name}: `);
   return [
     element("p", whose, cell.bare ? element("em", "Left out of this table") : element("bdi", reasonOf(cell))),
-    listed.words.length > 0 && foundView(row, listed.details.get(row.position), listed.shown, listed.words[0]),
+    listed.words.length > 0 && foundView(row, listed.details.get(row.position), listed.shown, listed.words),
   ];
 }
 
@@ -175,7 +175,7 @@ setOptions(
 );
 setOptions(
   byId("field"),
-  optionsOf((row) => Object.keys(row.fields)).map(([name]) => [name, name]),
+  optionsOf((row) => Object.keys(row.fields)).map(([name, words]) => [name, name || words]),
 );
 NARROW.addEventListener("change", () => executionsTable.draw());
 await followAddress(drawReport, byId("executions"));

@@ -69,7 +69,7 @@ function resultView(cell, metric, result) {
         element("div", element("p.small", "Now"), ...sideView(change, "after", metric, reasonOf(result))),
       ),
     error && noticeView("bad", error.kind, error),
-    ...(isSaidAbove ? [] : indicators.map((one, index) => indicatorView(one, metric, index, indicators.length))),
+    ...(isSaidAbove ? [] : indicators.map((one) => indicatorView(one, metric, indicators.length))),
     ...warnings.map((warning) => noticeView("warn", warning.code, warning)),
     more > 0 && element("p.left-out", `Indicators and warnings left out of this page: ${thousands(more)}.`),
     generated && foldable(["generated_response"], valueView("", generated)),
@@ -80,10 +80,9 @@ function resultView(cell, metric, result) {
 /**
  * @param {Indicator} indicator
  * @param {number} metric
- * @param {number} index
  * @param {number} count How many the result has.
  */
-function indicatorView({ score, text, info }, metric, index, count) {
+function indicatorView({ index, score, text, info }, metric, count) {
   const { name = count > 1 ? `Indicator ${index + 1}` : "", passAt = null } = metrics[metric].indicators[index] ?? {};
   const figure = score === null ? "error" : scoreText(score, metrics[metric].marks);
   // As on the command line, a mean can fall a hair short of the mark that it equals.

@@ -33,13 +33,14 @@ export function hasWords(row, detail, shown, words) {
 }
 
 /**
- * Where a word was found, with the text around it.
+ * Where the longest of the words was found, with the text around it.
  * @param {Row} row
  * @param {Detail | undefined} detail
  * @param {number[]} shown
- * @param {string} word
+ * @param {string[]} words
  */
-export function foundView(row, detail, shown, word) {
+export function foundView(row, detail, shown, words) {
+  const [word] = words.toSorted((first, second) => second.length - first.length);
   const passages = [
     ...executionPassages(row, detail),
     ...shown.flatMap((metric) => resultPassages(row, detail, metric)),
@@ -49,7 +50,7 @@ export function foundView(row, detail, shown, word) {
     if (at < 0) continue;
     const around = text.normalize().slice(Math.max(0, at - BEFORE_WORD), at + word.length + AFTER_WORD);
     const excerpt = element("bdi", at > BEFORE_WORD && "…", around.replace(/^\p{Surrogate}|\p{Surrogate}$/gu, ""));
-    highlight(excerpt, [word]);
+    highlight(excerpt, words);
     return element("p.found-in", `${where}: `, excerpt);
   }
   return null;

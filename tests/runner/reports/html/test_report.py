@@ -1,10 +1,10 @@
 """What goes into report.html. test_report_page.py tests what a browser makes of it."""
 
 import base64
+import errno
 import json
 import re
 import signal
-import sqlite3
 import tracemalloc
 import zlib
 from pathlib import Path
@@ -19,7 +19,7 @@ from metricrig.batch.scored import ScoredExecution
 from metricrig.batch.statistics import Bin
 from metricrig.cli.eval import command
 from metricrig.parser.execution import Execution
-from metricrig.reports.html import contents, shortlist
+from metricrig.reports.html import contents, spool
 from metricrig.reports.html.charts import charts
 from metricrig.reports.html.report import HtmlReport
 from metricrig.results.result import Indicator, LogLine, Result
@@ -163,9 +163,9 @@ def test_memory_does_not_grow_with_the_logs():
 
 def test_a_full_temporary_folder_costs_only_the_page(monkeypatch):
     def refuse(*_):
-        raise sqlite3.OperationalError("database or disk is full")
+        raise OSError(errno.ENOSPC, "The disk is full")
 
-    monkeypatch.setattr(shortlist.Shortlist, "offer", refuse)
+    monkeypatch.setattr(spool.Spool, "__setitem__", refuse)
     done = evaluate([1, 1])
     assert "disk is full" in str(done.exception)
     assert sorted(path.name for path in Path("out").iterdir()) == ["report.csv", "results.jsonl", "summary.json"]
@@ -229,3 +229,22 @@ def test_a_moved_pass_mark_shows_as_flipped_verdicts():
     evaluate([1, 2, 3], "--pass-at", "3", "--baseline", "before")
     assert "2 flipped their verdict" in words()
     assert [row["cells"][0].get("change", {}).get("kind") for row in data("rows")] == ["flipped", "flipped", None]
+
+
+def test_a_command_is_offered_only_where_every_shell_would_read_it_alike():
+    ids = ["runs#3", "a&b c", "#1", "$(calc)", "%PATH%", 'a"b', "a\\", "a\nb"]
+    write("my data.json", [record(one) for one in ids])
+    cli("eval", write("m.js", script()), "--data", "my data.json", "--out", "out")
+    offered = [f'metricrig show "my data.json" --plan {plan} --full' for plan in ("runs#3", '"a&b c"', '"#1"')]
+    assert [row["command"] for row in data("rows")] == offered + [""] * 5
+
+
+def test_of_many_indicators_the_table_keeps_the_worst():
+    source = """(function () {
+      var all = [];
+      for (var i = 0; i < 30; i++) all.push({value: 'Call ' + i, score: +(i != 27), status: 'completed'});
+      return {response: JSON.stringify({indicatorResponse: all})};
+    })();"""
+    evaluate([1], source=source)
+    (cell,) = data("rows")[0]["cells"]
+    assert (cell["indicators"][-1], cell["more"]) == ({"index": 27, "score": 0, "text": "Call 27"}, 10)

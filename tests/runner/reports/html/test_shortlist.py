@@ -2,6 +2,7 @@
 
 import random
 
+from metricrig.reports.html import spool
 from metricrig.reports.html.shortlist import Claim, Shortlist
 
 
@@ -35,3 +36,15 @@ def test_each_metric_keeps_its_own_worst_whatever_the_others_make_of_them():
     assert len(positions) == 30
     for metric in range(3):
         assert set(sorted(range(500), key=lambda position: scores[position][metric])[:9]) <= set(positions)
+
+
+def test_the_file_does_not_grow_with_what_was_pushed_out(monkeypatch):
+    monkeypatch.setattr(spool, "SLACK", 100)
+    assert kept(3, [([], -number) for number in range(1000)]) == [999, 998, 997]
+    waiting = spool.Spool()
+    waiting[0] = b"first"
+    for number in range(1, 1000):
+        waiting[number] = b"%d" % number * 1000
+        waiting.discard(number - 1 or -1)
+    assert (waiting[0], waiting[999]) == (b"first", b"999" * 1000)
+    assert waiting._file.tell() < 20_000
