@@ -1,7 +1,7 @@
 """One execution as a row of the table. There is one for every execution, so it holds only what is short and cheap."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -19,6 +19,7 @@ REQUEST_TEXT = 160
 FIELD_TEXT = 100
 """Characters past which one of an execution's own inputs is prose, and no value to filter by."""
 MAX_FIELDS = 40
+_MAX_SOURCES = 12
 _MAX_LIST = 20
 _MAX_DEPTH = 4
 _NEEDS_NO_QUOTES = re.compile(r"[\w./:][\w./:#-]*")
@@ -38,7 +39,7 @@ def table_row(scored: ScoredExecution, options: BatchOptions) -> Data:
         if execution.gaps:
             fields["gaps"] = list(dict.fromkeys(_POSITION.sub(".*", gap) for gap in execution.gaps))
         row["fields"] = fields | dict(islice(_short_inputs(execution.inputs, "", _MAX_DEPTH), MAX_FIELDS))
-        row["command"] = _show_command(execution)
+        row["command"] = _show_command(execution, options.sources)
     if options.group_by and scored.group is not None:
         row["fields"][options.group_by] = [value_text(scored.group)]
     if options.by:
@@ -46,13 +47,19 @@ def table_row(scored: ScoredExecution, options: BatchOptions) -> Data:
     return row
 
 
-def _show_command(execution: Execution) -> str:
-    """The command that prints an execution, or `""`. A reader's shell may be any of sh, cmd and PowerShell."""
-    words = (execution.source, execution.id)
+def _show_command(execution: Execution, sources: Sequence[str]) -> str:
+    """The command that prints an execution, or `""`. A reader's shell may be any of sh, cmd and PowerShell.
+
+    It names all the batch's sources, unless they are many: one execution's rows can lie in several files.
+    """
+    words = [
+        *(sources if 0 < len(sources) <= _MAX_SOURCES and "-" not in sources else [execution.source]),
+        execution.id,
+    ]
     if execution.source == STDIN or any(_ACTS_INSIDE_QUOTES.search(word) or not word.isprintable() for word in words):
         return ""
-    source, plan = (word if _NEEDS_NO_QUOTES.fullmatch(word) else f'"{word}"' for word in words)
-    return f"metricrig show {source} --plan {plan} --full"
+    *paths, plan = (word if _NEEDS_NO_QUOTES.fullmatch(word) else f'"{word}"' for word in words)
+    return f"metricrig show {' '.join(paths)} --plan {plan} --full"
 
 
 def _short_inputs(inputs: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[str]]]:

@@ -4,6 +4,7 @@ import base64
 import errno
 import json
 import re
+import shlex
 import signal
 import tracemalloc
 import zlib
@@ -237,6 +238,12 @@ def test_a_command_is_offered_only_where_every_shell_would_read_it_alike():
     cli("eval", write("m.js", script()), "--data", "my data.json", "--out", "out")
     offered = [f'metricrig show "my data.json" --plan {plan} --full' for plan in ("runs#3", '"a&b c"', '"#1"')]
     assert [row["command"] for row in data("rows")] == offered + [""] * 5
+
+
+def test_the_command_finds_an_execution_whose_id_another_file_took_first():
+    sources = [write(f"{said}.json", record("same", said)) for said in ("first", "second")]
+    cli("eval", write("m.js", script()), "--data", sources[0], "--data", sources[1], "--out", "out")
+    assert "second" in cli(*shlex.split(data("rows")[1]["command"])[1:]).stdout
 
 
 def test_of_many_indicators_the_table_keeps_the_worst():

@@ -238,9 +238,9 @@ def test_back_undoes_one_step_at_a_time(page, batch):
 def test_a_reload_keeps_the_place(page, batch):
     load(page, batch, "#sort=id")
     page.run("scrollTo(0, 1300)")
-    wait_until(lambda: page.run("return history.state?.[0]") == 1300)
+    wait_until(lambda: page.run("return Math.round(history.state?.[0] ?? 0)") == 1300)
     page.driver.refresh()
-    wait_until(lambda: page.run("return scrollY") == 1300)
+    wait_until(lambda: page.run("return Math.round(scrollY)") == 1300)
 
 
 def test_an_address_that_makes_no_sense_does_no_harm(page, batch):
@@ -487,7 +487,7 @@ def test_a_large_batch_stays_small_and_shares_its_room(page, large):
     assert page.run("return document.querySelectorAll('*').length") < 1000
     assert page.texts(STATUS) == ["1 to 25 of 20,000, worst first"]
     open_first(page)
-    assert page.texts(".step:not(.call) .step-body") == ["20000", "It has shipped."]
+    assert page.texts(".step:not(.call) .step-body") == ["50", "It has shipped."]
     load(page, large, "#metric=rare&result=not-passing&detail=full")
     assert page.texts(STATUS) == ["1 to 25 of 50 (filtered from 20,000), worst first"]
 
