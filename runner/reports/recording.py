@@ -33,7 +33,7 @@ class ProgressLine:
             calls = count(progress.in_flight, "call")
             note(f"Waiting up to {GRACE_SECONDS} s for {calls} already sent. Press Ctrl-C to stop at once.")
         if progress.state == "stopped" and progress.answered:
-            note(f"Kept {count(progress.answered, 'new answer')}. --record goes on from there.")
+            note(f"Kept {count(progress.answered, 'new answer')}.")
         self._is_stopping = progress.state == "stopping"
 
     def _show_counts(self, progress: Progress) -> None:

@@ -13,7 +13,7 @@ from .recordings import Recording, read_answer, save_answer
 from .retries import Retrier
 
 DEFAULT_JOBS = 4
-GRACE_SECONDS = 10
+GRACE_SECONDS = 5
 """How long `stop` waits for the answers that are on their way, as they are paid for."""
 _POLL_SECONDS = 0.2
 """On Windows, Ctrl-C can't break into a wait that has no timeout."""
