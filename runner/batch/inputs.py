@@ -10,7 +10,15 @@ from metricrig.parser.sources import Note
 from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
+from ..script.source import DATA_SUFFIXES
 from ..settings.inputs import value_at
+
+
+def scripts_and_data(arguments: Sequence[Path], data: Sequence[str]) -> tuple[list[Path], tuple[str, ...]]:
+    """Gives `--data` back its files: a shell turns `--data logs/*.xml` into one value and further arguments."""
+    strays = [path for path in arguments[1:] if path.suffix.lower() in DATA_SUFFIXES]
+    scripts = [arguments[0], *(path for path in arguments[1:] if path.suffix.lower() not in DATA_SUFFIXES)]
+    return scripts_in(scripts), (*data, *map(str, strays))
 
 
 def scripts_in(paths: Sequence[Path]) -> list[Path]:

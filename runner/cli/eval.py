@@ -13,14 +13,13 @@ from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution, Unreadable
 
 from ..batch.gates import FailOn, Gates
-from ..batch.inputs import scripts_in
+from ..batch.inputs import scripts_and_data
 from ..batch.options import BatchOptions
 from ..batch.run import Batch
 from ..reports.results import as_json
 from ..reports.summary import summary_lines
 from ..reports.terminal import note, show
 from ..scoring.metric import load_metrics
-from ..script.source import DATA_SUFFIXES
 from .choosing import PLAN, WHERE
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options
 
@@ -88,9 +87,7 @@ def command(
     """
     if fail_on and not choices["baseline"]:
         raise click.UsageError("--fail-on needs a --baseline to compare with.")
-    # A shell turns `--data logs/*.xml` into one value and further arguments.
-    data += tuple(str(path) for path in scripts[1:] if path.suffix.lower() in DATA_SUFFIXES)
-    scripts = (scripts[0], *(path for path in scripts[1:] if path.suffix.lower() not in DATA_SUFFIXES))
+    paths, data = scripts_and_data(scripts, data)
     gates = Gates(
         fail_under=fail_under,
         max_unscored=max_unscored,
@@ -100,7 +97,7 @@ def command(
     )
     options = BatchOptions(sources=data, mapping=pairs(maps, "--map"), gates=gates, **choices)
     with shared.scorer(jobs) as scorer, ExitStack() as files:
-        metrics = load_metrics(scripts_in(scripts), shared.options())
+        metrics = load_metrics(paths, shared.options())
         batch, folder = Batch(metrics, options, note), None
         if out:
             from ..reports.results_folder import ResultsFolder

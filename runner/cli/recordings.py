@@ -7,7 +7,7 @@ import click
 
 from metricrig.parser.common.errors import MetricrigError
 
-from ..batch.inputs import BatchInputs, scripts_in
+from ..batch.inputs import BatchInputs, scripts_and_data
 from ..executions.choosing import read_chosen
 from ..reports.recording import use_lines, use_sentence
 from ..reports.results import as_json
@@ -15,7 +15,6 @@ from ..reports.terminal import note, show
 from ..scoring.answers import AnswerUse
 from ..scoring.metric import load_metrics
 from ..scoring.scorer import Scorer
-from ..script.source import DATA_SUFFIXES
 from ..suites.recordings import replay_suite
 from .options import JOBS, PATH, Shared, metric_options, pairs
 
@@ -46,9 +45,7 @@ def command(
       metricrig recordings tone.js
       metricrig recordings *.js --data logs/ --prune
     """
-    # A shell turns `--data logs/*.xml` into one value and further arguments.
-    data += tuple(str(path) for path in scripts[1:] if path.suffix.lower() in DATA_SUFFIXES)
-    paths = scripts_in([scripts[0], *(path for path in scripts[1:] if path.suffix.lower() not in DATA_SUFFIXES)])
+    paths, data = scripts_and_data(scripts, data)
     with shared.scorer(jobs) as scorer:
         metrics = load_metrics(paths, shared.options())
         uses = {metric.name: AnswerUse(metric) for metric in metrics}
