@@ -16,18 +16,22 @@
     }));
     if (!mentioned.length) return cannotJudge('The agent\'s messages hold no identifier to check.');
 
-    // The escapes of JSON text would stick to the next word. A user may write 736844 as 736,844.
+    // The set-up is long, and an export often lacks part of it, so it is searched only for what is still unexplained.
     var outputs = toolCalls().map(function (call) { return call.output; });
-    var sources = JSON.stringify([outputs, saidBy('user'), payload.executionInputs, payload.executionPlanDetails])
-        .replace(/\\([nrt]|u[\da-f]{4})/g, ' ')
-        .toUpperCase();
-    var known = words(sources + sources.replace(/(\d),(?=\d{3}\b)/g, '$1'));
-    var invented = mentioned.filter(function (id) { return known.indexOf(id.toUpperCase()) == -1; });
+    var invented = notIn([outputs, saidBy('user')], mentioned);
+    if (invented.length) invented = notIn([payload.executionInputs, payload.executionPlanDetails], invented);
 
     var grounded = mentioned.length - invented.length;
     var reason = grounded + ' of ' + mentioned.length + ' identifiers have a source';
     if (!invented.length) return scored(1, reason + ': ' + mentioned.join(', ') + '.');
     return scored(grounded / mentioned.length, reason + '. Not from a tool or the user: ' + invented.join(', ') + '.');
+
+    // The escapes of JSON text would stick to the next word. A user may write 736844 as 736,844.
+    function notIn(sources, ids) {
+        var text = JSON.stringify(sources).replace(/\\([nrt]|u[\da-f]{4})/g, ' ').toUpperCase();
+        var known = words(text + text.replace(/(\d),(?=\d{3}\b)/g, '$1'));
+        return ids.filter(function (id) { return known.indexOf(id.toUpperCase()) == -1; });
+    }
 
     function words(text) {
         return text.split(/[^a-z\d]+/i);

@@ -21,6 +21,8 @@ _TABLES = {
     "executionPlanDetails.builtInTools": (TASK,),
 }
 
+_TRANSCRIPTS_AGENT = re.compile(r'"executionOutputs":\s*\{\s*"agents":\s*\[\s*\{\s*"name":\s*"assistant"')
+
 
 class GapNote(str):
     """A note on gaps, which each execution also lists itself."""
@@ -45,3 +47,17 @@ def advice_for(gaps: Sequence[str], rows: Sequence[Row]) -> str:
         tables += absent or [f"the missing rows of {table}" for table in needed[-1:]]
     *first, last = dict.fromkeys(tables or ["its other tables"])
     return f"Export {', '.join(first)} and {last} too" if first else f"Export {last} too"
+
+
+def is_of_a_transcript(envelope: str) -> bool:
+    """Whether an envelope has the one agent that a transcript is given. That still shows once it has been saved."""
+    return bool(_TRANSCRIPTS_AGENT.search(envelope))
+
+
+def transcript_advice_for(gaps: Sequence[str]) -> str:
+    """As `advice_for`, for an execution that was read from a transcript."""
+    lacks_tools = [gap.startswith("executionInputs.agents") for gap in gaps]
+    remedies = ["the request's `tools` beside the messages"] if any(lacks_tools) else []
+    if not all(lacks_tools):
+        remedies.append("the whole conversation, from the user's first message")
+    return f"Give {' and '.join(remedies)}"

@@ -18,6 +18,28 @@ const millisecondsOf = (amount) => (moments.has(amount) ? timeOf(amount) : Numbe
  */
 const onLocalClock = (moment) => moment.time + moment.ask('parts', true).Offset;
 
+/**
+ * The date object, made to warn where JSON.stringify writes it as `{}`. That asks for `toJSON`, and then for the keys
+ * unless a replacer has put something else in their place.
+ * @param {GlideDateTime} date
+ */
+function watchedForLoss(date) {
+  let isOffered = false;
+  const watched = new Proxy(date, {
+    get(target, name, receiver) {
+      isOffered = name === 'toJSON';
+      return Reflect.get(target, name, receiver);
+    },
+    ownKeys(target) {
+      const fact = `JSON.stringify wrote a ${target.constructor.name} as {}, because it is a Java object`;
+      if (isOffered) warn('field-object', `${fact}. Call its getValue() first.`);
+      return Reflect.ownKeys(target);
+    },
+  });
+  moments.set(watched, momentOf(date));
+  return watched;
+}
+
 class GlideDateTime {
   /** @param {any[]} values Nothing for the present, another GlideDateTime, or text in UTC. */
   constructor(...values) {
@@ -28,6 +50,7 @@ class GlideDateTime {
     }
     if (values.length) GlideDateTime.prototype.setValue.call(this, values[0]);
     else moment.time = now;
+    return watchedForLoss(this);
   }
 
   /** The GlideDuration of end minus start. */

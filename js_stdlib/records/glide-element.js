@@ -71,10 +71,7 @@ function textMember({ cursor, path }, name) {
     return undefined;
   }
   if (text) return typeof text[name] === 'function' ? text[name].bind(text) : text[name];
-  if (name !== 'length') {
-    const fact = `${cursor.table}.${path} is empty in this row, and an empty field has no ${name}()`;
-    warn('field-object', `${fact}. Call toString() first, which gives ''.`);
-  }
+  if (name !== 'length') require('records/empty-field')(`${cursor.table}.${path}`, name);
   return undefined;
 }
 

@@ -32,5 +32,5 @@ export const envelope: string;
 /** The steps that lead from the parser's output to each of the execution's gaps. */
 export const gaps: string[][];
 
-/** One thing that the watch probe is to do otherwise; usually empty. */
+/** One thing that is to be done otherwise, to see whether the result depends on it; usually empty. */
 export const whatIf: string;

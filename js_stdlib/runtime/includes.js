@@ -32,15 +32,15 @@ const isUnemulated = (owner, name) => ask('system.is_unemulated', { owner, name 
  * @param {string} name
  */
 function absent(scope, name) {
-  const { refuseInclude, unemulatedClass } = require('runtime/unemulated-class');
+  const { presumedClass, refuseInclude, unemulatedClass } = require('runtime/unemulated-class');
   const written = scope ? `${scope}.${name}` : name;
   const isGlobal = !scope || scope === 'global';
   if (isGlobal && (isUnemulated('native classes', name) || isUnemulated('global includes', name))) {
     return unemulatedClass(written);
   }
-  if (/.SNC$/.test(name)) return refuseInclude(written);
-  if (!scope) return unemulated(name);
-  if (scope.startsWith('sn_')) return refuseInclude(written, 'a class');
+  if (/.SNC$/.test(name)) return presumedClass(written, () => refuseInclude(written));
+  if (!scope) return presumedClass(name, () => unemulated(name));
+  if (scope.startsWith('sn_')) return presumedClass(written, () => refuseInclude(written, 'a class'));
   return fail(
     `metricrig doesn't emulate ${written}, and won't make up its answer. Whether it is yours or the platform's, pass ` +
       `its script with --include, or stub it there with a file ${name}.js of your own.`,

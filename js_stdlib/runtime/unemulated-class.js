@@ -1,7 +1,7 @@
 /** Stands for a class that the platform has and this library lacks, so that only a use of it fails. */
 'use strict';
 
-const { fail, unemulated } = require('runtime/bridge');
+const { fail, unemulated, warn } = require('runtime/bridge');
 
 /** @type {WeakMap<object, string>} */
 const names = new WeakMap();
@@ -9,9 +9,9 @@ const names = new WeakMap();
 /**
  * A function that a feature test such as `typeof` can see, and that fails the evaluation on any other use.
  * @param {string} name
+ * @param {() => never} refuse
  */
-function unemulatedClass(name) {
-  const refuse = () => unemulated(name);
+function unemulatedClass(name, refuse = () => unemulated(name)) {
   const standIn = new Proxy(function () {}, {
     apply: refuse,
     construct: refuse,
@@ -22,6 +22,16 @@ function unemulatedClass(name) {
   });
   names.set(standIn, name);
   return standIn;
+}
+
+/**
+ * The same for a name that only looks like one of the platform's. The answer to a feature test is then a guess.
+ * @param {string} name
+ * @param {() => never} refuse
+ */
+function presumedClass(name, refuse) {
+  warn('unverified', `metricrig doesn't know whether your instance has ${name}. A feature test finds it here.`);
+  return unemulatedClass(name, refuse);
 }
 
 /**
@@ -45,4 +55,4 @@ function checkBase(Parent) {
   if (name) refuseInclude(name, 'a base class');
 }
 
-module.exports = { checkBase, refuseInclude, unemulatedClass };
+module.exports = { checkBase, presumedClass, refuseInclude, unemulatedClass };

@@ -87,7 +87,7 @@ def incomplete_sentence(metric: MetricSummary) -> str | None:
         return None
     return (
         f"Incomplete: {metric.incomplete:,} of the {metric.scored:,} scores. The script used data that the source "
-        "lacks, so they are left out of every figure. Export the missing tables, or count them as they are with "
+        "lacks, so they are left out of every figure. Do as the warning says, or count them as they are with "
         "`allow: [missing-source]` in the settings."
     )
 

@@ -58,6 +58,12 @@ _SUSPICIONS = {
         "from the other.",
         must_change_a_score=True,
     ),
+    "text-equality": _Suspicion(
+        code="wrong-type",
+        message="This compares the text '{0}' with the value {0}, and they aren't equal. "
+        "To accept both, put String() around each side.",
+        must_change_a_score=True,
+    ),
     "cut-number": _Suspicion(
         code="number-text",
         message="'{}' is read as {}, since parsing stops at the comma. First write .replace(/,/g, '').",

@@ -11,8 +11,8 @@ from .signals import Stop, quoted
 __all__ = ["read"]
 
 
-def read(host: Host, text: str, path: str) -> Any:
-    """The list of a path's matches or, for a path that can have only one, that value."""
+def read(host: Host, text: str, path: str) -> dict[str, Any]:
+    """A path's matches, and whether it can have only one."""
     try:
         document = read_json(text)
     except ValueError:
@@ -27,11 +27,11 @@ def read(host: Host, text: str, path: str) -> Any:
         matches = query.findall(text if isinstance(document, str) else document)
     except jsonpath.JSONPathError:
         raise Stop(f"metricrig doesn't emulate the path {quoted(path)}, which isn't standard JSONPath.") from None
-    if not (isinstance(query, jsonpath.JSONPath) and query.singular_query()):
-        return matches
-    host.warn(
-        "unverified",
-        f"GlideJsonPath gave the value at {quoted(path)} itself, or null if there is none. The platform may put it "
-        "in an array, or throw where there is none. JSON.parse and plain properties are certain.",
-    )
-    return matches[0] if matches else None
+    is_single = isinstance(query, jsonpath.JSONPath) and query.singular_query()
+    if is_single:
+        host.warn(
+            "unverified",
+            f"GlideJsonPath gave the value at {quoted(path)} itself, or null if there is none. The platform may put "
+            "it in an array, or throw where there is none. JSON.parse and plain properties are certain.",
+        )
+    return {"matches": matches, "isSingle": is_single}

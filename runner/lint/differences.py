@@ -16,6 +16,9 @@ from .subject import Subject
 from .target import Target
 from .values import COMPARISONS, RECORDS, Values, entries, literal_text
 
+MAY_TIE = "Items that tie keep their order here, but not on Rhino if there are 18 or more. Break ties."
+"""A guess from the code alone. Where the script is run, its data decides instead."""
+
 _Difference = tuple[Node, str]
 
 _LAST_MATCH = re.compile(r"RegExp\.(\$[&+`'_]|lastMatch|lastParen|leftContext|rightContext|input)")
@@ -185,7 +188,7 @@ def _ties(values: Values) -> Iterator[_Difference]:
             and left.type in MEMBERS
             and not _TIES_ARE_HARMLESS.fullmatch(key_of(left) or "")
         ):
-            yield node, "Items that tie keep their order here, but not on Rhino if there are 18 or more. Break ties."
+            yield node, MAY_TIE
 
 
 def _key_order(values: Values) -> Iterator[_Difference]:

@@ -12,7 +12,7 @@
 0, function (setup, inputs, envelope) {
   'use strict';
   const root = globalThis, core = JSON.parse(setup);
-  const hooks = { __proto__: null, SyntaxError, TypeError, outOfMemory: false, thrownNulls: 0 };
+  const hooks = { __proto__: null, RangeError, SyntaxError, TypeError, outOfMemory: false, thrownNulls: 0 };
   const modules = { __proto__: null, 'runtime/core': { exports: core } };
 
   function require(name) {
@@ -41,6 +41,7 @@
   // With no memory left, nothing can be loaded or allocated, and the engine throws null for want of an error.
   hooks.note = function (error) {
     if (error === null ? !hooks.thrownNulls : error instanceof hooks.InternalError) hooks.outOfMemory = true;
+    if (error instanceof hooks.RangeError && error.message === 'Maximum call stack size exceeded') hooks.overflow = error;
   };
   // Only an exception or an unusual handover needs it.
   hooks.ending = require.bind(null, './ending');
@@ -54,6 +55,7 @@
     root.output = {};
     core.modules.forEach(require);
     core.evaluate(core.code);
+    if (hooks.overflow) hooks.ending().warnOfOverflow();
 
     const value = hooks.returned === undefined ? hooks.last : hooks.returned;
     const response = value?.response;

@@ -1,6 +1,7 @@
 /** Describes the unusual endings of a script: an exception, or a result that is off the template. */
 'use strict';
 
+const { evaluate } = require('runtime/core');
 const { call, here, hooks, stringify } = require('runtime/host');
 
 const MAX_RESULT = 8 * 1024 * 1024;
@@ -30,6 +31,39 @@ function rewritten(code) {
   const unit = call('rewrite', { code });
   for (let i = 0; i < unit.modules.length; i++) require(unit.modules[i]);
   return unit.code;
+}
+
+/** @type {ProxyHandler<any>} */
+const REWRITING = { apply: (run, receiver, values) => Reflect.apply(run, receiver, [rewritten(values[0])]) };
+
+/**
+ * What stands for `eval` where the script hands it on, so that its code is rewritten there too.
+ * @param {unknown} run
+ */
+const rewriting = (run) => (run === evaluate ? new Proxy(run, REWRITING) : run);
+
+/**
+ * A Promise's executor, made to show the sandbox an exception that would only reject the promise.
+ * @param {unknown} executor
+ */
+function guarded(executor) {
+  if (typeof executor !== 'function') return executor;
+  return (/** @type {unknown} */ resolve, /** @type {unknown} */ reject) => {
+    try {
+      return executor(resolve, reject);
+    } catch (error) {
+      hooks.note(error);
+      throw error;
+    }
+  };
+}
+
+/** For a script that went on after it had run out of stack. */
+function warnOfOverflow() {
+  const message =
+    'The script ran out of stack here, and a handler hid that. The platform allows another depth, and may stop the ' +
+    'script. End the recursion, or write a loop.';
+  call('warning', { code: 'engine-differs', message, stack: origins.get(hooks.overflow) ?? `${hooks.overflow.stack}` });
 }
 
 /**
@@ -107,4 +141,4 @@ function caught(error) {
   }
 }
 
-module.exports = { caught, isResult, returned, rewritten, threw, thrown };
+module.exports = { caught, guarded, isResult, returned, rewriting, rewritten, threw, thrown, warnOfOverflow };

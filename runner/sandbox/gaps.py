@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from metricrig.parser.gaps import advice_for
+from metricrig.parser.gaps import advice_for, is_of_a_transcript, transcript_advice_for
 
 from ..results.result import PARSER_TOOL
 from ..results.warning import ScriptWarning
@@ -57,9 +57,14 @@ class GapUses:
         if len(first) > MAX_FIELDS_NAMED:
             first, last = first[:MAX_FIELDS_NAMED], f"{len(first) + 1 - MAX_FIELDS_NAMED} more fields"
         fields = f"{', '.join(first)} and {last}" if first else last
+        rows = self._delivery.rows
+        if not rows and is_of_a_transcript(self._delivery.envelope or ""):
+            source, advice = "transcript", transcript_advice_for(gaps)
+        else:
+            source, advice = "export", advice_for(gaps, rows)
         return (
-            f"The export couldn't fill {fields}, so the platform's score may differ. "
-            f"{advice_for(gaps, self._delivery.rows)}, or put `allow: [missing-source]` in the settings."
+            f"The {source} couldn't fill {fields}, so the platform's score may differ. "
+            f"{advice}, or put `allow: [missing-source]` in the settings."
         )
 
 

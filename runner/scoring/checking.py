@@ -10,6 +10,7 @@ from ..diagnosis.evidence import Evidence
 from ..diagnosis.explanation import Explanation, explain
 from ..diagnosis.line_values import LineValues, line_values
 from ..diagnosis.rules import diagnose, unknown_shape
+from ..lint.differences import MAY_TIE
 from ..lint.linter import lint_script
 from ..lint.target import Target
 from ..results.result import Failure, Result
@@ -153,6 +154,7 @@ def _lint(script: Script, target: Target, *, is_include: bool = False) -> Sequen
         replace(found, column=None)  # A result names a fault once for each line.
         for found in lint_script(script, target, is_include=is_include)
         if found.severity == "error" or found.code in shown or (found.code, found.line) == uncalled
+        if found.message != MAY_TIE
     ]
 
 

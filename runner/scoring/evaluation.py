@@ -51,7 +51,7 @@ class Evaluation:
     use_test_values: bool = False
     probes: frozenset[Probe] = frozenset()
     what_if: str = ""
-    """One thing that the watch probe is to do otherwise. `diagnosis/suspicions.py` lists them."""
+    """One thing that is to be done otherwise. `diagnosis/suspicions.py` and `json_path_doubt.py` list them."""
 
     @property
     def form(self) -> EnvelopeForm:
@@ -122,7 +122,9 @@ class Evaluation:
             rows=self.execution.rows,
             gaps=() if self.parser or self.probes else tuple(self.execution.gaps),
         )
-        program = _with_probes(self.metric.program, self.probes, self.what_if) if self.probes else self.metric.program
+        program = self.metric.program
+        if self.probes or self.what_if:
+            program = _with_probes(program, self.probes, self.what_if)
         return Job(program, self.metric.instance, delivery)
 
     def with_request(self, result: Result) -> Result:

@@ -10,6 +10,7 @@ from ..sandbox.jobs import Reply
 from ..sandbox.pool import Pool
 from ..sandbox.tickets import Ticket
 from .evaluation import Evaluated, Evaluation
+from .json_path_doubt import without_idle_doubt
 
 if TYPE_CHECKING:
     from ..diagnosis.line_values import LineValues
@@ -108,7 +109,8 @@ class Scorer:
 
             results = recorded(results, lambda again: self._results(again, ticket), recorder, ticket)
         for evaluation, result in results:
-            yield Evaluated(evaluation, _finished(evaluation, result))
+            settled = without_idle_doubt(evaluation, result, lambda one: self._reply_to(one, ticket))
+            yield Evaluated(evaluation, _finished(evaluation, settled))
 
 
 def _finished(evaluation: Evaluation, result: Result) -> Result:

@@ -2,7 +2,7 @@
 'use strict';
 
 const { hooks } = require('runtime/host');
-const { MAX_TEXT, isScalar, kept, note, origins, paths } = require('watch/notes');
+const { MAX_TEXT, isScalar, kept, note, origins, paths, suspect } = require('watch/notes');
 const { names, words } = require('watch/reads');
 
 const { hasOwn, keys } = Object;
@@ -55,6 +55,14 @@ hooks.compareTypes = (/** @type {number} */ pair, /** @type {boolean} */ isStric
     mistyped.add(`${value}`);
     note('mistyped', [], `${value}`);
   }
+  return hooks.compare(pair, isStrict, value);
+};
+
+/** For `===` with no literal, where only the effect on the score can tell whether the types were meant to count. */
+hooks.compareStrictly = (/** @type {number} */ pair, /** @type {boolean} */ isStrict, /** @type {unknown} */ value) => {
+  const first = kept[pair];
+  const isMistyped = typeof first !== typeof value && isScalar(first) && isScalar(value) && `${first}` === `${value}`;
+  if (isMistyped && !mistyped.has(`${value}`) && suspect('text-equality', `${value}`)) return first;
   return hooks.compare(pair, isStrict, value);
 };
 

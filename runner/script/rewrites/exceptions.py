@@ -27,6 +27,11 @@ def watch_exceptions(edits: Edits) -> None:
         _guard_body(edits, tree, part(function, "body"))
     for code in _texts_run_as_code(tree):
         edits.hook(code, "ending().rewritten")
+    for executor in _executors(tree):
+        if executor.type not in FUNCTIONS:
+            edits.hook(executor, "ending().guarded")
+    for runner in _runners_handed_on(tree):
+        edits.hook(runner, "ending().rewriting")
 
 
 def _thrown_values(tree: Tree) -> Iterator[Node]:
@@ -77,8 +82,12 @@ def _needing_no_changes(tree: Tree, parameter: Node) -> tuple[str, ...]:
 def _promise_bodies(tree: Tree) -> Iterator[Node]:
     """The functions whose exception only rejects a promise."""
     yield from (function for function in tree.find(*FUNCTIONS) if token(function, "async"))
-    for call in tree.calls("Promise"):
-        yield from (executor for executor in arguments(call)[:1] if executor.type in FUNCTIONS)
+    yield from (executor for executor in _executors(tree) if executor.type in FUNCTIONS)
+
+
+def _executors(tree: Tree) -> list[Node]:
+    given = [executor for call in tree.calls("Promise") for executor in arguments(call)[:1]]
+    return [executor for executor in given if executor.type != "spread_element"]
 
 
 def _guard_body(edits: Edits, tree: Tree, body: Node) -> None:
@@ -101,6 +110,15 @@ def _texts_run_as_code(tree: Tree) -> list[Node]:
     texts = [text for name in evals for text in arguments(tree.call_of(name))[:1]]
     texts += [text for call in tree.calls("Function") for text in arguments(call)[-1:]]
     return [text for text in texts if text.type != "spread_element"]
+
+
+def _runners_handed_on(tree: Tree) -> Iterator[Node]:
+    """Each `eval` that may be called under another name, or through `call`."""
+    for name in tree.globals.get("eval", ()):
+        user = tree.user(name)
+        is_listed = user.type in ("arguments", "array", "return_statement")
+        if is_listed or (tree.is_part(name, "value", "right", "object") and user.type != "binary_expression"):
+            yield name
 
 
 def _with_sequence(tree: Tree, name: Node) -> Node:

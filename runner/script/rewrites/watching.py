@@ -66,7 +66,10 @@ def _comparisons(tree: Tree) -> Iterator[_Pair]:
         if operator in EQUALITIES:
             is_strict = len(operator) == 3
             literals = {"true", "false"} | ({"number", "string"} if is_strict else set())
-            hook = "compare" if literals.isdisjoint([left.type, right.type]) else "compareTypes"
+            if not literals.isdisjoint([left.type, right.type]):
+                hook = "compareTypes"
+            else:
+                hook = "compareStrictly" if is_strict and not _tests_a_type(left, right) else "compare"
             yield _Pair(left, [right], hook, (is_strict,))
         elif operator in ORDERINGS and not _is_a_count(tree, node):
             yield _Pair(left, [right], "order", (operator,), keeper="keepOrdered")
@@ -75,6 +78,12 @@ def _comparisons(tree: Tree) -> Iterator[_Pair]:
     for node in tree.find("switch_statement"):
         cases = [part(case, "value") for case in children(part(node, "body")) if case.type == "switch_case"]
         yield from (_Pair(subject, cases, "compareTypes", (True,)) for subject in children(part(node, "value")))
+
+
+def _tests_a_type(left: Node, right: Node) -> bool:
+    """Whether a value is compared with its own conversion, as in `Number(x) === x`."""
+    shorter, longer = sorted((text_of(left), text_of(right)), key=len)
+    return bool(re.search(rf"(?<![\w$.]){re.escape(shorter)}(?![\w$.\[])", longer))
 
 
 def _is_a_count(tree: Tree, comparison: Node) -> bool:

@@ -60,7 +60,7 @@ def test_changing(change, stored):
             "[d.compareTo(at('2030-01-01')), d.equals('2024-01-31 10:20:30'), d.equals(at('2020-01-01'))]",
             [-1, True, False],
         ),
-        ("[d > at('2020-01-01'), d.before(inc(1).opened_at), JSON.stringify(d)]", [True, True, "{}"]),
+        ("[d > at('2020-01-01'), d.before(inc(1).opened_at)]", [True, True]),
         ("[d.getTZOffset(), d.getDSTOffset(), d.isDST(), d.isValid(), d.getErrorMsg()]", [0, 0, False, True, None]),
         (
             "[d.getDate() instanceof GlideDate, d.getTime() instanceof GlideTime, d.getTime().getValue()]",

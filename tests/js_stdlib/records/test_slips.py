@@ -136,9 +136,32 @@ def test_a_field_that_is_handled_is_no_slip(code):
 
 
 def test_a_string_method_on_an_empty_field_names_the_field():
-    assert value("typeof inc(4).title.toUpperCase", warns="field-object") == "undefined"
+    assert value("try { inc(4).title.trim(); } catch (e) {};; 1", warns="field-object") == 1
+    assert [warning.code for warning in run("inc(4).title.trim()").warnings] == ["field-object"]
     (warning,) = run("thrown(() => inc(4).title.toLowerCase())").warnings
     assert warning.message.startswith("incident.title is empty in this row, and an empty field has no toLowerCase()")
+
+
+@pytest.mark.parametrize(
+    "guarded",
+    ["r.title.trim ? r.title.trim() : ''", "typeof r.title.trim == 'function' ? 'x' : ''", "r.title.trim?.() ?? ''"],
+)
+def test_a_guard_for_an_empty_field_is_quiet(guarded):
+    assert value(f"var r = inc(4);; {guarded}") == ""
+
+
+def test_an_empty_field_is_not_blamed_for_another_line():
+    assert value("if (inc(4).title.trim) ;\ntry { ({}).trim(); } catch (e) {};; 1") == 1
+
+
+@pytest.mark.parametrize("name", ["GlideDateTime", "GlideDate", "GlideDuration"])
+def test_a_date_that_json_loses_is_named(name):
+    result = run(f"JSON.stringify({{at: new {name}()}})")
+    assert result.indicators[0].value == '["{\\"at\\":{}}"]'
+    assert [warning.message.partition(",")[0] for warning in result.warnings] == [
+        f"JSON.stringify wrote a {name} as {{}}"
+    ]
+    assert "{}" not in value(f"JSON.stringify({{at: new {name}()}}, (key, one) => (key ? one.getValue() : one))")
 
 
 def test_restoring_a_location_that_was_never_saved():

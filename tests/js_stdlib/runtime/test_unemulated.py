@@ -17,7 +17,7 @@ def test_a_feature_test_sees_a_documented_class(name):
     [
         ("GlideSchedule()", "GlideSchedule"),
         ("GlideSchedule.load", "GlideSchedule"),
-        ("typeof GlideNeverHeardOf", "GlideNeverHeardOf"),
+        ("new GlideNeverHeardOf()", "GlideNeverHeardOf"),
         ("inc(1).getRowNumber()", "GlideRecord.getRowNumber"),
         ("new GlideAggregate('incident').getDynamicAttributeValue('a')", "GlideAggregate.getDynamicAttributeValue"),
         (
@@ -40,6 +40,12 @@ def test_a_feature_test_sees_a_documented_class(name):
 )
 def test_a_use_fails_past_any_catch(code, api):
     assert failure(code).message.startswith(f"metricrig doesn't emulate {api}")
+
+
+@pytest.mark.parametrize("name", ["GlideNeverHeardOf", "sn_new.Thing", "NeverHeardOfSNC"])
+def test_a_feature_test_for_an_unlisted_name_is_a_guess_that_says_so(name):
+    assert value(f"typeof {name}", warns="unverified") == "function"
+    assert failure(f"{name}.load()").message.startswith(f"metricrig doesn't emulate {name}")
 
 
 def test_a_scope_needs_the_prefix_even_so():

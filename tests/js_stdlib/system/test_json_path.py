@@ -35,6 +35,22 @@ def test_the_shape_of_a_single_value_is_unverified(code, expected):
 
 
 @pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (f"String({read('$.shop.price')})", "20"),
+        (f"[].concat({read('$.shop.price')})[0]", 20),
+        (f"var x; try {{ x = [].concat({read('$.nothing')})[0]; }} catch (e) {{}};; x || 'none'", "none"),
+    ],
+)
+def test_a_script_that_copes_with_each_answer_is_quiet(code, expected):
+    assert value(code) == expected
+
+
+def test_a_script_that_would_not_cope_with_an_exception_is_warned():
+    assert value(f"[].concat({read('$.nothing')})[0] || 'none'", warns="unverified") == "none"
+
+
+@pytest.mark.parametrize(
     ("code", "words"),
     [(read("$.shop.books.length()"), "isn't standard JSONPath"), ("new GlideJsonPath({}).read('$')", "JSON.stringify")],
 )

@@ -75,3 +75,10 @@ def test_a_difference_that_changes_nothing_is_quiet(body):
 def test_a_date_in_the_data(text, settings, cause):
     result = checked("var shown = Date.parse(currentInputs.due);", settings, inputs={"due": text})
     assert [cause in warning.message for warning in result.warnings] == ([True] if cause else [])
+
+
+def test_the_data_and_not_lint_decides_whether_ties_count():
+    sort = f"{TIED} var shown = rows.sort(function (a, b) {{ return a.score - b.score; }})[0].id;"
+    sort = sort.replace("order:", "score:")
+    assert codes(checked(sort)) == [("engine-differs", 5)]
+    assert codes(checked(sort.replace("i < 20", "i < 5"))) == []

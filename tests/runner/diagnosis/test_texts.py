@@ -41,6 +41,8 @@ def checked(test, setup="", **options):
         ("", "[250, 90].sort()[0] == 90", "number-text", "250 comes before 90"),
         ("", "[out.high, out.low].sort((a, b) => (a < b ? -1 : 1))[0] == out.low", "number-text", "'1007.50' comes"),
         ("", "parseFloat(out.sum) > 1000", "number-text", "'1,007.50' is read as 1"),
+        ("var most = 3;", "given.hours === most", "wrong-type", "the text '3' with the value 3"),
+        ("var want = {sent: false};", "want.sent === out.sent", "wrong-type", "String() around each side"),
         ("", "out.sent", "wrong-type", "The output.sent of 'Look up order' is the text 'false'"),
         ("", "[call].some(function (one) { return !one.output.sent; })", "wrong-type", "counts as true"),
     ],
@@ -69,6 +71,8 @@ def test_text_taken_for_data(setup, test, code, words):
         ("", "[out.low, out.high].sort((a, b) => a - b)[0] == out.low"),
         ("", "!isNaN(parseFloat(out.sum)) && parseFloat(out.sum.replace(/,/g, '')) > 1000"),
         ("", "out.sent && String(out.sent) == 'false'"),
+        ("var most = 3;", "given.hours === most || given.hours === String(most)"),
+        ("", "Number(given.hours) !== given.hours"),
         ("", "['sent', 'low'].every(function (key) { return out[key]; })"),
     ],
 )

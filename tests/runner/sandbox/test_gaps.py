@@ -1,7 +1,7 @@
 """The gap probe: a script that uses a gap is told so, at every depth, and never gets another score for it."""
 
 import pytest
-from support import codes, record, run, script, write
+from support import cli, codes, record, run, script, write
 
 import metricrig
 from metricrig.api import shared_scorer
@@ -100,3 +100,15 @@ def test_a_comment_or_the_settings_can_accept_a_gap():
 
 def test_a_failed_parser_has_no_gaps():
     assert codes(run(script("JSON.stringify(envelope);"), record(gaps=["executionMessages"]), parser="error")) == []
+
+
+def test_a_transcripts_gap_gets_advice_for_a_transcript_even_once_it_is_saved():
+    call = {"id": "1", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    turns = [{"role": "user", "content": "Hi"}, {"role": "assistant", "tool_calls": [call]}]
+    write("chat.json", {"messages": [*turns, {"role": "tool", "tool_call_id": "1", "content": "ok"}]})
+    cli("parse", "chat.json", "--out", "saved")
+    write("m.js", script("payload.executionInputs.agents[0].tools.length;"))
+    for source in ("chat.json", "saved"):
+        (warning,) = metricrig.score("m.js", *metricrig.load_executions(source)).warnings
+        assert warning.message.startswith("The transcript couldn't fill payload.executionInputs.agents[i].tools")
+        assert "Give the request's `tools` beside the messages, or" in warning.message

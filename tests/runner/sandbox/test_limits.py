@@ -122,6 +122,15 @@ def test_a_caught_stack_overflow_leaves_the_sandbox_working():
 
 
 @pytest.mark.parametrize(
+    "hiding", ["try { f(); } catch (e) {}", "(function () { try { f(); } finally { return; } })();"]
+)
+def test_a_hidden_stack_overflow_is_warned_of(hiding):
+    result = run(script(f"function f() {{ f(); }} {hiding}"))
+    assert [(warning.code, warning.line) for warning in result.warnings] == [("engine-differs", 4)]
+    assert "ran out of stack" in result.warnings[0].message
+
+
+@pytest.mark.parametrize(
     "hoard", ["'x'.repeat(1e8);", "for (var a = []; ; ) a = [a, {}];"], ids=["at once", "bit by bit"]
 )
 @pytest.mark.parametrize(
@@ -135,7 +144,11 @@ def test_a_caught_stack_overflow_leaves_the_sandbox_working():
         "(function (InternalError, TypeError) { try { HOARD } catch (e) {} })(Error, Error);",
         "(async function () { HOARD })();",
         "new Promise(function () { HOARD });",
+        "function executor() { HOARD } new Promise(executor);",
         'eval("try { HOARD } catch (e) {}");',
+        'var run = eval; run("try { HOARD } catch (e) {}");',
+        'eval.call(null, "try { HOARD } catch (e) {}");',
+        '["try { HOARD } catch (e) {}"].map(eval);',
         'Function("try { HOARD } finally { return; }")();',
     ],
 )
