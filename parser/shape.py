@@ -1,4 +1,4 @@
-"""Compares a payload with the documented one. Everything here is derived from the models in `payload`."""
+"""Compares a payload with the documented one. Everything here is derived from the classes in `payload`."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from .common.errors import did_you_mean
-from .payload import Part, Payload
+from .payload import Part, Payload, key_of
 
 MAX_PROBLEMS = 10
 
@@ -81,10 +81,10 @@ def _faults(value: Any, expected: Any, path: _Path) -> Iterator[tuple[_Path, str
 
 @cache
 def _fields(expected: Any) -> dict[str, Any]:
-    """The type under each key of a model; nothing for any other type."""
+    """The type under each key of a part of the payload; nothing for any other type."""
     if not (isinstance(expected, type) and issubclass(expected, Part)):
         return {}
-    return {field.alias or name: field.annotation for name, field in expected.model_fields.items()}
+    return {key_of(name): kind for name, kind in expected.__annotations__.items()}
 
 
 @cache

@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 from support import ROOT, record, script, write
 
+from metricrig.cli import COMMANDS
+
 FOLDERS = {"runner": "metricrig", "parser": "metricrig/parser", "js_stdlib": "metricrig/js_stdlib"}
 LAYERS = [
     {"parser", "js_stdlib"},
@@ -30,7 +32,10 @@ LAYERS = [
     {"cli", "pytest_plugin"},
 ]
 """A package may import only those in earlier layers."""
-SLOW_TO_IMPORT = {
+EDITOR_LIBRARIES = {"starlette", "uvicorn", "rocher"}
+SLOW_TO_IMPORT = EDITOR_LIBRARIES | {
+    "pydantic",
+    "pydantic_core",
     "filelock",
     "jinja2",
     "ruamel",
@@ -93,15 +98,27 @@ def loaded_by(code):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "also_unwanted"),
-    [("run m.js run.json", set()), ("eval m.js --data run.json", {"pydantic", "sqlite3"})],
+    ("arguments", "needed", "also_unwanted"),
+    [
+        ("run m.js run.json", set(), set()),
+        ("run with_settings.js export.xml", {"ruamel", "pydantic_core", "defusedxml"}, set()),
+        ("eval m.js --data run.json", set(), {"sqlite3", "tree_sitter"}),
+    ],
 )
-def test_a_command_imports_only_what_it_needs(arguments, also_unwanted):
+def test_a_command_imports_only_what_it_needs(arguments, needed, also_unwanted):
     write("m.js", script())
+    write("with_settings.js", script())
+    write("with_settings.metric.yaml", "pass_at: 1")
     write("run.json", record())
+    shutil.copy(ROOT / "example_metrics/exports/password-reset.xml", "export.xml")
     loaded = loaded_by(f"from metricrig.cli import main; sys.argv[1:] = {arguments.split()}; main()")
     assert "click" in loaded
-    assert loaded & (SLOW_TO_IMPORT | also_unwanted) == set()
+    assert loaded & (SLOW_TO_IMPORT | also_unwanted) == needed
+
+
+def test_only_the_editor_imports_its_server():
+    commands = [f"metricrig.cli.{name}" for name in COMMANDS if name != "edit"]
+    assert loaded_by(f"import {', '.join(commands)}") & EDITOR_LIBRARIES == set()
 
 
 def test_a_worker_imports_little_more_than_the_engine():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, tzinfo
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 Scalar = str | bool | int | float
 ColumnType = Literal[
@@ -124,15 +124,6 @@ class User:
         return self
 
 
-class _NotingKeys:
-    """Has pydantic fill `User.given`, since a value alone doesn't tell whether it was written or is a default."""
-
-    def __get_pydantic_core_schema__(self, source: type, handler: Any) -> Any:
-        from pydantic_core.core_schema import no_info_wrap_validator_function
-
-        return no_info_wrap_validator_function(lambda data, validate: validate(data).noting(data), handler(source))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Contains:
     """Matches a part of a value."""
@@ -220,7 +211,7 @@ class Fixtures:
     """Script includes: `.js` files, folders of them, or update sets."""
     properties: dict[str, Scalar | None] = field(default_factory=dict)
     """System properties, for `gs.getProperty`. `null` says that the instance has no such property."""
-    user: Annotated[User, _NotingKeys()] | None = None
+    user: User | None = None
     """The user whom the script runs as."""
     skills: dict[str, SkillAnswer | list[SkillAnswer]] = field(default_factory=dict)
     """Answers for `sn_one_extend.OneExtendUtil`, by capability id. In a list, the first that matches is used."""

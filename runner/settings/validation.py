@@ -5,11 +5,9 @@ import json
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, ValidationError
 
 from metricrig.parser.common.errors import FileError, did_you_mean, nearest
 
@@ -17,6 +15,7 @@ from ..results.warning import CODES
 from .cases import Case
 from .model import Settings, listed, problem_with
 from .places import NOTHING, keys_at
+from .validator import validator_of
 from .yaml_file import Location, YamlFile
 
 _Mistake = tuple[Location, str]
@@ -36,22 +35,13 @@ _WANTED = {
 }
 
 
-@cache
-def _adapter(*, documented: bool = False) -> TypeAdapter[list[Settings]]:
-    # A list, since pydantic takes no configuration for a bare dataclass.
-    config = ConfigDict(
-        extra="forbid",
-        alias_generator=lambda name: name.rstrip("_"),
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-        use_attribute_docstrings=documented,
-    )
-    return TypeAdapter(list[Settings], config=config)
-
-
 def json_schema() -> dict[str, Any]:
     """The JSON Schema of a settings file."""
-    definitions = _adapter(documented=True).json_schema()["$defs"]
+    from pydantic import ConfigDict, TypeAdapter
+
+    config = ConfigDict(extra="forbid", alias_generator=lambda name: name.rstrip("_"), use_attribute_docstrings=True)
+    # A list, since pydantic takes no configuration for a bare dataclass.
+    definitions = TypeAdapter(list[Settings], config=config).json_schema()["$defs"]
     for definition in definitions.values():
         definition["additionalProperties"] = False  # Before 2.14, pydantic leaves this out for a plain dataclass.
     return {
@@ -80,14 +70,15 @@ def validate(document: YamlFile, data: dict[str, Any]) -> Validated:
     places = list(range(len(data["cases"]))) if isinstance(data.get("cases"), list) else []
     mistakes = [*_blank_checks(document), *_cut_texts(document)]
     try:
-        (settings,) = _adapter().validate_python([data])
+        settings: Settings = validator_of(Settings).validate_python(data)
     except ValidationError as failure:
         blanks = {location[:end] for location, _ in mistakes for end in range(3, len(location) + 1)}
         mistakes += [one for one in _worded(document, failure.errors()) if one[0] not in blanks]
-        invalid = {error["loc"][1:3] for error in failure.errors()}
+        invalid = {error["loc"][:2] for error in failure.errors()}
         places = [place for place in places if ("cases", place) not in invalid]
         valid = {key: value for key, value in data.items() if key not in {keys[0] for keys in invalid if keys}}
-        (settings,) = _adapter().validate_python([{**valid, "cases": [data["cases"][place] for place in places]}])
+        valid["cases"] = [data["cases"][place] for place in places]
+        settings = validator_of(Settings).validate_python(valid)
     cases = dict(zip(places, settings.cases, strict=True))
     errors: list[FileError] = []
     case_errors: dict[int, list[FileError]] = {}
@@ -157,7 +148,7 @@ def _worded(document: YamlFile, errors: list[ErrorDetails]) -> Iterator[_Mistake
 def _location(document: YamlFile, error: ErrorDetails) -> Location:
     """The error's place in the file, without the names that pydantic gives to a union's branches."""
     location: Location = ()
-    for step in error["loc"][1:]:
+    for step in error["loc"]:
         if (*location, step) in document.lines:
             location = (*location, step)
     return (*location, error["loc"][-1]) if error["type"] == "missing" else location

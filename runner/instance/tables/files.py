@@ -207,19 +207,21 @@ def _checked(tables: dict[str, Any], path: Path) -> InlineTables:
 
 
 def _table_settings(name: str, given: dict[str, Any], path: Path) -> TableSettings:
-    from pydantic import ConfigDict, TypeAdapter, ValidationError
+    from pydantic_core import ValidationError
 
-    adapter = TypeAdapter(list[TableSettings], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+    from ...settings.validator import validator_of
+
     try:
-        return adapter.validate_python([given])[0]
+        settings: TableSettings = validator_of(TableSettings).validate_python(given)
     except ValidationError as failure:
         # Every branch of a union complains. The one that got furthest into the value is the one that was meant.
         error = max(failure.errors(), key=lambda one: (one["type"] != "dataclass_type", len(one["loc"])))
-        keys = [str(step) for step in error["loc"][1:] if re.fullmatch(r"[a-z0-9_]+", str(step)) and step != "str"]
+        keys = [str(step) for step in error["loc"] if re.fullmatch(r"[a-z0-9_]+", str(step)) and step != "str"]
         known = _TABLE_KEYS if len(keys) == 1 else ColumnSettings.__dataclass_fields__
         is_unknown = error["type"] == "unexpected_keyword_argument"
         cause = f"unknown key.{did_you_mean(keys[-1], known)}" if is_unknown and keys else f"{error['msg']}."
         raise FileError(path, f"{'.'.join([name, *keys])}: {cause}") from None
+    return settings
 
 
 def _dictionary(settings: TableSettings) -> Dictionary:

@@ -1,5 +1,6 @@
 """The declarations, as TypeScript itself reads them."""
 
+import dataclasses
 import json
 import re
 import shutil
@@ -7,7 +8,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
 from support import ROOT, cli, record, run, script, write, write_records
 
 import metricrig
@@ -126,8 +126,9 @@ def test_a_payload_of_another_shape_teaches_nothing(odd):
 
 def test_every_key_of_the_payload_is_declared():
     declared = set(re.findall(r"^  (\w+): ", declarations(), re.MULTILINE))
-    models = [one for one in vars(payload).values() if isinstance(one, type) and issubclass(one, BaseModel)]
-    assert {field.alias or name for model in models for name, field in model.model_fields.items()} <= declared
+    keys = {payload.key_of(field.name) for part in payload.Part.__subclasses__() for field in dataclasses.fields(part)}
+    assert "executionInputs" in keys
+    assert keys <= declared
 
 
 def test_only_a_declaration_file_is_written():
