@@ -34,7 +34,7 @@
         if (error) return typeof error == 'string' ? error : json(error);
 
         // Flows and scripts often give true, false and numbers as text.
-        var http = output.http_status || output.status_code || output.statusCode;
+        var http = output.http_status || output.status_code || output.statusCode || output.status;
         if (/^[45]\d\d$/.test(http)) return 'HTTP ' + http;
         if (/^(error|failed|failure)$/i.test(output.status) || String(output.success) == 'false') {
             return String(output.message || 'no reason given');

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import pytest
 from support import ROOT, cli, write
 
-from metricrig import load_executions
+from metricrig import load_executions, score
 from metricrig.scoring.evaluation import Evaluation
 from metricrig.scoring.scorer import Scorer
 from metricrig.settings.envelope import EnvelopeForm
@@ -71,6 +71,23 @@ def test_the_copies_of_a_helper_are_the_same(name):
 def test_the_first_example_scores_1_with_no_warning():
     result = json.loads(cli("run", LIBRARY / "right_record.js", LIBRARY / "executions" / "vpn.json", "--json").stdout)
     assert (result["score"], result["warnings"]) == (1, [])
+
+
+@pytest.mark.parametrize("reply", ["No such desk", "", "[]", '{"desk": 7}', '{"status": 404}'])
+def test_a_reply_that_a_transcript_flags_is_a_failed_call(reply):
+    use = {"type": "tool_use", "id": "a", "name": "free", "input": {}}
+    flagged = {"type": "tool_result", "tool_use_id": "a", "content": reply, "is_error": True}
+    write("chat.json", {"messages": [{"role": "assistant", "content": [use]}, {"role": "user", "content": [flagged]}]})
+    assert score(LIBRARY / "tool_error_rate.js", *load_executions("chat.json")).score == 0
+
+
+def test_grounded_ids_needs_no_declared_tools_where_the_user_gave_the_id():
+    call = {"id": "a", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    turns = [{"role": "user", "content": "INC0010023?"}, {"role": "assistant", "tool_calls": [call]}]
+    write("chat.json", {"messages": [*turns, {"role": "assistant", "content": "INC0010023 is open."}]})
+    (execution,) = load_executions("chat.json")
+    result = score(LIBRARY / "grounded_ids.js", execution)
+    assert (execution.gaps, result.score, result.warnings) == (("executionInputs.agents.0.tools",), 1, [])
 
 
 def test_each_sample_is_marked_down_by_the_metrics_that_the_readme_names(tmp_path):

@@ -15,6 +15,7 @@ from metricrig.parser.common.errors import MetricrigError, did_you_mean
 from ..reports.terminal import note
 from ..reports.windows_shells import VERBATIM
 from ..sandbox.launch import start_early
+from .repeats import dropped_values
 from .windows_paths import expand_paths
 
 COMMANDS = (
@@ -59,6 +60,8 @@ class _LazyGroup(click.Group):
         if args[0] in _RUN_SCRIPTS and not ctx.resilient_parsing:
             start_early()
         name, command, words = super().resolve_command(ctx, args)
+        for sentence in dropped_values(command, words) if command and not ctx.resilient_parsing else ():
+            note(sentence)
         return name, command, expand_paths(command, words) if command and sys.platform == "win32" else words
 
     def invoke(self, ctx: click.Context) -> None:

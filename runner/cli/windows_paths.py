@@ -10,22 +10,16 @@ from pathlib import Path
 
 import click
 
+from .words import option_values
+
 
 def expand_paths(command: click.Command, words: Sequence[str]) -> list[str]:
     """A command's words, with each path replaced by those that it stands for."""
-    options = {
-        name: option
-        for option in command.params
-        if isinstance(option, click.Option) and not option.is_flag
-        for name in option.opts
-    }
     expanded: list[str] = []
-    rest = iter(words)
-    for word in rest:
-        name, equals, attached = word.partition("=")
-        if name in options and (value := attached if equals else next(rest, None)) is not None:
-            for one in _values_of(options[name], value):
-                expanded += [name, one]
+    for option, word in option_values(command, words):
+        if option:
+            for one in _values_of(option, word):
+                expanded += [option.opts[0], one]
         else:
             expanded += [word] if word.startswith("-") else _paths_meant_by(word)
     return expanded

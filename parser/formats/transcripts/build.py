@@ -22,7 +22,7 @@ from ...payload import (
 from .bodies import Item, Transcript
 from .chat import AGENT_NAME, Chat
 from .parts import text_in
-from .strays import has_unread_call
+from .strays import CALLS_KEY, has_unread_call
 from .turns import read_turns
 
 _WHAT_HAPPENED = re.compile(
@@ -34,6 +34,7 @@ _WHAT_SHOULD_HAPPEN = re.compile(
     r"expect|reference|gold|ground|truth|target|ideal|label|correct|want|required|allowed|forbid|example|format|schema",
     re.IGNORECASE,
 )
+_ABOUT_THE_RUN = re.compile(r"meta(data)?|extras?|run|agent|log|debug|details", re.IGNORECASE)
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 _DECLARATION_LISTS = ("functionDeclarations", "function_declarations", "tools")
 
@@ -79,12 +80,11 @@ def build_execution(transcript: Transcript, default_id: str, source: str) -> Exe
 
 def _refuse_calls_beside(fields: Item, chat: Chat) -> None:
     """Other fields are inputs, and may list the calls that should be made. Only its name can tell what one is."""
-    for key, value in fields.items():
-        if (
-            _WHAT_HAPPENED.search(key)
-            and not _WHAT_SHOULD_HAPPEN.search(key)
-            and has_unread_call(key, value, chat.calls)
-        ):
+    suspects = [(key, value) for key, value in fields.items() if _WHAT_HAPPENED.search(key) or CALLS_KEY.search(key)]
+    for holder in (_object(value) for key, value in fields.items() if _ABOUT_THE_RUN.fullmatch(key)):
+        suspects += [(key, value) for key, value in holder.items() if CALLS_KEY.search(key)]
+    for key, value in suspects:
+        if not _WHAT_SHOULD_HAPPEN.search(key) and has_unread_call(key, value, chat.calls):
             raise RecordError(
                 f"has {key[:40]!r}, which may hold tool calls that aren't among its messages, and isn't understood. "
                 f"If these are the calls that the agent should make, name it 'expected_{key[:40]}'"

@@ -8,8 +8,9 @@ from ...common import json_text as jsontext
 from ...payload import call_inputs
 from ...steps import Step
 
-_CALLS_KEY = re.compile(
-    r"(tool|function|mcp)[_-]?(call|use|invocation|request)s?$|^(calls?|invocations?|intermediate_?steps)$",
+CALLS_KEY = re.compile(
+    r"(tool|function|mcp)[_-]?(call|use|invocation|request)s?$|^(calls?|invocations?|intermediate_?steps)$"
+    r"|^tools[_-]?(called|used|invoked|executed)$|^(called|used|invoked|executed)[_-]?tools$",
     re.IGNORECASE,
 )
 _NAME_KEYS = ("name", "tool", "tool_name", "toolName", "function_name", "functionName", "function", "action")
@@ -46,7 +47,7 @@ def _calls_under(key: str, value: Any, *, may_parse: bool = True) -> Iterator[tu
     members = list(value.items()) if isinstance(value, dict) else [("", item) for item in value]
     inside = [call for name, member in members for call in _calls_under(name, member, may_parse=may_parse)]
     is_tally = all(isinstance(member, int | float | None) for _, member in members)  # As in a response's `usage`.
-    yield from inside or ([None] if _CALLS_KEY.search(key) and not is_tally else [])
+    yield from inside or ([None] if CALLS_KEY.search(key) and not is_tally else [])
 
 
 def _as_call(value: dict[str, Any]) -> tuple[str, Any] | None:
