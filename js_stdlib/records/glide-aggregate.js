@@ -1,6 +1,7 @@
 /** `GlideAggregate`: a query whose rows are groups. */
 'use strict';
 
+const { hooks } = require('runtime/host');
 const { ask, unemulated, warn } = require('runtime/bridge');
 const { encodeForScript, noteQuery, pieceOf, textOf } = require('records/conditions');
 const { addMethods, javaClass, scoped } = require('runtime/members');
@@ -149,7 +150,9 @@ class GlideAggregate extends Queryable {
    */
   getAggregate(kind, field) {
     cursorOf(this).expectRow('An aggregate');
-    return groupOf(this)?.results[placeOf(this, kind, field)] ?? null;
+    const text = groupOf(this)?.results[placeOf(this, kind, field)] ?? null;
+    hooks.textRead?.(text);
+    return text;
   }
 
   /**

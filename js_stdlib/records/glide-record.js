@@ -151,6 +151,7 @@ class GlideRecord extends Queryable {
       return null;
     }
     const text = cursor.text(name);
+    hooks.textRead?.(text);
     if (!text || cursor.field(name)?.kind !== 'boolean') return text || null;
     const flag = text === 'true' ? '1' : '0';
     hooks.flagRead?.(name, flag);

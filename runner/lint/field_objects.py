@@ -8,25 +8,30 @@ from collections.abc import Iterator
 
 from ..results.warning import ScriptWarning
 from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee, contains
-from ..script.syntax import EQUALITIES, Node, children, key_of, operator_of, part, text_of, unwrapped, walk
+from ..script.syntax import EQUALITIES, Node, ancestors, children, key_of, operator_of, part, text_of, unwrapped, walk
 from .flow import is_tested, other_operand, uses_of
 from .subject import Subject
 from .values import Values, entries, literal_text, quoted_code
 
 _MAY_BE_A_FIELD = ("identifier", *MEMBERS)
+_RECORDS = ("GlideRecord", "GlideRecordSecure")
+_WAYS_OUT = ("break_statement", "return_statement")
 _PLAIN = ("string", "number", "boolean")
 
 
 def field_slips(subject: Subject) -> Iterator[ScriptWarning]:
     """Every place where a field is compared, searched for or kept as an object, or `active` is misread."""
     values = subject.values
-    for node, outcome in (*_compared(values), *_kept(values)):
+    for node, outcome in (*_compared(values), *_kept(values), *_remembered(values)):
         if node.type in _MAY_BE_A_FIELD and values.kinds(node) == {"GlideElement"}:
             name = quoted_code(node)
             message = f"{name} is an object, so {outcome}. Write String({name}), or use getValue."
             yield subject.warning("field-object", node, message)
+    for node in _records_kept(values):
+        message = f"{quoted_code(node)} is one object that moves from row to row, so every item ends as the last row."
+        yield subject.warning("field-object", node, f"{message} Keep its values, from getValue.")
     for call, message in misread_flags(subject.tree, "active"):  # Only a run shows the type of any other field.
-        is_record = values.kind(part(callee(call), "object")) in ("GlideRecord", "GlideRecordSecure")
+        is_record = values.kind(part(callee(call), "object")) in _RECORDS
         if is_record and literal_text(arguments(call)[0]) == "active":
             yield subject.warning("field-object", call, message)
 
@@ -90,15 +95,59 @@ def _kept(values: Values) -> Iterator[tuple[Node, str]]:
     for holder, item in stores:
         declared = tree.binding(_root_of(holder))
         loops = [one for one in tree.scopes(item) if one.type in LOOPS]
-        moved = {name for one in loops if not (declared and contains(one, declared.name)) for name in _moved_in(one)}
+        moved = {
+            name for one in loops if not (declared and contains(one, declared.name)) for name in _moved_in(tree, one)
+        }
         for kept in (entries(item) or {"": item}).values():
             if any(text_of(_root_of(origin)) in moved for origin in values.origins(kept)):
                 yield kept, "it changes as the record moves on"
 
 
-def _moved_in(loop: Node) -> list[str]:
-    """The names of the records that a loop takes to their next row."""
-    return [text_of(part(node, "object")) for node in walk(loop) if key_of(node) in ("next", "_next")]
+def _remembered(values: Values) -> Iterator[tuple[Node, str]]:
+    """A field that a variable is to remember from one row until a later one, as the best or the previous so far."""
+    tree = values.tree
+    for node in tree.find("assignment_expression"):
+        field, variable = unwrapped(part(node, "right")), tree.binding(part(node, "left"))
+        if not variable or field.type not in MEMBERS or not (loop := _loop_over(tree, _root_of(field))):
+            continue
+        reads = [name for name in variable.references if name not in variable.assignments]
+        others = [
+            value for value in variable.writes if value.start_byte > loop.start_byte and unwrapped(value) != field
+        ]
+        is_previous = any(contains(loop, name) and name.start_byte < node.start_byte for name in reads)
+        is_chosen = any(one.type == "if_statement" and contains(loop, one) for one in ancestors(node))
+        if not others and (is_previous or (is_chosen and any(name.start_byte > loop.end_byte for name in reads))):
+            yield field, "it changes as the record moves on"
+
+
+def _records_kept(values: Values) -> Iterator[Node]:
+    """Each record that the loop over its rows adds to a list that outlives the row."""
+    tree = values.tree
+    for node in tree.members.get("push", []):
+        declared = tree.binding(_root_of(part(node, "object")))
+        for item in arguments(tree.call_of(node)):
+            loop = _loop_over(tree, item) if values.kind(item) in _RECORDS else None
+            if loop and declared and not contains(loop, declared.name):
+                yield item
+
+
+def _loop_over(tree: Tree, record: Node) -> Node | None:
+    """The loop around a record's name that takes it through all its rows."""
+    for loop in (scope for scope in tree.scopes(record) if scope.type in LOOPS):
+        if text_of(record) in _moved_in(tree, loop):
+            return None if any(node.type in _WAYS_OUT for node in walk(loop)) else loop
+    return None
+
+
+def _moved_in(tree: Tree, loop: Node) -> list[str]:
+    """The names of the records that a loop takes to their next row. One that it makes anew isn't among them."""
+    records = [part(node, "object") for node in walk(loop) if key_of(node) in ("next", "_next")]
+    return [text_of(record) for record in records if not _is_made_in(tree, record, part(loop, "body"))]
+
+
+def _is_made_in(tree: Tree, record: Node, body: Node) -> bool:
+    binding = tree.binding(record)
+    return binding is not None and any(contains(body, value) for value in binding.writes)
 
 
 def _root_of(node: Node) -> Node:

@@ -24,6 +24,8 @@ const counts = Object.create(null);
 const paths = new Map();
 /** @type {Map<string, Path>} Where each text was last read from. */
 const origins = new Map();
+/** @type {Set<string>} What the script has read from records. */
+const recordTexts = new Set();
 /** @type {Record<number, unknown>} The first operand of each pair, until the second has been evaluated. */
 const kept = Object.create(null);
 let pauses = 0;
@@ -86,4 +88,4 @@ hooks.report = () => {
   call('observe', { events, stacks: [...stacks.keys()] });
 };
 
-module.exports = { MAX_TEXT, isPaused, isScalar, kept, note, origins, paths, suspect, unnoted };
+module.exports = { MAX_TEXT, isPaused, isScalar, kept, note, origins, paths, recordTexts, suspect, unnoted };

@@ -4,7 +4,7 @@
 const { whatIf } = require('runtime/core');
 const { hooks } = require('runtime/host');
 const { fields } = require('runtime/truthiness');
-const { kept, note, origins, suspect, unnoted } = require('watch/notes');
+const { kept, note, origins, recordTexts, suspect, unnoted } = require('watch/notes');
 
 const NUMBER = /^\s*[-+]?[$€£]?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?\s*%?$/;
 const PLAIN_NUMBER = /^-?\d+(\.\d+)?$/;
@@ -52,7 +52,7 @@ hooks.order = (/** @type {number} */ pair, /** @type {string} */ operator, /** @
 const isNumberText = (value) => typeof value === 'string' && PLAIN_NUMBER.test(value);
 
 /** @param {any} value */
-const isNumberData = (value) => origins.has(value) && isNumberText(value);
+const isNumberData = (value) => (origins.has(value) || recordTexts.has(value)) && isNumberText(value);
 
 /**
  * For the right of `+=`.

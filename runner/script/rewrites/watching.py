@@ -23,7 +23,7 @@ from ..syntax import (
 ORDERINGS = ("<", "<=", ">", ">=")
 
 _MATCHES = ("test", "exec", "match", "search")
-_SEARCH_HOOKS = {"hasOwnProperty": "searchOwn", "indexOf": "searchStrictly", "includes": "searchStrictly"}
+_SEARCH_HOOKS = {"hasOwnProperty": "searchOwn", **dict.fromkeys(("indexOf", "includes", "has"), "searchStrictly")}
 _ARGUMENT_HOOKS = {
     **dict.fromkeys(("Object.keys", "Object.values", "Object.entries", "Object.getOwnPropertyNames"), "listOwnKeys"),
     **dict.fromkeys(("parseInt", "parseFloat", "Number.parseInt", "Number.parseFloat"), "parseNumber"),
@@ -69,7 +69,7 @@ def _comparisons(tree: Tree) -> Iterator[_Pair]:
             if not literals.isdisjoint([left.type, right.type]):
                 hook = "compareTypes"
             else:
-                hook = "compareStrictly" if is_strict and not _tests_a_type(left, right) else "compare"
+                hook = "compareStrictly" if is_strict and not _tests_a_type(tree, left, right) else "compare"
             yield _Pair(left, [right], hook, (is_strict,))
         elif operator in ORDERINGS and not _is_a_count(tree, node):
             yield _Pair(left, [right], "order", (operator,), keeper="keepOrdered")
@@ -80,10 +80,18 @@ def _comparisons(tree: Tree) -> Iterator[_Pair]:
         yield from (_Pair(subject, cases, "compareTypes", (True,)) for subject in children(part(node, "value")))
 
 
-def _tests_a_type(left: Node, right: Node) -> bool:
-    """Whether a value is compared with its own conversion, as in `Number(x) === x`."""
-    shorter, longer = sorted((text_of(left), text_of(right)), key=len)
-    return bool(re.search(rf"(?<![\w$.]){re.escape(shorter)}(?![\w$.\[])", longer))
+def _tests_a_type(tree: Tree, left: Node, right: Node) -> bool:
+    """Whether a value is compared with its own conversion, as in `Number(x) === x`, perhaps through a variable."""
+    for value, other in ((left, right), (right, left)):
+        binding = tree.binding(other)
+        for source in [other, *(binding.writes if binding else ())]:
+            if text_of(value) in map(text_of, children(part(source, "arguments"))) or _is_plus(source, value):
+                return True
+    return False
+
+
+def _is_plus(node: Node, value: Node) -> bool:
+    return node.type == "unary_expression" and text_of(node) == f"+{text_of(value)}"
 
 
 def _is_a_count(tree: Tree, comparison: Node) -> bool:

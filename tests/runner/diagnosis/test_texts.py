@@ -43,6 +43,8 @@ def checked(test, setup="", **options):
         ("", "parseFloat(out.sum) > 1000", "number-text", "'1,007.50' is read as 1"),
         ("var most = 3;", "given.hours === most", "wrong-type", "the text '3' with the value 3"),
         ("var want = {sent: false};", "want.sent === out.sent", "wrong-type", "String() around each side"),
+        ("", "[3, 4].indexOf(given.hours) >= 0", "wrong-type", "the text '3' with the value 3"),
+        ("", "new Set([given.hours]).has(3)", "wrong-type", "the text '3' with the value 3"),
         ("", "out.sent", "wrong-type", "The output.sent of 'Look up order' is the text 'false'"),
         ("", "[call].some(function (one) { return !one.output.sent; })", "wrong-type", "counts as true"),
     ],
@@ -73,6 +75,8 @@ def test_text_taken_for_data(setup, test, code, words):
         ("", "out.sent && String(out.sent) == 'false'"),
         ("var most = 3;", "given.hours === most || given.hours === String(most)"),
         ("", "Number(given.hours) !== given.hours"),
+        ("var hours = +given.hours;", "hours !== given.hours"),
+        ("", "[3].includes(given.hours) || [3].includes(Number(given.hours))"),
         ("", "['sent', 'low'].every(function (key) { return out[key]; })"),
     ],
 )
