@@ -1,6 +1,6 @@
 """Whether a batch passes. A gate must not pass a broken metric, nor a figure that rests on nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +14,12 @@ from .summary import MetricSummary, Summary
 DEFAULT_MAX_UNSCORED = 5
 
 FailOn = Literal["change", "drop", "verdict"]
+_BY_STRICTNESS: tuple[FailOn, ...] = ("drop", "change", "verdict")
+
+
+def strictest(choices: Iterable[FailOn]) -> FailOn:
+    """The one choice that does the work of all: each fails on whatever a milder one does."""
+    return max(choices, key=_BY_STRICTNESS.index, default="change")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from metricrig.parser.common.errors import FileError
 from metricrig.parser.common.input_guard import InputGuard
 
 from ..batch.comparison import compare_folders
@@ -31,6 +32,8 @@ def command(before: Path, after: Path, fail_on: str | None, out: Path | None, js
     comparison = compare_folders(before, after, fail_on_worse=fail_on == "worse")
     if out:
         InputGuard(comparison.paths).check(out)
+        if out.is_file() and out.suffix.lower() not in (".html", ".htm"):
+            raise FileError(out, "isn't a page, so it wasn't replaced. Give --out a name that ends in .html.")
     if json_output:
         click.echo(as_json(comparison.to_dict()))
     else:

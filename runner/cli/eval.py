@@ -12,7 +12,7 @@ import click
 from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution, Unreadable
 
-from ..batch.gates import FailOn, Gates
+from ..batch.gates import FailOn, Gates, strictest
 from ..batch.inputs import scripts_and_data
 from ..batch.options import BatchOptions
 from ..batch.run import Batch
@@ -52,7 +52,9 @@ def _single_option(name: str, **settings: Any) -> Callable[[_Command], _Command]
 @_single_option("--truth", metavar="QUERY", help="Executions that match should pass, as in reward=1.")
 @click.option("--out", type=PATH, metavar="DIR", help="Write the results and the CSV and HTML reports here.")
 @click.option("--baseline", type=PATH, metavar="DIR", help="Compare with the --out of an earlier batch.")
-@click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="What fails --baseline. Default: change.")
+@click.option(
+    "--fail-on", multiple=True, type=click.Choice(get_args(FailOn)), help="What fails --baseline. Default: change."
+)
 @click.option("--fail-under", type=PERCENT, metavar="PCT", help="Fail when a pass rate is lower.")
 @click.option("--max-unscored", type=PERCENT, metavar="PCT", help="Fail when more is unscored. With --fail-under: 5.")
 @click.option("--min-kappa", type=float, metavar="K", help="Fail when agreement with the labels is lower.")
@@ -64,7 +66,7 @@ def command(
     data: tuple[str, ...],
     maps: tuple[str, ...],
     out: Path | None,
-    fail_on: FailOn | None,
+    fail_on: tuple[FailOn, ...],
     fail_under: float | None,
     max_unscored: float | None,
     min_kappa: float | None,
@@ -92,7 +94,7 @@ def command(
         fail_under=fail_under,
         max_unscored=max_unscored,
         min_kappa=min_kappa,
-        fail_on=fail_on or "change",
+        fail_on=strictest(fail_on),
         strict=shared.strict,
     )
     options = BatchOptions(sources=data, mapping=pairs(maps, "--map"), gates=gates, **choices)

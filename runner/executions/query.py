@@ -29,6 +29,7 @@ _WITHOUT_VALUE = ("ISEMPTY", "ISNOTEMPTY", "ANYTHING")
 _OPERATORS = ("=", *_ORDERED, "BETWEEN", *_OF_TEXT, "IN", *_OPPOSITES, *_WITHOUT_VALUE)
 _ANY_TERM = re.compile(rf"(.+?)({'|'.join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))})(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
+_JOINED = re.compile(r"[\w.-]+\s*(&&?|\|\||\s(and|or)\s)\s*[\w.]+\s*(!?=|[<>])", re.IGNORECASE)
 _SAMPLE = 20
 
 
@@ -89,6 +90,8 @@ class _Condition:
             raise _refusal(query, f"{'has a value' if self._value else 'needs a value'} after {self._operator}")
         if self._value.startswith(("=", encoded_query.SCRIPT)) and self._operator not in _OF_TEXT:
             raise _refusal(query, f"compares {self.field} with '{self._value}'. Write a plain value, as in trial=2")
+        if self._operator in ("=", "!=") and _JOINED.match(self._value):
+            raise _refusal(query, f"compares {self.field} with all of '{self._value}'. Join conditions with ^ or ^OR")
         if self._operator == "BETWEEN" and self._value.count("@") != 1:
             raise _refusal(query, "needs two values after BETWEEN, as in trialBETWEEN1@3")
 

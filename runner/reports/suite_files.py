@@ -36,6 +36,7 @@ from .terminal import safe, shorten
 
 MAX_SUMMARY_ROWS = 100
 
+_USERS_DATA = (".csv", ".xlsx", ".json", ".jsonl", ".yml")
 _REPORT_OPENING = re.compile(rb"<\?xml[^>]*>\s*<testsuites\b|TN:|\s*\Z")
 
 
@@ -47,7 +48,8 @@ def check_outputs(outputs: Sequence[Path], loaded: LoadedSuites, other_inputs: S
     guard = InputGuard([*loaded.paths, *other_inputs], is_earlier_report=_is_report)
     is_unsure = loaded.broken or any(suite.broken for suite in loaded.suites)
     for path in outputs:
-        may_be_input = guard.reads(path) or (is_unsure and path.is_file() and not _is_report(path))
+        is_other_file = path.is_file() and not _is_report(path)
+        may_be_input = guard.reads(path) or (is_other_file and (is_unsure or path.suffix.lower() in _USERS_DATA))
         if may_be_input or path.is_dir() or path.suffix in (".js", ".yaml"):
             raise FileError(path, "can't take the report. --junit and --lcov need a file of their own to write.")
     guard.check(*outputs)

@@ -23,3 +23,10 @@ def test_the_last_value_still_wins():
     write("m.js", script(score="0.5"))
     gate = ["--fail-under", 100, "--pass-at", 1, "--pass-at", 0.5]
     assert "not 1." in cli("eval", "m.js", "--data", write("run.json", record()), *gate).stderr
+
+
+def test_every_fail_on_counts():
+    arguments = ["eval", write("m.js", script(score="0.5")), "--data", write("run.json", record())]
+    cli(*arguments, "--pass-at", 0.5, "--out", "before")
+    gates = ["--baseline", "before", "--fail-on", "verdict", "--fail-on", "drop"]
+    assert "verdicts flipped" in cli(*arguments, "--pass-at", 1, *gates, status=1).stdout

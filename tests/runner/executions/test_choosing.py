@@ -70,6 +70,8 @@ def test_a_query_chooses(source, where, ids):
         ("trial==2", "plain value"),
         ("trial<", "needs a value"),
         ("trial<4 and reward=1", "Join conditions with"),
+        ("trial!=4 and reward=1", "Join conditions with"),
+        ("id!=a&&trial>1", "Join conditions with"),
         ("trial=2^ORDERBYtrial", "sorts or groups"),
         ("trialSAMEASreward", "uses SAMEAS"),
         ("trialDYNAMIC1", "only an instance"),
