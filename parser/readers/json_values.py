@@ -10,6 +10,7 @@ from ..common import json_text, limits
 from ..common.errors import FileError, RecordError
 from ..common.files import decode
 from ..common.json_text import BadJson, Node
+from .capture_lines import quick_node
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r*\n|\r)|[^\r\n]++")
 _RECORD_START = re.compile(r'\s*(\{|\[|"\{|"\[)')
@@ -93,6 +94,8 @@ def _is_json_lines(lines: Iterable[bytes]) -> bool:
 
 def _node(line: bytes) -> Node:
     """Each line is decoded alone, so that one which was cut inside a letter can't garble its neighbours."""
+    if node := quick_node(line):
+        return node
     text = ""
     try:
         text = decode(line, "")
