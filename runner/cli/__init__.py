@@ -37,7 +37,8 @@ COMMANDS = (
     "calibrate",
     "recordings",
 )
-_RUN_SCRIPTS = ("run", "test", "eval", "recordings")
+_EARLY_WORKERS = {"run": 1, "test": 2, "eval": 2, "recordings": 1}
+"""How many workers get ready while a command is still loading."""
 
 
 class _LazyGroup(click.Group):
@@ -57,8 +58,8 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
             ctx.fail(f"No such command '{args[0]}'.{did_you_mean(args[0], COMMANDS)}")
-        if args[0] in _RUN_SCRIPTS and not ctx.resilient_parsing:
-            start_early()
+        if args[0] in _EARLY_WORKERS and not ctx.resilient_parsing:
+            start_early(_EARLY_WORKERS[args[0]])
         name, command, words = super().resolve_command(ctx, args)
         for sentence in dropped_values(command, words) if command and not ctx.resilient_parsing else ():
             note(sentence)

@@ -10,7 +10,6 @@ from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
 from ..executions.choosing import load_chosen
-from ..reports.explanation import explanation_lines
 from ..reports.results import as_json, detail_lines, response_lines
 from ..reports.terminal import count, note, show
 from ..results import history
@@ -133,11 +132,12 @@ def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> Non
         click.echo(as_json(result.to_dict() | more))
         return
     names = [indicator.name for indicator in metric.settings.indicators]
-    lines = [
-        *detail_lines(result, brief=brief, full=full),
-        *(explanation_lines(explanation) if explanation else ()),
-        *response_lines(result, names=names, passed=result.passed, full=full),
-    ]
+    lines = list(detail_lines(result, brief=brief, full=full))
+    if explanation:
+        from ..reports.explanation import explanation_lines
+
+        lines += explanation_lines(explanation)
+    lines += response_lines(result, names=names, passed=result.passed, full=full)
     if receipt:
         from ..reports.receipt import receipt_lines
 

@@ -54,6 +54,8 @@ class Engine:
         self._stack_bytes = stack_bytes
         self._unit = prepare_script(job.program.script, job.program.probes, job.instance.include_names)
         self._layout = Layout()
+        padding = self._layout.add(self._unit)
+        self._setup = _setup_json(job.program, job.delivery.form, job.delivery.gaps, self._unit, padding)
         self._host = Host(job.instance, rows=job.delivery.rows, now=job.program.now)
         self._failure = self._unit.invalid
         self._logs: list[LogLine] = []
@@ -79,6 +81,8 @@ class Engine:
 
     def run(self) -> Self:
         """Runs the script to its end, however long that takes: the worker's watchdog keeps the time."""
+        self._elapsed.start()
+        self._processor.start()
         if not self._failure:
             self._ending = self._execute()
         self._elapsed.stop()
@@ -120,7 +124,6 @@ class Engine:
 
     def _execute(self) -> str:
         program, delivery = self._job.program, self._job.delivery
-        setup = _setup_json(program, delivery.form, delivery.gaps, self._unit, self._layout.add(self._unit))
         envelope = delivery.envelope or ""
         if envelope and delivery.form.startswith("wrapped"):
             envelope = f'{{"output":{envelope}}}'
@@ -130,7 +133,7 @@ class Engine:
         boot = context.eval(_boot())
         context.set_memory_limit(program.memory * MEGABYTE)
         try:
-            ending: str = boot(setup, delivery.inputs, envelope)
+            ending: str = boot(self._setup, delivery.inputs, envelope)
             if program.probes:
                 context.eval(f"{HOOKS}.report()")
         except (quickjs.JSException, MemoryError):
@@ -178,7 +181,7 @@ class Engine:
         try:
             unit = prepare_include(self._job.instance.includes[name], self._job.program.probes, name.rpartition(".")[2])
         finally:
-            self._processor.resume()
+            self._processor.start()
         if unit.invalid:
             self._failure = self._failure or unit.invalid
             raise _Unwind

@@ -40,8 +40,10 @@ class GapUses:
 
     def warnings(self) -> list[ScriptWarning]:
         """One for each line that used any gap."""
+        if not self._delivery.gaps:
+            return []
         uses = self._first_uses.copy()  # An overdue script is still running.
-        is_text = self._delivery.gaps and self._delivery.form.endswith("string")
+        is_text = self._delivery.form.endswith("string")
         if is_text and (searching := line_that_searches(self._script, f"{PARSER_TOOL}.output")):
             uses = dict.fromkeys(self._delivery.gaps, (self._script.file, searching)) | uses
         by_line = defaultdict(list)

@@ -7,15 +7,23 @@ import sys
 _started_early: list["subprocess.Popen[bytes]"] = []
 
 
-def start_early() -> None:
-    """Starts the process that the next `launch` will give. Unclaimed, it ends when this one does."""
-    _started_early.append(launch())
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def start_early(count: int) -> None:
+    """Starts the processes that `launch` will give next, at most one a core. Unclaimed, they end when this one does."""
+    _started_early.extend(_start() for _ in range(min(count, usable_cores())))
 
 
 def launch() -> "subprocess.Popen[bytes]":
     """A new worker, with pipes for its standard input and output."""
-    if _started_early:
-        return _started_early.pop()
+    return _started_early.pop(0) if _started_early else _start()
+
+
+def _start() -> "subprocess.Popen[bytes]":
     import_paths = [os.path.abspath(path) for path in sys.path if path]  # noqa: PTH100 (pathlib is slow to import)
     # Not multiprocessing, which would need a __main__ guard in the user's program. In a group of its own, the
     # worker doesn't get the terminal's Ctrl-C: the parent decides what ends.

@@ -1,7 +1,6 @@
 """Many evaluations at once, with replies in the order of their jobs. Several threads may share one pool."""
 
 import math
-import os
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 from .jobs import Job, Reply
+from .launch import usable_cores
 from .process import WorkerProcess
 from .tickets import Cancelled, Ticket
 
@@ -19,12 +19,6 @@ MAX_CHUNK_JOBS = 32
 MAX_CHUNK_BYTES = 1024 * 1024
 CHUNKS_AHEAD = 3
 """For each worker. It bounds the memory that waiting jobs and replies take."""
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 @dataclass(eq=False)

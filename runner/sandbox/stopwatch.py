@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 
 class Stopwatch:
-    """Counts seconds on a clock, from when it is made."""
+    """Counts seconds on a clock, while it runs."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._state: tuple[float, float | None] = (0.0, clock())
+        self._state: tuple[float, float | None] = (0.0, None)
         """The seconds so far, and when it last started if it is running. One value, so that a reader sees no mix."""
 
     @property
@@ -21,6 +21,6 @@ class Stopwatch:
         """Stops counting."""
         self._state = (self.seconds, None)
 
-    def resume(self) -> None:
-        """Counts on from where it stopped."""
+    def start(self) -> None:
+        """Counts on from the seconds that it has."""
         self._state = (self.seconds, self._clock())

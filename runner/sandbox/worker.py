@@ -2,13 +2,14 @@
 
 Scripts run on a thread whose stack is large. The engine releases the GIL, so two other threads still run
 during a hang in native code: one hears from the parent, and ends the process if it has gone; the other keeps the time.
-Replies are made and sent several at a time, as Python code runs far slower just after the engine has had the caches.
+Python code runs far slower just after the engine has had the caches, so jobs are set up, and replies made, in groups.
 """
 
 import os
 import sys
 import threading
 import time
+from collections import deque
 from queue import SimpleQueue
 from typing import Any
 
@@ -17,7 +18,6 @@ import quickjs
 from .engine import Engine
 from .jobs import Job
 from .messages import STOP, Progress, Request, State, receive, send
-from .units import prepare_script
 
 STACK_BYTES = (13 if sys.platform == "win32" else 4) * 1024 * 1024
 """What a script may use: about 2,500 calls. In the engine's Windows build, a call takes three times the room."""
@@ -66,24 +66,21 @@ class _Worker:
             request = self._requests.get()
             shared = {number: shared[number] for number in request.kept} | request.added
             jobs = [Job(shared[program], shared[instance], delivery) for program, instance, delivery in request.jobs]
+            engines = deque(Engine(job, STACK_BYTES) for job in jobs)
             if request.added:
-                for job in jobs:
-                    prepare_script(job.program.script, job.program.probes, job.instance.include_names)
                 with self._replying:
                     self._send("working")  # No replies: it tells the parent that the scripts' own time begins.
-            self._evaluate(jobs)
+            self._evaluate(engines)
 
-    def _evaluate(self, jobs: list[Job]) -> None:
+    def _evaluate(self, engines: deque[Engine]) -> None:
         self._last_sent = time.monotonic()
-        for job in jobs:
-            if self._is_told_to_stop:
-                break
-            self._running = engine = Engine(job, STACK_BYTES)
+        while engines and not self._is_told_to_stop:
+            self._running = engine = engines.popleft()  # Once its reply is sent, nothing holds its logs and tables.
             engine.run()
             with self._replying:
                 self._running = None
                 self._unsent.append(engine)
-                if job is not jobs[-1] and time.monotonic() > self._last_sent + REPLY_INTERVAL:
+                if engines and time.monotonic() > self._last_sent + REPLY_INTERVAL:
                     self._send("working")
         with self._replying:
             self._send("idle")

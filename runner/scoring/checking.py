@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from metricrig.parser.execution import Execution
 
 from ..diagnosis.evidence import Evidence
-from ..diagnosis.explanation import Explanation, explain
-from ..diagnosis.line_values import LineValues, line_values
 from ..diagnosis.rules import diagnose, unknown_shape
 from ..lint.differences import MAY_TIE
 from ..lint.linter import lint_script
@@ -22,6 +21,10 @@ from ..script.source import Script
 from ..settings.envelope import EnvelopeForm
 from .evaluation import Evaluated, Evaluation
 from .metric import Metric
+
+if TYPE_CHECKING:  # A plain `run` starts sooner without them.
+    from ..diagnosis.explanation import Explanation
+    from ..diagnosis.line_values import LineValues
 
 _BEAR_ON_THE_SCORE = ("engine-differs", "field-object", "condition-assigns", "loop-key")
 _OTHER_FORM: dict[EnvelopeForm, EnvelopeForm] = {
@@ -74,15 +77,19 @@ def checked(
     )
 
 
-def explanation_of(done: Evaluated) -> Explanation | None:
+def explanation_of(done: Evaluated) -> "Explanation | None":
     """What `--explain` shows. None unless the evaluation was watched, with coverage, to its end."""
     if not (done.evaluation.coverage and done.watched):
         return None
+    from ..diagnosis.explanation import explain
+
     return explain(_scripts_run(done.evaluation.metric, done.watched), done.watched.observations, done.hits)
 
 
-def line_values_of(scored: Evaluated, reply_to: Callable[[Evaluation], Reply]) -> list[LineValues] | None:
+def line_values_of(scored: Evaluated, reply_to: Callable[[Evaluation], Reply]) -> "list[LineValues] | None":
     """The values on each line, from a second evaluation. None if either didn't end, or their results differ."""
+    from ..diagnosis.line_values import line_values
+
     if not scored.result.ran_to_an_end:
         return None
     reply = reply_to(scored.evaluation.probed("values"))
