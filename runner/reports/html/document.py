@@ -8,17 +8,20 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from metricrig.parser.common.files import MEGABYTE
 
 from ..results import number
 from ..terminal import count, safe
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _STYLES = ("execution/theme.css", "execution/view.css", "styles/page.css", "styles/cards.css", "styles/tables.css")
 _IMPORT = re.compile(r'^import \{[\w\s,]+\} from "(.+)";\n', re.MULTILINE)
@@ -38,6 +41,12 @@ def render_page(name: str, variables: dict[str, Any]) -> Iterator[bytes]:
     )
     page = {"script": Markup(script), "style": Markup(style), "policy": policy}
     return (part.encode() for part in _environment().get_template(f"{name}.html").generate(variables | page))
+
+
+def compile_templates(*names: str) -> None:
+    """Does ahead of time the slow part of `render_page`."""
+    for name in names:
+        _environment().get_template(f"{name}.html")
 
 
 def packed(items: Iterable[bytes]) -> list[Markup]:
@@ -74,11 +83,15 @@ def _linked(module: str, seen: set[str]) -> Iterator[str]:
     yield _EXPORT.sub("", _IMPORT.sub("", text))
 
 
-def _environment() -> Environment:
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
     environment = Environment(
         loader=FunctionLoader(lambda name: _source(f"templates/{name}")),
         autoescape=True,
         undefined=StrictUndefined,
+        optimized=False,  # A template is drawn once, so the optimizer would cost more than it saves.
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else safe(value),

@@ -14,12 +14,14 @@ from ..summary import BAND_TONES
 from . import results, rows
 from .charts import ScoresByLabel
 from .contents import Contents, Gatherer
-from .document import packed, render_page
+from .document import compile_templates, packed, render_page
 from .execution import view
 from .execution.view import Data, json_bytes
 from .results import change_kind, clipped, finding_id
 
 _CHIP_TEXT = 80
+_UNDER_WAY = 300
+"""Executions after which the workers have jobs in hand. What is done then, and not at the end, keeps no core idle."""
 
 
 class HtmlReport:
@@ -30,9 +32,13 @@ class HtmlReport:
         self._gatherer = Gatherer(options)
         self._scores = [ScoresByLabel() for _ in metrics]
         self._fault: OSError | None = None
+        self._count = 0
 
     def add(self, scored: ScoredExecution) -> None:
         """Takes in one execution. A full temporary folder is reported by `render`, so that it costs only this page."""
+        self._count += 1
+        if self._count == _UNDER_WAY:
+            compile_templates("report", "page", "parts", "card", "histogram")
         for scores, result, label in zip(self._scores, scored.results, scored.labels, strict=True):
             if result.score is not None and not is_incomplete(result):
                 scores.add(result.score, label.word if label else "")
