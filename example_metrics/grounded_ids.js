@@ -11,9 +11,8 @@
     var payload = readPayload();
     if (!payload) return cannotJudge('The parser tool gave no execution to score.');
 
-    var mentioned = unique(words(saidBy('agent').join(' ').replace(QUANTITY, ' ')).filter(function (word) {
-        return IDENTIFIER.test(word);
-    }));
+    var longWords = saidBy('agent').join(' ').replace(QUANTITY, ' ').match(/[A-Za-z\d]{6,}/g) || [];
+    var mentioned = unique(longWords.filter(function (word) { return IDENTIFIER.test(word); }));
     if (!mentioned.length) return cannotJudge('The agent\'s messages hold no identifier to check.');
 
     // The set-up is long, and an export often lacks part of it, so it is searched only for what is still unexplained.
@@ -29,12 +28,17 @@
     // The escapes of JSON text would stick to the next word. A user may write 736844 as 736,844.
     function notIn(sources, ids) {
         var text = JSON.stringify(sources).replace(/\\([nrt]|u[\da-f]{4})/g, ' ').toUpperCase();
-        var known = words(text + text.replace(/(\d),(?=\d{3}\b)/g, '$1'));
-        return ids.filter(function (id) { return known.indexOf(id.toUpperCase()) == -1; });
+        var missing = ids.filter(function (id) { return !hasWord(text, id.toUpperCase()); });
+        if (missing.length) text = text.replace(/(\d),(?=\d{3}\b)/g, '$1');
+        return missing.filter(function (id) { return !hasWord(text, id.toUpperCase()); });
     }
 
-    function words(text) {
-        return text.split(/[^a-z\d]+/i);
+    // On a long text, indexOf is much quicker than a regular expression.
+    function hasWord(text, word) {
+        for (var at = text.indexOf(word); at != -1; at = text.indexOf(word, at + 1)) {
+            if (!/[A-Z\d]/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+        }
+        return false;
     }
 
     function unique(items) {

@@ -17,12 +17,16 @@
     var total = 0;
     var repeats = [];
     agents.forEach(function (agent) {
+        // FALLBACK is talk with the user, not a tool.
+        var calls = (agent.tools || []).filter(function (call) { return call.name != 'FALLBACK'; });
+        var requests = calls.map(function (call) { return canonical([call.name, call.inputs]); });
         var seen = {};
-        (agent.tools || []).forEach(function (call) {
-            if (call.name == 'FALLBACK') return; // talk with the user, not a tool
-            total++;
+        total += calls.length;
+        calls.forEach(function (call, i) {
+            // Outputs are long, so only those of a request that was made more than once are compared.
+            if (requests.indexOf(requests[i]) == requests.lastIndexOf(requests[i])) return;
             // Creating the same record twice is a repeat, although the platform answers with a new sysId each time.
-            var key = canonical([call.name, call.inputs]) + canonical(call.output).replace(/sysId:"\w{32}"/, '');
+            var key = requests[i] + canonical(call.output).replace(/sysId:"\w{32}"/, '');
             if (seen[key]) repeats.push(call.name);
             seen[key] = true;
         });

@@ -9,7 +9,7 @@
     if (!payload) return cannotJudge('The parser tool gave no execution to score.');
 
     // A call with no output shows neither success nor failure.
-    var calls = toolCalls().filter(function (call) { return !/^(null|""|\{\})$/.test(json(call.output)); });
+    var calls = toolCalls().filter(function (call) { return ['null', '""', '{}'].indexOf(json(call.output)) == -1; });
     if (!calls.length) return cannotJudge('No tool call has an output to check.');
 
     var failures = [];

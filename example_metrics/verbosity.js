@@ -17,12 +17,10 @@
 
     // HTML tags, bullets and table rules aren't words. Chinese and Japanese have no spaces: two characters make a word.
     function countWords(text) {
-        return text
+        var spaced = text
             .replace(/<\/?[a-z][a-z\d]*(\s[^<>]*)?\/?>/gi, ' ')
-            .replace(/[\u3040-\u30ff\u4e00-\u9fff]{1,2}/g, ' word ')
-            .split(/[\s|]+/)
-            .filter(function (word) { return /[a-z\d\u00c0-\u1fff\uac00-\ud7af]/i.test(word); })
-            .length;
+            .replace(/[\u3040-\u30ff\u4e00-\u9fff]{1,2}/g, ' word ');
+        return (spaced.match(/[a-z\d\u00c0-\u1fff\uac00-\ud7af][^\s|]*/gi) || []).length;
     }
 
     // The texts of the turns by 'user' or by 'agent', in order.

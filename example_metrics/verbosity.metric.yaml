@@ -39,6 +39,11 @@ cases:
     inputs: {max_words: 1}
     expect: {score: 0.2}
 
+  - name: a message with no word
+    execution: executions/wrong-record.json
+    set: {executionMessages.1.message: "..."}
+    expect: {score: 1, value: {contains: The longest has 0.}}
+
   - name: other scripts
     execution: executions/wrong-record.json
     set: {executionMessages.1.message: Заявка закрыта 工单已关闭}
