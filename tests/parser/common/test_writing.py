@@ -22,7 +22,8 @@ from metricrig.parser.common.writing import (
     write_text,
 )
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="links, modes and devices are POSIX's")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="links, modes, FIFOs and size limits are POSIX's")
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="only Windows behaves so")
 SET = [Path("out/a"), Path("out/new"), Path("out/b")]
 
 
@@ -61,7 +62,11 @@ def test_a_pipe_is_written_to_and_not_replaced():
     assert (read.result(), Path("pipe").is_fifo()) == ("through", True)
 
 
-@posix_only
+def test_the_null_device_is_written_to_and_leaves_nothing():
+    write_text(Path(os.devnull), "text")
+    assert contents() == {}
+
+
 def test_the_longest_name_can_be_written():
     write_text(Path("é" * 127), "text", unchanged_since=fingerprint(b""))
     assert contents() == {"é" * 127: "text"}
@@ -129,6 +134,14 @@ def test_a_file_that_is_held_for_a_moment_is_tried_again(monkeypatch):
     monkeypatch.setattr(Path, "replace", lambda *paths: next(attempts)(*paths))
     write_text(Path("a"), "new")
     assert contents() == {"a": "new"}
+
+
+@windows_only
+def test_a_file_that_stays_open_elsewhere_is_named_and_its_set_is_kept():
+    replace_set("old")
+    with Path("out/a").open(), pytest.raises(FileError, match="a: can't be written: another program, such as Excel"):
+        replace_set("new")
+    assert contents("out") == {"a": "old", "new": "old", "b": "old"}
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), PermissionError()], ids=repr)
@@ -206,6 +219,12 @@ def test_an_input_is_known_through_a_link_on_either_side():
     Path("logs/b.json").symlink_to(write("out/b.json", "{}").resolve())
     Path("out/a.json").symlink_to("../logs/a.json")
     assert [InputGuard(["logs"]).reads(Path("out", name)) for name in ("a.json", "b.json")] == [True, True]
+
+
+@windows_only
+def test_an_input_is_known_in_another_case():
+    guard = InputGuard([write("m.js", ""), write("logs/a.json", "{}").parent])
+    assert [guard.reads(Path(name)) for name in ("M.JS", "LOGS\\A.json", "N.JS")] == [True, True, False]
 
 
 def test_an_earlier_report_may_be_replaced_unless_it_was_named():

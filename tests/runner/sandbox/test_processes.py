@@ -1,40 +1,15 @@
 """Workers and their parent, killed, frozen and interrupted."""
 
 import json
-import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
 import pytest
+from processes import busy_workers, have_ended, press_ctrl_c, started
 from support import COMMAND, cli, read_lines, record, script, wait_until, write, write_records
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends a Unix signal")
 SLOW = "for (var i = 0; i < 3e5; i++);"
-
-
-@contextmanager
-def started(*arguments):
-    command = [*COMMAND, *map(str, arguments)]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
-        try:
-            yield process
-        finally:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-
-
-def busy_workers(process):
-    """Workers that have spent longer than it takes to start."""
-    return wait_until(lambda: [one for one in process.children(recursive=True) if one.cpu_times().user > 0.6])
-
-
-def have_ended(workers):
-    with suppress(psutil.NoSuchProcess):
-        return not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in workers)
-    return False
 
 
 def test_a_killed_worker_is_a_crash():
@@ -88,13 +63,12 @@ def test_no_worker_outlives_a_killed_parent():
     assert wait_until(lambda: have_ended(workers))
 
 
-@posix_only
 def test_ctrl_c_leaves_readable_partial_results():
     write("m.js", script(SLOW + "gs.info('x'.repeat(1e5));"))
     write_records("runs.jsonl", [record(f"run-{n}") for n in range(5000)])
     with started("eval", "m.js", "--data", "runs.jsonl", "--out", "out") as process:
         workers = busy_workers(process)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         output, errors = process.communicate()
     summary, results = json.loads(Path("out/summary.json").read_bytes()), read_lines("out/results.jsonl")
     assert (process.returncode, summary["complete"], "Traceback" in errors) == (130, False, False)
@@ -116,7 +90,6 @@ def test_a_killed_run_leaves_the_earlier_results_whole():
     assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == before
 
 
-@posix_only
 def test_an_interrupted_update_leaves_the_snapshots_as_they_were():
     write("m.js", script())
     write("run.json", record())
@@ -126,7 +99,7 @@ def test_an_interrupted_update_leaves_the_snapshots_as_they_were():
     write("m.js", script("while (true);"))
     with started("test", "--update") as process:
         workers = busy_workers(process)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert process.communicate()[1] == "Interrupted.\n"
     assert (process.returncode, Path("m.snapshots.json").read_bytes()) == (130, before)
     assert have_ended(workers)
@@ -141,7 +114,7 @@ def test_a_closed_output_pipe_ends_the_command_quietly(arguments):
         assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_full_disk_behind_the_output_is_named():
     write("run.json", record())
     with Path("/dev/full").open("w") as full:

@@ -2,12 +2,14 @@
 
 import gc
 import os
+import shutil
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 import pytest
+from processes import is_busy_worker
 from support import record, script, wait_until, write
 
 import metricrig
@@ -33,12 +35,12 @@ def evaluation(metric, body=None, score="1"):
 @pytest.fixture
 def workers():
     """Lists the processes that were started since the test began."""
-    earlier = psutil.Process().children()
-    return lambda: [one for one in psutil.Process().children() if one not in earlier]
+    earlier = psutil.Process().children(recursive=True)
+    return lambda: [one for one in psutil.Process().children(recursive=True) if one not in earlier]
 
 
 def await_busy(workers):
-    wait_until(lambda: any(one.cpu_times().user > 0.6 for one in workers()))
+    wait_until(lambda: any(map(is_busy_worker, workers())))
 
 
 def test_a_draft_is_scored_with_the_loaded_instance_and_no_file_changes():
@@ -127,10 +129,20 @@ def test_neither_process_keeps_the_tables_of_earlier_loads(workers):
             metric = loaded("new GlideRecord('incident').query();", tables=[tables])
             instances.add(metric.instance)
             assert scorer.score_one(evaluation(metric)).result.score == 1
-            sizes.append(workers()[0].memory_info().rss)
+            sizes.append(sum(one.memory_info().rss for one in workers()))
         gc.collect()
         assert len(instances) == 1
     assert sizes[-1] - sizes[3] < 30e6
+
+
+def test_a_worker_doesnt_hold_the_working_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(write("work/notes.txt", "").parent)
+    with Scorer(1) as scorer:
+        plain = evaluation(loaded())
+        scorer.score_one(plain)
+        monkeypatch.chdir(tmp_path)
+        shutil.rmtree("work")  # Windows refuses this while any process stands there.
+        assert scorer.score_one(plain).result.score == 1
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to hold the workers to one core")
