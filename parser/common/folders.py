@@ -73,7 +73,8 @@ def visible_tree(root: Path) -> Iterator[tuple[Path, list[Path]]]:
 
 
 def _refuse_unreadable(error: OSError) -> None:
-    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+    """A file, or nothing at all, has no tree. Systems differ in which error they give for that."""
+    if isinstance(error, PermissionError) or Path(error.filename).is_dir():
         raise FileError(error.filename, f"can't be read: {error.strerror}")
 
 

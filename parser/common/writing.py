@@ -68,7 +68,8 @@ def replacing_together(paths: Sequence[Path]) -> Iterator[list[BinaryIO]]:
     The last is taken away first and put in place last, so if the process is killed, its presence shows a whole set.
     """
     with ExitStack() as stack:
-        drafts = [stack.enter_context(_Draft(path)) for path in paths]
+        with locked(paths[-1]):  # A draft looks at the earlier file, which another writer may be moving.
+            drafts = [stack.enter_context(_Draft(path)) for path in paths]
         yield [draft.file for draft in drafts]
         for draft in drafts:
             draft.finish()
@@ -91,7 +92,8 @@ def locked(path: Path) -> Iterator[None]:
     """
     from filelock import SoftFileLock, Timeout
 
-    lock_file = _hidden_beside(_real(path), "lock")
+    # Only a link is resolved: on Windows, a file that is being renamed can resolve to its new name.
+    lock_file = _hidden_beside(_real(path) if os.path.islink(path) else path.absolute(), "lock")  # noqa: PTH114
     lock = SoftFileLock(lock_file, timeout=LOCK_SECONDS)
     with writing(path):
         lock_file.parent.mkdir(parents=True, exist_ok=True)
