@@ -23,6 +23,8 @@ class LinkFolders(BuildHookInterface[Any]):
             link.parent.mkdir(exist_ok=True)
             link.unlink(missing_ok=True)
             if sys.platform == "win32":  # A symbolic link needs an administrator there. A junction doesn't.
-                subprocess.run(["cmd", "/c", "mklink", "/J", link, target], check=True, capture_output=True)
+                # The paths are relative, as cmd would obey an & in the name of the clone's folder.
+                mklink = ["cmd", "/c", "mklink", "/J", str(Path(name)), folder]
+                subprocess.run(mklink, cwd=self.root, check=True, capture_output=True)
             else:
                 link.symlink_to(target)
