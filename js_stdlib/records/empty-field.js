@@ -3,20 +3,13 @@
 
 const { call, here, hooks } = require('runtime/host');
 
-const FIRST_USER_LINE = /<input>:(\d{4,}):/; // See FIRST_LINE in `runner/sandbox/units.py`.
-
-/** @type {{message: string, stack: string} | undefined} */
-let latest;
-
-/** @param {unknown} stack */
-const lineOf = (stack) => FIRST_USER_LINE.exec(String(stack))?.[1];
-
+// `hooks.missedMethod` is the warning to give. `runtime/truthiness` clears it when the script tests what it got.
 const { note } = hooks;
 hooks.note = (/** @type {any} */ error) => {
   note(error);
-  if (!latest || !(error instanceof hooks.TypeError) || error.message !== 'not a function') return;
-  if (lineOf(error.stack) === lineOf(latest.stack)) call('warning', { code: 'field-object', ...latest });
-  latest = undefined;
+  const isItsCall = hooks.missedMethod && error instanceof hooks.TypeError && error.message === 'not a function';
+  if (isItsCall) call('warning', hooks.missedMethod);
+  hooks.missedMethod = undefined;
 };
 
 /**
@@ -26,5 +19,6 @@ hooks.note = (/** @type {any} */ error) => {
  */
 module.exports = function noteMissingMethod(field, method) {
   const fact = `${field} is empty in this row, and an empty field has no ${method}()`;
-  latest = { message: `${fact}. Call toString() first, which gives ''.`, stack: here() };
+  const message = `${fact}. Call toString() first, which gives ''.`;
+  hooks.missedMethod = { code: 'field-object', message, stack: here() };
 };

@@ -13,6 +13,7 @@ let held;
 
 /** @param {any} value */
 function isFalseField(value) {
+  if (value === undefined) hooks.missedMethod = undefined; // See `records/empty-field`.
   const read = fields.get(value);
   if (!read) return false;
   const primitive = read();

@@ -37,7 +37,7 @@ class Baseline:
             note(f"Not in this batch, so not compared with the baseline: {', '.join(sorted(left_out))}.")
         self._waiting: dict[tuple[str, str], _Side] = {}
         lacks_verdicts = False
-        for result, _, _ in self.batch.lines():
+        for result, *_ in self.batch.lines():
             if result.metric in metrics:
                 scores, reason = result.pinned(justifications=False), reason_of(result)[:MAX_REASON]
                 self._waiting[result.metric, result.execution] = _Side(scores, result.passed, reason)

@@ -37,11 +37,12 @@ class PassMarks:
 
 
 class StoredLine(NamedTuple):
-    """A line of `results.jsonl`. The first release stored no source or group."""
+    """A line of `results.jsonl`. The first release stored no source, group or label."""
 
     result: Result
     source: str | None
     group: Any
+    label: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,12 +84,25 @@ class StoredBatch:
         had_one = self.marks[result.metric].exist and result.score is not None and not is_incomplete(result)
         return had_one and result.passed is None
 
+    def has_typed_labels(self) -> bool:
+        """Whether someone has saved the CSV file with a label that the batch didn't have."""
+        report = self.folder / CSV_REPORT
+        if not report.is_file() or report.stat().st_mtime_ns <= (self.folder / SUMMARY).stat().st_mtime_ns:
+            return False
+        had = {(line.result.execution, f"{line.result.metric} label"): line.label for line in self.lines()}
+        return any(
+            text.strip() not in ("", had.get((execution, column)))
+            for execution, row in self._csv_rows.items()
+            for column, text in row.items()
+            if column.lower().endswith("label")
+        )
+
     def _line(self, data: dict[str, Any]) -> StoredLine:
         result = Result.from_dict(data)
         marks = self.marks[result.metric]
         if result.score is not None:
             result = replace(result, passed=data["passed"] if "passed" in data else self._verdict(result, marks))
-        return StoredLine(result, data.get("source"), data.get("group"))
+        return StoredLine(result, data.get("source"), data.get("group"), data.get("label"))
 
     def _verdict(self, result: Result, marks: PassMarks) -> bool | None:
         """The first release stored no verdict in a line, and with a mark for each indicator, only in the CSV file."""

@@ -4,13 +4,14 @@ import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 from metricrig.parser.common.errors import FileError, SeveralErrors
-from metricrig.parser.common.files import MEGABYTE
+from metricrig.parser.common.files import MEGABYTE, read_bytes
 from metricrig.parser.common.input_guard import InputGuard
-from metricrig.parser.common.writing import locked, replacing_together, writing
+from metricrig.parser.common.writing import locked, replacing_together, write_bytes, writing
 from metricrig.parser.sources import Note
 
 from ..batch.run import Batch
@@ -56,10 +57,22 @@ class ResultsFolder(ExitStack):
             if not summary.complete and (self.path / SUMMARY).exists() and not self._holds_a_partial_batch():
                 note(f"Nothing was written: {self.path} keeps the complete results that it had.")
                 return
+            self._keep_typed_labels(note)
             self._replace(summary)
         if self._baseline and (summary.changes or summary.flips) and self._baseline.resolve() == self.path.resolve():
             note("These results have replaced the baseline, so a second batch will show no change.")
         note(f"Wrote the results to {self.path}. The report is {self.path / HTML_REPORT}.")
+
+    def _keep_typed_labels(self, note: Note) -> None:
+        """The CSV report has a column for labels, so people type theirs there."""
+        try:
+            is_labelled = (earlier := self._earlier()) and earlier.has_typed_labels()
+        except FileError:
+            is_labelled = True  # It was saved since, and there is nothing sound to compare it with.
+        if is_labelled:
+            copy = next(path for n in count(1) if not (path := self.path / f"report.labelled-{n}.csv").exists())
+            write_bytes(copy, read_bytes(self.path / CSV_REPORT))
+            note(f"Labels were typed into {CSV_REPORT}, so it is kept as {copy}. To use them, see --labels.")
 
     def _replace(self, summary: Summary) -> None:
         """A report that can't be written, as when Excel has it open, is named and costs no other file."""

@@ -173,10 +173,15 @@ def _text(subject: str, check: str | TextCheck | None, text: str) -> Iterator[Mi
     unmet = [
         *(_shown(whole) for whole in listed(check.equals) if whole != text),
         *(f"text that contains {_shown(part)}" for part in listed(check.contains) if part not in text),
-        *(f"text without {_shown(part)}" for part in listed(check.excludes) if part in text),
+        *(f"text without {_shown(part)}" for part in listed(check.excludes) if _without_line_end(part) in text),
         *(f"text that matches /{form}/" for form in listed(check.matches) if not matches(form, text)),
     ]
     yield from (Mismatch(subject, wanted, _shown(text)) for wanted in unmet)
+
+
+def _without_line_end(part: str) -> str:
+    """YAML ends a `|` or `>` block with one, with which the words would hardly ever be found."""
+    return part.removesuffix("\n") or part
 
 
 def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Iterator[Mismatch]:

@@ -137,7 +137,7 @@ def test_a_field_that_is_handled_is_no_slip(code):
 
 def test_a_string_method_on_an_empty_field_names_the_field():
     assert value("try { inc(4).title.trim(); } catch (e) {};; 1", warns="field-object") == 1
-    assert [warning.code for warning in run("inc(4).title.trim()").warnings] == ["field-object"]
+    assert [warning.code for warning in run("inc(4).title\n.trim()").warnings] == ["field-object"]
     (warning,) = run("thrown(() => inc(4).title.toLowerCase())").warnings
     assert warning.message.startswith("incident.title is empty in this row, and an empty field has no toLowerCase()")
 
@@ -150,7 +150,7 @@ def test_a_guard_for_an_empty_field_is_quiet(guarded):
     assert value(f"var r = inc(4);; {guarded}") == ""
 
 
-def test_an_empty_field_is_not_blamed_for_another_line():
+def test_an_empty_field_is_not_blamed_for_another_call():
     assert value("if (inc(4).title.trim) ;\ntry { ({}).trim(); } catch (e) {};; 1") == 1
 
 

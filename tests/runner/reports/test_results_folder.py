@@ -142,3 +142,16 @@ def test_the_same_batch_has_the_same_summary():
     assert {"sources": ["runs.jsonl"], "where": ["won<2"], "truth": "won=1"}.items() <= summaries[0][
         "provenance"
     ].items()
+
+
+@pytest.mark.parametrize(("label", "is_kept"), [("fail", True), ("", False)])
+def test_labels_typed_into_the_report_outlive_the_next_batch(label, is_kept):
+    write_scores(1)
+    run_batch(out="out")
+    header, row = csv_rows()
+    row[header.index("m label")] = label
+    saved = f"{';'.join(header)}\r\n{';'.join(row)}\r\n".encode()
+    os.utime(write("out/report.csv", saved), (2**32, 2**32))
+    notes = run_batch(out="out").notes
+    assert contents().get("report.labelled-1.csv") == (saved if is_kept else None)
+    assert ("Labels were typed" in notes) == is_kept
