@@ -93,16 +93,20 @@ class Workspace:
 
     def read_data_again(self, added: Path | None = None) -> Data:
         """Reads the sources again, with one more if a file has been imported."""
+        sources = self.data().sources
         with self._reading_data:
-            if added and self._data and not any(added.is_relative_to(source) for source in self._data.sources):
-                self._sources = [*self._data.sources, added]
+            if added and not any(added.is_relative_to(source) for source in sources):
+                self._sources = [*sources, added]
             self._data = None
         return self.data()
 
     def _sources_in_the_folder(self) -> list[Path]:
-        """`logs/` and `executions/` or, with neither, whatever the metrics' cases run on."""
-        sources = [path for name in _USUAL_SOURCES if (path := self.folder.path / name).is_dir()]
-        for files in [] if sources else self.find_metrics():
+        """`logs/`; else `executions/`; else whatever the metrics' cases run on."""
+        for name in _USUAL_SOURCES:
+            if (self.folder.path / name).is_dir():
+                return [self.folder.path / name]
+        sources: list[Path] = []
+        for files in self.find_metrics():
             with suppress(MetricrigError):  # Opening that metric shows the mistake.
                 sources += read_settings(files.source, keep_invalid_cases=True).sources
         return list(dict.fromkeys(sources))

@@ -38,7 +38,7 @@ export function setUpKeys() {
 function onKey(event) {
   if (part("work").hidden || document.querySelector("dialog[open]") || event.isComposing) return;
   const name = nameOf(event);
-  const isTyping = event.target instanceof Element && event.target.closest("input, select, #script");
+  const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea, #script");
   const act = KEYS.find(([keys]) => keys === name)?.[2];
   if (!act || (isTyping && name.length === 1)) return;
   event.preventDefault();

@@ -47,7 +47,8 @@ function beginTurn() {
 
 async function rescore() {
   if (!state.settings) return stop("Nothing can be scored until the settings are read.");
-  performance.mark("rescore");
+  performance.clearMarks();
+  performance.mark("rescore"); // For benchmarks/editor.py.
   const signal = batchWork.restart();
   await Promise.race([evaluateChosen(), new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))]);
   if (signal.aborted) return;

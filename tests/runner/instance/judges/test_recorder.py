@@ -1,23 +1,20 @@
 """Recording many answers, replaying and pruning them. The model is a mock on loopback."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from mock_judge import ASK, SKILL
 from support import COMMAND, cli, record, script, write
 
 from metricrig import load_executions
 from metricrig.api import shared_scorer
 from metricrig.batch.scored import cause_of
-from metricrig.instance.judges.model import Model
-from metricrig.instance.judges.recorder import Recorder
 from metricrig.instance.judges.recordings import keys_in, read_answer, read_file, remove_answers
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.common.folders import files_in
@@ -28,43 +25,7 @@ from metricrig.scoring.evaluation import Evaluation
 from metricrig.scoring.metric import load_metric
 from metricrig.suites.recordings import replay_suite
 
-SKILL = "0c90ca79533121106b38ddeeff7b12d7"
-ASK = f"""var said = payload.executionInputs.utterance;
-function item(text) {{ return {{capabilityId: '{SKILL}', payload: {{text: text}}}}; }}
-function askAll(items) {{ return sn_one_extend.OneExtendUtil.execute({{executionRequests: items}}); }}
-function ask(text) {{ return askAll([item(text)]).capabilities['{SKILL}'].response; }}"""
 FOLDER, FILE = Path("m.recordings"), Path("m.recordings.json")
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
-        self.server.prompts.append(prompt)
-        status, text, headers = self.server.reply(prompt)
-        choice = {"finish_reason": "stop", "message": {"content": text}}
-        body = {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 1}}
-        self.send_response(status)
-        for name, value in {"Content-Type": "application/json", **headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(json.dumps(body if status == 200 else {"error": {"message": text}}).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def judge(monkeypatch):
-    for name in [name for name in os.environ if name.upper().endswith("_PROXY") or name.startswith("METRICRIG_JUDGE")]:
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("metricrig.instance.judges.retries.FIRST_WAIT", 0.001)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.prompts, server.reply = [], lambda _: (200, "4", {})
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        server.recorder = lambda name="small", **options: Recorder(Model(server.url, name), **options)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def evaluations(words, score="ask(said)", prompt="{{text}}", *, name="m", body="", depth="score", cases=(), **options):

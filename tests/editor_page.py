@@ -1,0 +1,103 @@
+"""The editor's page, used as an author would use it."""
+
+from selenium.webdriver import ActionChains, Keys
+from support import wait_until
+
+SCRIPT = "const editor = monaco.editor.getEditors()[0], model = editor.getModel();"
+IS_SETTLED = """return document.querySelector('#work:not([hidden])') && document.querySelector('#totals dt')
+  && !document.querySelector('#totals.stale, #script.stale, #result.stale, .row.stale, #steps.stale')"""
+
+
+class EditorPage:
+    """A `Page` with the editor in it. It has every method of that page too."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def open(self, editor, **options):
+        self.visit(editor.address, **{"width": 1366, "height": 768, **options})
+        self.settle()
+
+    def settle(self):
+        """Waits until all that is shown belongs to the text in the page."""
+        wait_until(lambda: self.run(IS_SETTLED))
+
+    def in_monaco(self, source, *arguments):
+        return self.run(SCRIPT + source, *arguments)
+
+    @property
+    def text(self):
+        return self.in_monaco("return model.getValue()")
+
+    def type_at(self, line, *keys):
+        """Types at the end of a line."""
+        self.in_monaco("editor.setPosition({lineNumber: arguments[0], column: 9999}); editor.focus()", line)
+        self.press(*keys)
+
+    def paste(self, text):
+        """Replaces the whole script, as one edit."""
+        self.in_monaco("editor.executeEdits('', [{range: model.getFullModelRange(), text: arguments[0]}])", text)
+
+    def hold(self, modifier, key):
+        ActionChains(self.driver, duration=0).key_down(modifier).send_keys(key).key_up(modifier).perform()
+
+    def control(self, key):
+        self.hold(Keys.CONTROL, key)
+
+    def click(self, selector, text=""):
+        self.see(selector, text)
+        self.containing(selector, text).click()
+
+    def pick(self, selector, option):
+        """Chooses the option that begins so."""
+        change = """const select = document.querySelector(arguments[0]);
+        select.value = [...select.options].find((one) => one.text.startsWith(arguments[1])).value;
+        select.dispatchEvent(new Event('change'));"""
+        self.run(change, selector, option)
+
+    def see(self, selector, text):
+        """Waits until something that matches holds the text."""
+        try:
+            wait_until(lambda: any(text in one for one in self.texts(selector)))
+        except AssertionError:
+            raise AssertionError(f"{selector} shows {self.texts(selector)}; {self.texts('#notices')}") from None
+
+    def markers(self):
+        """As (code, line)."""
+        found = self.in_monaco("return monaco.editor.getModelMarkers({resource: model.uri})")
+        return [(one["code"], one["startLineNumber"]) for one in found]
+
+    def lines_with(self, css_class):
+        """The lines on which a decoration of this class begins."""
+        find = """return model.getAllDecorations().filter(({options}) => Object.values(options).includes(arguments[0]))
+          .map(({range}) => range.startLineNumber)"""
+        return sorted(set(self.in_monaco(find, css_class)))
+
+    def drop(self, name, text):
+        drop = """const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+        document.body.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true, cancelable: true}));"""
+        self.run(drop, name, text)
+
+    def hold_back(self, route):
+        """Delays the next answer of a route, even if its request is aborted, until `release` is called."""
+        patch = """const real = window.fetch, route = arguments[0];
+        window.release = null;
+        window.fetch = async (address, options) => {
+          if (!address.endsWith(route)) return real(address, options);
+          window.fetch = real;
+          const text = await (await real(address, {...options, signal: null})).text();
+          await new Promise((resolve) => (window.release = resolve));
+          return new Response(text);
+        };"""
+        self.run(patch, f"/api/{route}")
+
+    def wait_until_held(self):
+        wait_until(lambda: self.run("return Boolean(window.release)"))
+
+    def release(self):
+        self.wait_until_held()
+        self.driver.execute_async_script("window.release(); setTimeout(arguments[0], 200)")

@@ -1,0 +1,233 @@
+"""Writing, scoring, labelling and keeping, in real browsers."""
+
+import json
+from pathlib import Path
+
+from editor import COUNTS_WORDS, REQUESTS, project
+from mock_judge import ASK, SKILL
+from selenium.webdriver import Keys
+from support import cli, record, script, wait_until, write, write_records
+
+SCORES = ".row > .outcome:first-child"
+ROWS = ".row .request"
+
+
+def test_an_empty_folder_takes_a_dropped_file_the_samples_and_a_new_metric(edit, tab):
+    tab.visit(edit().address)
+    tab.see("#start", "Drop an export")
+    assert "token" not in tab.driver.current_url
+    tab.drop("notes.json", "{broken")
+    tab.see(".notice.bad", "notes.json")
+    tab.click("#start button", "Use the samples")
+    tab.see("#start", "10 executions loaded")
+    tab.click("#start button", "Create")
+    tab.settle()
+    assert tab.texts("#totals strong")[0] == "80.0%"
+    tab.drop("My Export.json", json.dumps(record("dropped")))
+    tab.see("#result", "dropped")
+    tab.click("#new-metric")
+    tab.press("second", Keys.ENTER)
+    tab.wait_for("#metrics option:checked", "second")
+    assert tab.texts("#metrics option") == ["my_metric", "second"]
+    cli("test", "--strict")
+
+
+def test_completion_and_hover_know_each_tool_and_the_server_api(edit, tab):
+    project(script("payload.executionOutputs.agents[0].tools.forEach(function (call) {\n\n});"))
+    write("logs/more.json", record("more", output={"eta": 3}))
+    tab.open(edit())
+    wait_until(lambda: tab.run("return 'metricrig.d.ts' in monaco.typescript.javascriptDefaults.getExtraLibs()"))
+    tab.type_at(5, "if (call.name == 'Look up order') call.output.")
+    for key in ("eta", "stage"):
+        tab.see(".suggest-widget .monaco-list-row", key)
+    assert not any("number" in row.split()[0] for row in tab.texts(".suggest-widget .monaco-list-row"))
+    tab.press("stage", Keys.ESCAPE, Keys.LEFT)
+    tab.in_monaco("editor.trigger('', 'editor.action.showHover')")
+    tab.see(".monaco-hover", 'For example: "Shipped"')
+    tab.type_at(5, "; new GlideRecord('a').addEn")
+    tab.see(".suggest-widget .monaco-list-row", "addEncodedQuery")
+
+
+def test_a_clicked_value_is_written_as_code_and_its_line_shows_it(edit, tab):
+    project(script("var stage = \nif (false) gs.info('never');\npayload.executionInput;", value="stage"))
+    write_records("logs/runs.jsonl", [record(output={"body": '{"the stage": "Shipped"}'})])
+    tab.visit(edit().address)
+    tab.see("#result", "SyntaxError")
+    assert [code for code, _ in tab.markers()] == ["syntax"]
+    tab.type_at(4)
+    tab.click("#steps summary", "Look up order")
+    tab.click("#steps .pickable", '"Shipped"')
+    tab.press(";")
+    tab.settle()
+    assert 'JSON.parse(payload.executionOutputs.agents[0].tools[0].output.body)["the stage"];' in tab.text
+    tab.see(".view-line", 'stage = "Shipped"')
+    assert (tab.markers(), 5 in tab.lines_with("unrun"), 4 in tab.lines_with("unrun")) == (
+        [("missing-key", 6)],
+        True,
+        False,
+    )
+    tab.see("#problems", "Did you mean 'executionInputs'")
+    tab.click("[role=tab]", "Payload")
+    tab.one("#expression").send_keys("payload.executionMessages.length + 40")
+    tab.wait_for("#expression-value", "42")
+
+
+def test_run_test_with_inputs_forms_a_failed_parser_and_history(edit, tab):
+    text = script(
+        value="currentInputs.word + ' ' + typeof context['AgenticExecutionParserTool.output'] + ' ' + envelope.status"
+    )
+    project(text, inputs={"word": {"test_value": "usual"}})
+    tab.open(edit())
+    tab.control(Keys.ENTER)
+    tab.see("#test-result", "usual object success")
+    assert "AgenticExecutionParserTool" in tab.texts("#test-result summary")
+    tab.click("[role=tab]", "Inputs")
+    tab.one("#inputs textarea").send_keys("typed")
+    tab.pick("#form", "string")
+    tab.see("#result", "typed string success")
+    tab.see("#test-result", "An earlier Run Test")
+    tab.pick("#parser", "fails")
+    tab.settle()
+    tab.click("#run-test")
+    tab.see("#test-result", "typed string error")
+    tab.click("[role=tab]", "History")
+    wait_until(lambda: len(tab.texts("#history button")) == 2)
+    tab.one("#history .entry:last-of-type button").click()
+    tab.see("#test-result", "usual object success")
+    assert len(json.loads(cli("history", "--json").stdout)) == 2
+
+
+def test_every_verdict_follows_the_text_and_can_be_filtered(edit, tab):
+    project()
+    tab.open(edit())
+    assert tab.texts(SCORES) == ["✗ 1", "✗ 2", "✓ 3", "✓ 4"]
+    tab.type_at(4, Keys.ENTER, "if (words == 2) words = 5;")
+    tab.wait_for(SCORES, "✗ 1", "✓ 5", "✓ 3", "✓ 4")
+    tab.see("#totals", "75.0% was 50.0%")
+    tab.pick("#filter", "Flipped")
+    tab.wait_for(".row .was", "was ✗ 2")
+    tab.control("s")
+    tab.wait_for(ROWS)
+    tab.pick("#filter", "All")
+    tab.hold(Keys.ALT, "l")
+    tab.wait_for(ROWS, REQUESTS["two"])
+    tab.click("#by-line", "Line 5")
+    tab.one("#search").send_keys("me NOW")
+    tab.wait_for(ROWS, REQUESTS["three"], REQUESTS["four"])
+
+
+def test_a_slow_answer_is_never_shown_as_current_and_a_loop_costs_a_mark(edit, tab):
+    project(timeout=0.5)
+    tab.open(edit())
+    tab.hold_back("evaluate")
+    tab.paste(script(score="77"))
+    tab.wait_until_held()
+    assert tab.run("return document.querySelector('#result').ariaBusy") == "true"
+    tab.paste(script(score="88"))
+    tab.wait_for("#result .headline > .chip", "✓ 88")
+    tab.release()
+    assert tab.texts("#result .headline > .chip") + tab.texts(SCORES)[:1] == ["✓ 88", "✓ 88"]
+    tab.paste(COUNTS_WORDS.replace(".length;", ".length; while (words == 1);"))
+    tab.wait_for(SCORES, "error", "✗ 2", "✓ 3", "✓ 4")
+    tab.see("#result", "was stopped")
+    assert [code for code, _ in tab.markers()] == ["timeout"]
+
+
+def test_labelling_by_keyboard_moves_the_agreement(edit, tab):
+    project()
+    write("m.labels.csv", "execution;label;note;owner\r\nfour;pass;;ours\r\n")
+    tab.open(edit())
+    tab.type_at(1, Keys.F6, "n")
+    tab.see("#result .id", "two")  # No failing one has a label, and this one is nearest the mark.
+    tab.press("f", "j", "w", "pf; too long", Keys.ENTER, "f")
+    tab.see("#totals", "Kappa, 3 labels 0.40")
+    tab.wait_for(".label.against", "≠ should fail")
+    expected = b'execution;label;note;owner\r\nfour;pass;;ours\r\ntwo;fail;;\r\nthree;fail;"pf; too long";\r\n'
+    wait_until(lambda: Path("m.labels.csv").read_bytes() == expected)
+    tab.press("u")
+    tab.see("#totals", "Kappa, 2 labels 1.00")
+    wait_until(lambda: b"three" not in Path("m.labels.csv").read_bytes())
+    write("m.labels.csv", "execution,label\none,pass\nfour,fail\n")
+    tab.see("#totals", "-1.00")
+
+
+def test_cases_snapshots_coverage_and_mutants(edit, tab):
+    pinned = [{"name": name, "execution": "logs", "plan": name, "expect": "snapshot"} for name in ("one", "two")]
+    project(COUNTS_WORDS.replace(".length;", ".length;\nif (words > 9)\nwords = 9;"))
+    Path("m.metric.yaml").write_text(
+        "# Ours.\npass_at: 3\ncases:\n" + "".join(f"  - {json.dumps(one)}\n" for one in pinned)
+    )
+    tab.open(edit())
+    tab.type_at(1, Keys.F6, "c", "the shortest", Keys.ENTER)
+    tab.see("#suite-summary", "1 passed, 2 failed")
+    assert Path("m.metric.yaml").read_text().startswith("# Ours.\n")
+    tab.click(".failed-test:nth-child(2) button", "Accept")
+    tab.see("#suite-summary", "2 passed, 1 failed")
+    assert list(json.loads(Path("m.snapshots.json").read_bytes())["cases"]) == ["two"]
+    tab.press(Keys.ENTER)
+    tab.see("#suite-summary", "3 passed, 0 failed")
+    tab.click("#run-mutants")
+    tab.see("#suite-summary", "survived")
+    assert (tab.lines_with("uncovered"), 4 in tab.lines_with("covered")) == ([5, 6], True)
+    assert 5 in tab.lines_with("survivor")
+    cli("test", "--strict")
+
+
+def test_the_copy_for_the_platform_is_packed_and_tested(edit, tab):
+    write("Word.js", "var Word = 'shared';")
+    case = {"name": "one", "execution": "logs", "plan": "one", "expect": {"value": "shared"}}
+    project(script(value="Word"), includes="Word.js", cases=[case])
+    tab.open(edit())
+    tab.run("navigator.clipboard.writeText = async (text) => { window.copied = text; }")
+    tab.click("#pack")
+    tab.see(".notice", "Copied, with Word. 1 test passed")
+    assert tab.run("return copied") == cli("pack", "m.js").stdout
+    tab.paste(script(value="Word + '!'"))
+    tab.click("#pack")
+    tab.see(".notice.bad", "Nothing was copied")
+
+
+def test_a_judge_is_asked_only_by_the_record_button(edit, tab, judge):
+    project(script(ASK, "Number(ask(said))"), skills={SKILL: {"prompt": "{{text}}"}})
+    tab.open(edit("--judge-url", judge.url, "--judge-model", "small"))
+    tab.type_at(1, " // Typing asks nobody.")
+    tab.settle()
+    tab.control(Keys.ENTER)
+    tab.see("#test-result", "Request")
+    tab.click("#judge", "4 answers of the judge missing")
+    tab.click("#judge button", "Record")
+    tab.see("dialog", "At least 4 calls, of 40 characters in all, would go to small")
+    assert judge.prompts == []
+    tab.one("dialog input").clear()
+    tab.one("dialog input").send_keys("3", Keys.ENTER)
+    tab.see("#judge", "1 answer of the judge missing")
+    tab.wait_for(SCORES, "✓ 4", "✓ 4", "✓ 4", "error")
+    assert (len(judge.prompts), len(list(Path("m.recordings").glob("*.json")))) == (3, 3)
+
+
+def test_users_text_stays_text_and_both_themes_can_be_read(edit, tab):
+    markup = '<img src="x" onerror="throw 1"><b>bold</b>'
+    project(script("var said = payload.executionInputs.utterance; gs.info(said); payload[said];", value="said"))
+    write_records("logs/runs.jsonl", [record(markup, markup, {markup: markup})])
+    write("m.labels.csv", 'execution,label,note\n"{0}",fail,"{0}"\n'.format(markup.replace('"', '""')))
+    editor = edit()
+    for scheme, ground in (("light", "vs"), ("dark", "vs-dark")):
+        tab.open(editor, width=1024, height=640, scheme=scheme)
+        tab.unfold()
+        assert tab.texts(ROWS) + tab.texts("#result > p") == [markup, markup]
+        assert tab.run("return document.querySelectorAll('img, b').length") == 0
+        assert ground in tab.one("#script .monaco-editor").get_attribute("class").split()
+        assert tab.sideways_scroll("body") == tab.sideways_scroll("#top") == 0
+        tab.run("document.querySelector('#script').hidden = true")  # Its colours are Monaco's own.
+        assert tab.lowest_contrast() >= 4.5
+    fetched = tab.run("return performance.getEntriesByType('resource').map(({name}) => new URL(name).host)")
+    assert set(fetched) == {f"127.0.0.1:{editor.port}"}
+
+
+def test_thousands_of_executions_draw_few_rows(edit, tab):
+    project()
+    write_records("logs/runs.jsonl", [record(f"run-{number}", f"Number {number}") for number in range(1000)])
+    tab.open(edit())
+    tab.type_at(1, Keys.F6, Keys.END)
+    tab.wait_for(".row[aria-selected=true] .request", "Number 999")
+    assert len(tab.texts(".row")) < 30

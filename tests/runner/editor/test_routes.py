@@ -1,0 +1,168 @@
+"""What the server answers. What the page makes of it is in test_page.py."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from editor import COUNTS_WORDS, project
+from support import ROOT, cli, record, script, write
+
+
+def test_it_lists_metrics_and_nothing_else(edit):
+    project()
+    write("sub/plain.js", script())
+    write("other.metric.yaml", "script: lib/named.js")
+    write("lib/named.js", "1")
+    write("broken.js", "1")
+    write("broken.metric.yaml", "pass_at: [")
+    write("includes/Helper.js", "var Helper = Class.create(); // indicatorResponse")
+    write("dist/m.js", f"// Packed by metricrig\n{script()}")
+    write("tool.js", "console.log(1)")
+    assert list(edit().metrics()) == ["broken", "m", "other", "sub/plain"]
+    assert list(edit("tool.js").metrics()) == ["tool", "broken", "m", "other", "sub/plain"]
+
+
+def test_its_totals_are_those_of_eval(edit):
+    project(COUNTS_WORDS.replace("status: 'completed'", "status: words == 1 ? 'error' : 'completed'"))
+    write("m.labels.csv", "execution,label,note\none,pass,\ntwo,fail,short\nthree,fail,\nfour,pass,\n")
+    editor = edit()
+    labels = {
+        one["execution"]: one["label"] == "pass"
+        for one in editor.call("labels", metric=editor.metrics()["m"])["labels"]
+    }
+    rows = [row for message in editor.stream("score-all", **editor.draft()) for row in message["rows"]]
+    results = [
+        {"score": row["score"], "passed": row["passed"], "partial": row["partial"], "label": labels[row["execution"]]}
+        for row in rows
+        if row["score"] is not None
+    ]
+    totals = editor.call("totals", results=results)
+    (summary,) = json.loads(cli("eval", "m.js", "--data", "logs", "--json").stdout)["metrics"]
+    assert (totals["mean"], totals["passRate"]) == (summary["mean"], "66.7%")
+    assert [totals["agreement"][key] for key in ("kappa", "best_pass_at")] == [summary["agreement"]["kappa"], 4]
+
+
+def test_abandoned_work_costs_the_next_draft_nothing(edit):
+    project(timeout=1000)
+    editor = edit()
+    for route, more in (("score-all", {}), ("evaluate", {"execution": "one"}), ("evaluate", {"execution": "two"})):
+        abandoned = editor.connect(f"/api/{route}", editor.draft("while (true);") | more)
+        abandoned.getresponse().close()
+        abandoned.close()
+    assert editor.call("score-all", **editor.draft())["done"]
+
+
+@pytest.mark.parametrize(("text", "why"), [("while (true);", "3 executions in a row"), ("var = 1;", "a syntax error")])
+def test_a_hopeless_batch_stops_and_says_why(edit, text, why):
+    project(timeout=0.2)
+    editor = edit()
+    assert why in editor.call("score-all", **editor.draft(text))["stopped"]
+
+
+def test_changed_settings_and_includes_are_taken_up(edit):
+    write("Limit.js", "var Limit = 1;")
+    project(script(score="Limit"), includes="Limit.js")
+    editor = edit()
+
+    def row():
+        return editor.stream("evaluate", **editor.draft(), execution="one")[0]["row"]
+
+    assert (row()["score"], row()["passed"]) == (1, False)
+    write("Limit.js", "var Limit = 2.5;")
+    assert (row()["score"], row()["passed"]) == (2.5, False)
+    write("m.metric.yaml", "pass_at: 2\nincludes: Limit.js")
+    assert row()["passed"]
+    write("m.metric.yaml", "pas_at: 2")
+    assert "Did you mean 'pass_at'" in editor.call("evaluate", **editor.draft(), execution="one")["error"]
+
+
+def test_two_tabs_keep_a_draft_each(edit):
+    project()
+    editor = edit()
+    metric = editor.metrics()["m"]
+    for tab in "ab":
+        editor.call("draft", metric=metric, tab=tab, draft={"text": f"typed in {tab} \ud83d", "base": "v1"})
+    editor.stop()
+    editor = edit()
+    assert editor.call("open", metric=metric, tab="c", earlier_tab="a")["draft"]["text"] == "typed in a \ud83d"
+    editor.call("draft", metric=metric, tab="c", draft=None)
+    assert editor.call("open", metric=metric, tab="d", earlier_tab="d")["draft"]["text"] == "typed in b \ud83d"
+
+
+def test_bad_data_costs_a_message_and_not_the_rest(edit):
+    project()
+    write("logs/cut.json", json.dumps(record("cut"))[:-40])
+    editor = edit()
+    listing = editor.call("executions")
+    assert (len(listing["executions"]), "cut.json" in listing["errors"][0]) == (4, True)
+    status, text, _ = editor.send("/api/import?name=My%20Notes.txt", b"not an export")
+    assert (status, json.loads(text)["error"].startswith("My Notes.txt")) == (400, True)
+    assert sorted(path.name for path in Path("logs").iterdir()) == ["cut.json", "runs.jsonl"]
+    assert "gone" in edit("--data", "gone").call("executions")["errors"][0]
+
+
+def test_a_dropped_file_replaces_none(edit):
+    project()
+    editor = edit("--data", write("first.json", record("first")))
+    before = Path("logs/runs.jsonl").read_bytes()
+    listing = json.loads(editor.send("/api/import?name=runs.jsonl", record("new"))[1])
+    assert [one["id"] for one in listing["executions"]] == ["first", "new"]
+    assert Path("logs/runs.jsonl").read_bytes() == before
+
+
+def test_search_finds_words_in_any_spelling_and_takes_a_query(edit):
+    write("logs/a.json", record("a", 'Où est "le café"?'))
+    write("logs/b.json", record("b", output={"stage": "Lost"}, trial=2))
+    editor = edit()
+    found = [editor.call("search", text=text)["ids"] for text in ('CAFÉ" où', "lost order", "where trial>1")]
+    assert found == [["a"], ["b"], ["b"]]
+    assert "trial" in editor.call("search", text="where trail>1", status=400)["error"]
+
+
+def test_an_expression_gives_its_value_or_its_fault(edit):
+    project(inputs={"needed": {"mandatory": True}})
+    editor = edit()
+
+    def tried(text):
+        return editor.call("try", **editor.draft(text), execution="two")
+
+    assert tried("payload.executionInputs.utterance; ")["json"] == '"Help me"'
+    assert tried("0 / 0 // no number")["text"] == "NaN"
+    assert tried("new GlideDateTime('2026-01-02 03:04:05')")["text"] == "2026-01-02 03:04:05"
+    assert "Did you mean 'utterance'" in tried("payload.executionInputs.uterance")["warnings"][0]
+    assert "SyntaxError" in tried("payload.")["failure"]
+
+
+def test_a_case_from_log_rows_passes_on_the_command_line(edit):
+    rows = "var plan = new GlideRecord('sn_aia_execution_plan'); plan.query();"
+    project(script(rows, "plan.getRowCount() + currentInputs.more"), inputs={"more": {"type": "numeric"}})
+    editor = edit("--data", shutil.copy(ROOT / "example_metrics/exports/password-reset.xml", "export.xml"))
+    case = {"execution": editor.call("executions")["executions"][0]["id"], "name": 'say: "no" #1', "expect": "score"}
+    draft = editor.draft() | {"inputs": {"more": "2"}}
+    editor.call("add-case", **draft, **case)
+    assert "already named" in editor.call("add-case", **draft, **case, status=400)["error"]
+    Path("export.xml").unlink()
+    (tested,) = json.loads(cli("test", "--json").stdout)["cases"]
+    assert (tested["name"], tested["result"]["score"]) == ('say: "no" #1', 3)
+
+
+def test_only_the_change_that_was_seen_is_accepted(edit):
+    project(cases=[{"name": "pinned", "execution": "logs", "plan": "one", "expect": "snapshot"}])
+    editor = edit()
+    metric = editor.metrics()["m"]
+    unsaved = editor.call("suite", metric=metric, text=script(score="9"))["tests"][0]["change"]
+    assert "Save it first" in editor.call("accept", metric=metric, test="pinned", **unsaved, status=409)["error"]
+    assert not Path("m.snapshots.json").exists()
+
+
+def test_a_new_metric_works_on_the_samples(edit):
+    editor = edit()
+    editor.call("samples")
+    editor.call("create", name="mine", execution="in-progress")
+    editor.stop()
+    editor = edit()
+    rows = [row for message in editor.stream("score-all", **editor.draft(name="mine")) for row in message["rows"]]
+    assert (len(rows), [row["execution"] for row in rows if not row["passed"]]) == (10, ["made-up", "noted-blind"])
+    cli("test", "--strict")
+    assert "overwrites nothing" in editor.call("create", name="mine.js", status=400)["error"]
