@@ -18,7 +18,9 @@ from .options import JOBS, PATH, Shared, metric_options
 
 @click.command("edit")
 @click.argument("path", metavar="[METRIC.js|FOLDER]", type=PATH, default=".")
-@click.option("--data", multiple=True, type=PATH, metavar="SOURCE", help="Default: logs/, else executions/. Repeatable.")
+@click.option(
+    "--data", multiple=True, type=PATH, metavar="SOURCE", help="Default: logs/, else executions/. Repeatable."
+)
 @WHERE
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
