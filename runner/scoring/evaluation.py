@@ -89,15 +89,17 @@ class Evaluation:
         return [PLAN_INPUT, *self.metric.settings.declared_inputs, *columns, *self.mapped_inputs]
 
     def input_warnings(self) -> list[ScriptWarning]:
-        """Warns of inputs that were given under a name that is slightly off, and of a missing row of inputs."""
-        return [*self._misspelt_inputs(), *self._missing_row()]
+        """Warns of inputs that were given under a name that is slightly off, and of what an inputs file lacks."""
+        return [*self._misspelt_inputs(), *self._lacking_in_the_file()]
 
-    def _missing_row(self) -> list[ScriptWarning]:
-        """Among many executions, some may rightly have no row. So in a suite this warns only if none has one."""
-        file = self.metric.inputs_file
-        if not file or self.depth == "score" or self.parser or (self.depth == "diagnose" and not file.is_unused):
+    def _lacking_in_the_file(self) -> list[ScriptWarning]:
+        """Among many executions, some may rightly have no row. So a suite warns of that only if none has one."""
+        if not (file := self.metric.inputs_file) or self.parser:
             return []
-        return file.missing_row(self.execution.id, [*self.metric.settings.given_inputs, *self.mapped_inputs])
+        given = [*self.metric.settings.given_inputs, *self.mapped_inputs]
+        may_lack_a_row = self.depth == "score" or (self.depth == "diagnose" and not file.is_unused)
+        missing = [] if may_lack_a_row else file.missing_row(self.execution.id, given)
+        return [*missing, *file.cell_errors(self.execution.id, given)]
 
     def _misspelt_inputs(self) -> list[ScriptWarning]:
         metric = self.metric

@@ -23,6 +23,7 @@ ID_COLUMNS = (
     *("plan_id", "plan_sys_id", "plan", "id", "sys_id"),
 )
 
+_CELL_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"})
 _JSON_TYPES: dict[InputType, tuple[tuple[type, ...], str]] = {
     "numeric": ((int, float), "a number"),
     "boolean": ((bool,), "true or false"),
@@ -134,6 +135,18 @@ class InputsFile:
         files = ", ".join(path.as_posix() for path in self.paths)
         message = f"The execution {execution} has no row in {files}, so no {', '.join(lacking)} comes from there."
         return [ScriptWarning(code="missing-inputs", message=message)]
+
+    def cell_errors(self, execution: str, given: Collection[str]) -> list[ScriptWarning]:
+        """A warning for each of an execution's inputs that is a failed formula, which CSV keeps only as text."""
+        return [
+            ScriptWarning(
+                code="missing-inputs",
+                message=f"The input '{name}' is {value}, a spreadsheet's error. Mend it in {row.path.as_posix()}.",
+            )
+            for row in self._rows.get(execution, ())
+            for name, value in row.values.items()
+            if value in _CELL_ERRORS and name not in given
+        ]
 
     def unmatched(self) -> str | None:
         """A note on the rows that no execution has asked for, if there are any: a line for each file."""

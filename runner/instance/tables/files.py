@@ -81,6 +81,10 @@ class _LoadedTables:
     def table(self, name: str) -> Table:
         """One table's rows, each in its newest version, with what may be missing or stale among them."""
         rows, doubts = list(self.rows[name]), [*self._passed_over, *self._doubts.get(name, ())]
+        for other in self.rows:
+            if re.fullmatch(rf"{re.escape(name)}(_(\d+|copy|part_?\d+))+", other) and self.rows[other]:
+                found = f"{self.rows[other][0].file} was read as a table of its own, {other}."
+                doubts.append(f"{found} If its rows belong to {name}, name it as in {name}-2.")
         for places in _places_of_copies(rows):
             copies = _oldest_first([rows[place] for place in places])
             for place, copy in zip(places, copies, strict=True):

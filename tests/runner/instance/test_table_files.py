@@ -6,7 +6,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from glide import value
+from glide import run, value
 from support import cli, record, script, write
 
 from metricrig.instance.instance import Instance
@@ -209,3 +209,10 @@ def test_writes_do_not_outlast_an_evaluation():
     write("runs.json", [record(id=f"run-{number}") for number in range(3)])
     done = cli("eval", "m.js", "--data", "runs.json", "--tables", write("asset.csv", CSV), "--jobs", 1, "--json")
     assert json.loads(done.stdout)["metrics"][0]["mean"] == 1
+
+
+def test_a_numbered_file_that_became_a_table_of_its_own_is_a_doubt():
+    write("data/asset.csv", "tag,cost\nA,1\n")
+    write("data/asset_2.csv", "tag,cost\nB,2\n")
+    (warning,) = run("var r = new GlideRecord('asset'); r.query();; r.getRowCount()", tables="data").warnings
+    assert (warning.code, "a table of its own, asset_2" in warning.message) == ("doubtful-rows", True)

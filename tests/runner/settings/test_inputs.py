@@ -153,3 +153,10 @@ def test_rows_that_match_nothing_are_reported():
     write("inputs.csv", "id,x\nrun-1,a\nrun-9,b\n")
     done = cli("eval", write("m.js", ECHO), "--data", write("run.json", record()), "--inputs", "inputs.csv")
     assert "1 of 2 rows matched no execution: row 3 (run-9)" in done.stderr
+
+
+def test_a_failed_formula_that_was_saved_as_csv_is_named():
+    file = write("inputs.csv", "id,x\nrun-1,#N/A\n")
+    (warning,) = run(ECHO, inputs_file=file).warnings
+    assert (warning.code, warning.message[:22]) == ("missing-inputs", "The input 'x' is #N/A,")
+    assert run(ECHO, inputs_file=file, inputs={"x": "1"}).warnings == []
