@@ -1,10 +1,11 @@
 """Times whole commands, from process start to exit. It needs Linux or macOS, and `node`.
 
-    python benchmarks/commands.py
+    python benchmarks/commands.py [--earlier OTHER/bin/metricrig] [--only MEASURE]...
 
 Exits 1 if a figure misses its target. Run it on a quiet machine: `eval` uses every core, and Node only one.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -12,15 +13,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 from typing import Any, NamedTuple
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "example_metrics"
 METRICRIG = str(Path(sys.executable).with_name("metricrig"))
-LIGHT, HEAVY = "light.js", "tool_error_rate.js"
-ROUNDS = 7
+REAL = ("tool_error_rate.js", "verbosity.js", "step_budget.js", "grounded_ids.js", "no_leaks.js")
+LIGHT = "light.js"
 
 LIGHT_SCRIPT = """(function runScript(currentInputs, context) {
   var payload = context['AgenticExecutionParserTool.output'].payload, uses = {}, calls = 0, letters = 0;
@@ -33,13 +35,15 @@ LIGHT_SCRIPT = """(function runScript(currentInputs, context) {
 })(currentInputs, context);"""
 
 NODE = """
-const fs = require('fs'), vm = require('vm'), source = fs.readFileSync(process.argv[1], 'utf8');
-const scores = fs.readFileSync(process.argv[2], 'utf8').trim().split('\\n').map((line) => {
+const fs = require('fs'), vm = require('vm'), script = new vm.Script(fs.readFileSync(process.argv[1], 'utf8'));
+const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
+const scores = fs.readFileSync(process.argv[2], 'utf8').trim().split('\\n').flatMap((line) => {
   const context = {'AgenticExecutionParserTool.output': JSON.parse(line).output};
-  const {response} = vm.runInNewContext(source, {context, currentInputs: {}}, {timeout: 5000});
-  return JSON.parse(response).indicatorResponse[0].score;
+  const {response} = script.runInNewContext({context, currentInputs: {}}, {timeout: 5000});
+  const completed = JSON.parse(response).indicatorResponse.filter((one) => one.status == 'completed');
+  return completed.length ? [mean(completed.map((one) => one.score))] : [];
 });
-console.log(scores.reduce((sum, score) => sum + score) / scores.length);
+console.log(JSON.stringify({scored: scores.length, mean: mean(scores)}));
 """
 
 
@@ -65,9 +69,17 @@ def timed(*command: str) -> Run:
     return Run(time.perf_counter() - started, megabytes, json.loads(output))
 
 
-def write_records(name: str, count: int, size: int) -> str:
-    """The sample executions in turn, each with its calls and messages repeated to about `size` bytes."""
-    outputs = []
+def in_turns(first: Callable[[], Run], second: Callable[[], Run], rounds: int) -> tuple[Run, Run, float]:
+    """The median run of each, and the median ratio of the first's time to the second's. Turns even out the noise."""
+    pairs = [(first(), second()) for _ in range(rounds)]
+    one, other = (sorted(runs, key=lambda run: run.seconds)[rounds // 2] for runs in zip(*pairs, strict=True))
+    return one, other, median(a.seconds / b.seconds for a, b in pairs)
+
+
+@cache
+def records(count: int, size: int = 15_000) -> str:
+    """A file of the sample executions in turn, each with its calls and messages repeated to about `size` bytes."""
+    name, outputs = f"{count}-of-{size}.jsonl", []
     for path in sorted((EXAMPLES / "executions").glob("*.json")):
         output = json.loads(path.read_bytes())["output"]
         parts = output["payload"]["executionOutputs"]["agents"], output["payload"]["executionMessages"]
@@ -84,73 +96,92 @@ def evaluate(data: str, *flags: str, script: str = LIGHT) -> Run:
     return timed(METRICRIG, "eval", script, "--data", data, "--json", *flags)
 
 
-def run_test() -> Iterator[Figure]:
-    for script, source in ((HEAVY, "exports/password-reset.xml"), ("right_record.js", "executions/vpn.json")):
-        command = (METRICRIG, "run", str(EXAMPLES / script), str(EXAMPLES / source), "--json")
-        seconds = median(timed(*command).seconds for _ in range(ROUNDS))
-        yield f"run, with its settings, on {source}: {seconds:.2f} s", seconds < 0.6
-
-
 def against_node() -> Iterator[Figure]:
-    data = write_records("small.jsonl", 2000, 15_000)
-    for script in (LIGHT, HEAVY):
-        pairs = [(evaluate(data, script=script), timed("node", "-e", NODE, script, data)) for _ in range(ROUNDS)]
-        if any(abs(ours.output["metrics"][0]["mean"] - node.output) > 1e-9 for ours, node in pairs):
-            raise SystemExit("Node gave other scores.")
-        ratio = median(node.seconds / ours.seconds for ours, node in pairs)
-        ours, node = (median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
-        text = f"eval {script}, 2,000 records: {ours:.2f} s; Node's vm {node:.2f} s; {ratio:.2f} times its speed"
-        yield text, ratio >= 1.3 or script == HEAVY  # In a long script, Node's compiler wins the time back.
+    """Both give every record a fresh context. Node compiles the script only once."""
+    data, ratios = records(2000), {}
+    for script in (*REAL, LIGHT):
+        node, ours, ratios[script] = in_turns(
+            partial(timed, "node", "-e", NODE, script, data), partial(evaluate, data, script=script), 3
+        )
+        figures = ours.output["metrics"][0]
+        if figures["scored"] != node.output["scored"] or abs(figures["mean"] - node.output["mean"]) > 1e-9:
+            raise SystemExit(f"Node gave other scores with {script}.")
+        times = f"{ours.seconds:.2f} s; Node's vm {node.seconds:.2f} s; {ratios[script]:.2f} times its speed"
+        yield f"eval {script}, 2,000 records: {times}", script != LIGHT or ratios[script] >= 1.3
+    overall = geometric_mean(ratios[script] for script in REAL)
+    yield f"HEADLINE: eval on five real metrics is {overall:.2f} times as fast as Node's vm", overall >= 1.2
+
+
+def run_test(earlier: str | None = None) -> Iterator[Figure]:
+    for settings, script in (("with", str(EXAMPLES / REAL[0])), ("without", REAL[0])):
+        for kind, source in (("a capture", "executions/vpn.json"), ("an export", "exports/password-reset.xml")):
+            run = partial(timed, METRICRIG, "run", script, str(EXAMPLES / source), "--json")
+            seconds = median(run().seconds for _ in range(7))
+            yield f"run on {kind}, {settings} a settings file: {seconds:.2f} s", seconds < 0.6
+            if earlier:
+                _, old, ratio = in_turns(run, partial(timed, earlier, *run.args[1:]), 9)
+                yield f"  {ratio:.0%} of the earlier version's {old.seconds:.2f} s", ratio <= 0.75
+
+
+def reports() -> Iterator[Figure]:
+    """The quickest of the real metrics, beside which the reports weigh most."""
+    plain = partial(evaluate, records(2000), script=REAL[0])
+    written, _, ratio = in_turns(partial(plain, "--out", "out"), plain, 5)
+    yield f"eval --out, 2,000 records: {written.seconds:.2f} s, {ratio - 1:.0%} longer than without", ratio <= 1.4
 
 
 def growth() -> Iterator[Figure]:
-    small, large = write_records("small.jsonl", 2000, 15_000), write_records("large.jsonl", 20_000, 15_000)
-    pairs = [(evaluate(small, "--out", "out"), evaluate(large, "--out", "out")) for _ in range(3)]
-    ratio = median(many.seconds / few.seconds for few, many in pairs)
-    seconds, peak = median(many.seconds for _, many in pairs), max(many.megabytes for _, many in pairs)
-    yield f"eval --out, 20,000 records: {seconds:.1f} s, {ratio:.1f} times as long as 2,000", ratio <= 11
-    yield f"eval --out, 20,000 records: {peak:.0f} MB in the largest process", peak < 200
+    large, small = (partial(evaluate, records(count), "--out", "out") for count in (20_000, 2000))
+    many, _, ratio = in_turns(large, small, 3)
+    yield f"eval --out, 20,000 records: {many.seconds:.1f} s, {ratio:.1f} times as long as 2,000", ratio <= 11
+    yield f"eval --out, 20,000 records: {many.megabytes:.0f} MB in the largest process", many.megabytes < 200
 
 
 def agreement() -> Iterator[Figure]:
     """The costly case: every score differs, so each is tried as a pass mark, and half the verdicts are wrong."""
-    data, script = write_records("large.jsonl", 20_000, 15_000), "varied.js"
+    data, script = records(20_000), "varied.js"
     nudge = "parseInt(currentInputs.executionplansysid, 16) / 1e9"
     Path(script).write_text(LIGHT_SCRIPT.replace("score: ", f"score: {nudge} + "), "utf-8")
     rows = (f"{n:032x},{'pass' if n % 7 < 3 else 'fail'},Reviewed\n" for n in range(20_000))
     Path("labels.csv").write_text("execution,label,note\n" + "".join(rows), "utf-8")
-    flags = ("--pass-at", "0.15")
-    pairs = [
-        (evaluate(data, *flags, script=script), evaluate(data, *flags, "--labels", "labels.csv", script=script))
-        for _ in range(ROUNDS)
-    ]
-    if pairs[0][1].output["metrics"][0]["agreement"]["labelled"] != 20_000:
+    plain = partial(evaluate, data, "--pass-at", "0.15", script=script)
+    labelled, _, ratio = in_turns(partial(plain, "--labels", "labels.csv"), plain, 3)
+    if labelled.output["metrics"][0]["agreement"]["labelled"] != 20_000:
         raise SystemExit("The labels weren't all used.")
-    added = median(labelled.seconds / plain.seconds for plain, labelled in pairs) - 1
-    yield f"eval --labels, 20,000 executions: {added:.1%} longer than without", added < 0.1
+    yield f"eval --labels, 20,000 executions: {ratio - 1:.1%} longer than without", ratio < 1.1
 
 
 def large_payload() -> Iterator[Figure]:
-    one, many = write_records("one.jsonl", 1, 2_000_000), write_records("many.jsonl", 25, 2_000_000)
+    one, many = records(1, 2_000_000), records(25, 2_000_000)
     added = median(evaluate(many, "--jobs", "1").seconds - evaluate(one, "--jobs", "1").seconds for _ in range(3))
     yield f"eval, each further payload of 2 MB: {added / 24 * 1000:.0f} ms", added / 24 < 0.15
 
 
 def mutation() -> Iterator[Figure]:
     script = max(EXAMPLES.glob("*.js"), key=lambda path: path.read_bytes().count(b"\n"))
-    run = min(timed(METRICRIG, "test", str(script), "--mutate", "--json") for _ in range(3))
+    runs = [timed(METRICRIG, "test", str(script), "--mutate", "--json") for _ in range(3)]
+    run = min(runs, key=lambda run: run.seconds)
     lines, cases, mutants = script.read_bytes().count(b"\n"), run.output["passed"], run.output["mutation"]["total"]
     yield f"test --mutate, {lines} lines, {cases} cases, {mutants} mutants: {run.seconds:.1f} s", run.seconds < 10
 
 
+MEASURES = {one.__name__: one for one in (against_node, run_test, reports, growth, agreement, large_payload, mutation)}
+
+
 def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--earlier", type=os.path.abspath, help="Version 0.1's command, to time `run` beside it.")
+    parser.add_argument("--only", action="append", choices=MEASURES, help="Take only this measure.")
+    options = parser.parse_args()
+    measures = MEASURES | {"run_test": partial(run_test, options.earlier)}
     all_met = True
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path(LIGHT).write_text(LIGHT_SCRIPT, "utf-8")
-        shutil.copy(EXAMPLES / HEAVY, HEAVY)  # Without its settings, as Node has none to read.
-        for measure in (run_test, against_node, growth, agreement, large_payload, mutation):
-            for text, met in measure():
+        for script in REAL:
+            shutil.copy(EXAMPLES / script, script)  # Without its settings, as Node has none to read.
+        for name in options.only or measures:
+            for text, met in measures[name]():
                 print(text + ("" if met else "  MISSED"), flush=True)
                 all_met &= met
     return all_met
