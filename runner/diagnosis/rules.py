@@ -7,6 +7,7 @@ from metricrig.parser.shape import shape_problems
 
 from ..results.result import Result
 from ..results.warning import ScriptWarning
+from .array_tests import lists_passed_over
 from .comparisons import wrong_types, wrong_words
 from .evidence import Evidence
 from .field_slips import fields_as_objects, flags_as_words
@@ -30,6 +31,7 @@ _RULES = (
     wrong_wrapping,
     keys_of_texts,
     lengths_of_texts,
+    lists_passed_over,
     numbers_as_texts,
     unfound_keys,
     fields_as_objects,

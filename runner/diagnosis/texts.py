@@ -15,11 +15,11 @@ from .evidence import Evidence, as_code, in_call, shortened, warning
 
 _OUTCOMES = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ARITHMETIC = ("-", "*", "/", "%", *ORDERINGS)
-_PARSE_IT = "JSON.parse it, where typeof gives 'string'."
+PARSE_IT = "JSON.parse it, where typeof gives 'string'."
 _CONSEQUENCES = {
-    "key": ".{key} is undefined. It is JSON that has that key ({text}). " + _PARSE_IT,
-    "item": "an index gives one character, whose .{key} is undefined. It is a JSON list ({text}). " + _PARSE_IT,
-    "method": "it has no {key}(). It is a JSON list ({text}). " + _PARSE_IT,
+    "key": ".{key} is undefined. It is JSON that has that key ({text}). " + PARSE_IT,
+    "item": "an index gives one character, whose .{key} is undefined. It is a JSON list ({text}). " + PARSE_IT,
+    "method": "it has no {key}(). It is a JSON list ({text}). " + PARSE_IT,
     "": ".{key} is undefined. It is '{text}'. Search the text instead, where typeof gives 'string'.",
 }
 """By what the JSON in the text holds under the name that was read."""
@@ -37,7 +37,7 @@ def keys_of_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
             continue
         warned.add(place)
         consequence = _CONSEQUENCES[holds].format(key=read.key, text=shortened(text))
-        yield _of_a_text(evidence, read, consequence)
+        yield of_a_text(evidence, read, consequence)
 
 
 def lengths_of_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
@@ -55,7 +55,7 @@ def lengths_of_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
         may_mean_characters = one.path[SIDE:] == ("output",) and sign in ORDERINGS and items > 0
         if holds(characters, number) != holds(items, number) and not may_mean_characters:
             counts = f".length is {characters}, its count of characters. It is a JSON list of {items}"
-            yield _of_a_text(evidence, one, f"{counts} ({shortened(text)}). {_PARSE_IT}")
+            yield of_a_text(evidence, one, f"{counts} ({shortened(text)}). {PARSE_IT}")
 
 
 def numbers_as_texts(evidence: Evidence) -> Iterator[ScriptWarning]:
@@ -91,7 +91,8 @@ def false_as_text(evidence: Evidence) -> Iterator[ScriptWarning]:
                 yield warning("wrong-type", read, message)
 
 
-def _of_a_text(evidence: Evidence, read: Observation, consequence: str) -> ScriptWarning:
+def of_a_text(evidence: Evidence, read: Observation, consequence: str) -> ScriptWarning:
+    """The warning that the observed value is a string, with what follows from that."""
     message = f"{_described(evidence, read.path)} is a string, so {consequence}"
     if side_of(read.path) == "output":
         return warning("text-output", read, message)

@@ -17,6 +17,7 @@ class Observation(NamedTuple):
     | `miss` | The object | The key that it lacks | The keys that it has |
     | `text` | A string | What was read from it | `key`, `item` or `method` if its JSON has one so named; its start |
     | `text-length` | A JSON list's text | The end of `x.length` | Its characters, its items and its start |
+    | `text-list` | A JSON list's text | The end of the `Array.isArray` that it failed | Its start |
     | `parse`, `serialise` | What went through `JSON` | | The start of the text |
     | `coerce` | An object that was turned into text | | |
     | `compare`, `within` | | An agent's or tool's name | The text that it was compared with, or searched for |

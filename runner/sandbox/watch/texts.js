@@ -74,6 +74,13 @@ hooks.measure = (/** @type {number} */ comparison, /** @type {any} */ value) => 
   return value;
 };
 
+/** For the argument of `Array.isArray`. */
+hooks.testArray = (/** @type {number} */ call, /** @type {any} */ value) => {
+  const path = origins.get(value);
+  if (path && isArray(dataIn(value))) note('text-list', path, `${call}`, value.slice(0, MAX_TEXT));
+  return value;
+};
+
 /**
  * What is to stand for a value whose keys are listed.
  * @param {any} value
