@@ -10,6 +10,7 @@ from pathlib import Path
 
 import command_reference
 import pytest
+import tutorial
 from support import ROOT
 
 from metricrig.results.warning import CODES
@@ -36,10 +37,15 @@ def run_beside_the_examples(*command):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the commands are written for a Unix shell")
-@pytest.mark.parametrize("page", pages_with("sh"))
+@pytest.mark.parametrize("page", [one for one in pages_with("sh") if one.values != (tutorial.PATH,)])
 def test_the_commands_run(page):
     commands = SET_UP.sub("", "".join(blocks(page, "sh"))).replace("pytest -n auto\n", "")
     run_beside_the_examples("sh", "-exc", commands)
+
+
+@pytest.mark.parametrize("page", ["chromium"], indirect=True)
+def test_the_tutorial_can_be_followed(page):
+    tutorial.follow(page)
 
 
 @pytest.mark.parametrize("page", pages_with("python"))

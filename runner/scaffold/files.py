@@ -22,6 +22,7 @@ from ..script.source import read_script
 from ..settings.file import SUFFIX, settings_path
 from ..settings.inputs import PLAN_INPUT
 from ..settings.validation import json_schema
+from .samples import sample_executions
 
 SCHEMA = "metricrig.schema.json"
 TYPES = "metricrig.d.ts"
@@ -44,12 +45,18 @@ def initialise(
     *,
     plan: str | None = None,
     where: Sequence[str] = (),
+    samples: bool = False,
 ) -> Scaffold:
-    """Starts the metric `NAME` or, where its script exists, just its suite."""
+    """Starts the metric `NAME` or, where its script exists, just its suite.
+
+    With `samples`, made-up executions are written to `logs/` beside the script, and are the only source.
+    """
     script = Path(target if target.endswith(".js") else f"{target}.js")
     _check_name(script, target)
     if script.exists() and not target.endswith(".js"):
         raise FileError(script, f"{_EXISTS} For its suite: metricrig init {script}")
+    if samples:
+        sources = [_write_samples(script.parent / "logs", note)]
     executions = load_chosen(sources, plan=plan, where=where, by_prefix=True, note=note) if sources else []
     if not script.exists():
         if len(executions) > 1:
@@ -107,11 +114,22 @@ def new_metric(
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
 
 
+def _write_samples(folder: Path, note: Callable[[str], None]) -> str:
+    """Gives the file's path. A second metric in a folder can use the samples of the first."""
+    path, text = folder / "samples.jsonl", sample_executions()
+    if not path.exists():
+        write_text(path, text)
+        note(f"Wrote {path}")
+    elif path.read_bytes().splitlines() != text.encode().splitlines():
+        raise FileError(path, _EXISTS)
+    return str(path)
+
+
 def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution], choice: list[str]) -> Scaffold:
     if "-" in sources:
         raise MetricrigError("A suite can't read standard input again. Save the executions to a file or a folder.")
     lines = [f"# yaml-language-server: $schema={SCHEMA}"] if script.with_name(SCHEMA).exists() else []
-    lines += ["# pass_at: 1  # A record passes at this score or above.", ""]
+    lines += ["# pass_at: 1  # An execution passes at this score or above.", ""]
     if any(execution.gaps for execution in executions):
         lines += ["# Some of the executions are partial. To let --strict pass where the script reads a gap:"]
         lines += ["# allow: [missing-source]", ""]

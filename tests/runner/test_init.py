@@ -28,6 +28,17 @@ def test_the_users_own_execution_can_be_the_sample(calls):
     cli("test", "--strict")
 
 
+def test_the_samples_serve_two_metrics_and_replace_nothing():
+    cli("init", "first", "--samples")
+    assert len(cli("show", "logs", "--json").stdout.splitlines()) == 10
+    cli("init", "second", "--samples")
+    write_records("logs/samples.jsonl", [record("mine")])
+    before = contents()
+    assert "samples.jsonl: is already there" in cli("init", "third", "--samples", status=2).stderr
+    assert "give it or --from" in cli("init", "third", "--samples", "--from", "logs", status=2).stderr
+    assert contents() == before
+
+
 def test_a_raw_export_can_be_the_sample():
     cli("init", "demo", "--from", ROOT / "example_metrics/exports/password-reset.xml")
     cli("test", "--strict")

@@ -1,0 +1,66 @@
+"""Follows a page of the manual as its reader does, in the current folder.
+
+The words after a code fence say what its block is:
+
+    sh              commands, which must work as typed in bash and in PowerShell
+    text output     paragraphs that the commands before it print
+    LANGUAGE FILE   a file's content. FILE:13 replaces that line, and FILE:end adds to the end
+
+Any other block, such as `console` or `text`, is only for reading.
+"""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import cli, write
+
+_FENCE = re.compile(r"^```(\w+) ?(.*)\n((?:.*\n)*?)```", re.MULTILINE)
+_SAME_IN_BOTH_SHELLS = re.compile(r"""metricrig( [\w./=-]+| "[^"$`\\]*"| '[^'"]*')*( > [\w./]+)?""")
+
+
+@dataclass(frozen=True)
+class Block:
+    language: str
+    role: str
+    text: str
+
+
+def blocks(markdown):
+    return [Block(*found) for found in _FENCE.findall(markdown)]
+
+
+def follow(markdown):
+    """Writes the files, runs the commands and checks the output that this text shows."""
+    printed = ""
+    for block in blocks(markdown):
+        if block.language == "sh":
+            printed = "".join(map(_run, block.text.splitlines()))
+        elif block.role == "output":
+            for paragraph in block.text.split("\n\n"):
+                assert " ".join(paragraph.split()) in " ".join(printed.split()), f"{paragraph}\nisn't in:\n{printed}"
+        elif block.role:
+            path = Path(block.role.partition(":")[0])
+            write(path, edited(path.read_text("utf-8") if path.exists() else "", block))
+
+
+def edited(text, block):
+    """A file's text, once the reader has done what a block asks."""
+    place = block.role.partition(":")[2]
+    if not place:
+        return block.text
+    if place == "end":
+        return text + block.text
+    lines = text.splitlines(keepends=True)
+    lines[int(place) - 1] = block.text
+    return "".join(lines)
+
+
+def _run(line):
+    assert _SAME_IN_BOTH_SHELLS.fullmatch(line), f"This may not work in every shell: {line}"
+    command, _, saved_as = line.partition(" > ")
+    done = cli(*shlex.split(command)[1:])
+    if saved_as:
+        write(saved_as, done.stdout)
+    return done.stdout + done.stderr
