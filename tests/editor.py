@@ -2,15 +2,13 @@
 
 import http.client
 import json
-import signal
-import subprocess
-import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+import processes
 import pytest
-from support import COMMAND, record, script, write, write_records
+from support import record, script, write, write_records
 
 COUNTS_WORDS = script("var words = payload.executionInputs.utterance.split(' ').length;", "words", "words + ' words'")
 REQUESTS = {"one": "Help", "two": "Help me", "three": "Help me now", "four": "Help me now please"}
@@ -29,17 +27,17 @@ class Editor:
     """A running server."""
 
     def __init__(self, *arguments):
-        command = [*COMMAND, "edit", "--no-open", "--jobs", "1", *map(str, arguments)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
+        self.process = processes.start("edit", "--no-open", "--jobs", "1", *arguments)
         self.address = self.process.stdout.readline().strip()
         assert self.address, self.stop()
         self.port, self.token = urlsplit(self.address).port, parse_qs(urlsplit(self.address).query)["token"][0]
 
     def stop(self):
-        """Ends it as Ctrl-C does, where a test can, and gives what it wrote to standard error."""
+        """Ends it with Ctrl-C, and gives what it wrote to standard error."""
         if self.process.stderr.closed:
             return ""
-        self.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+        if self.process.poll() is None:
+            processes.press_ctrl_c(self.process)
         said = self.process.communicate(timeout=60)[1]
         assert "Traceback" not in said, said
         return said

@@ -19,16 +19,21 @@ assert windows.GenerateConsoleCtrlEvent(0, 0)
 """
 
 
-@contextmanager
-def started(*arguments):
-    """The running command, which is killed at the end of the block. On Windows it has a console of its own."""
-    with psutil.Popen(
+def start(*arguments):
+    """The running command. On Windows it has a console of its own."""
+    return psutil.Popen(
         [*COMMAND, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as process:
+    )
+
+
+@contextmanager
+def started(*arguments):
+    """As `start`, but the command is killed at the end of the block."""
+    with start(*arguments) as process:
         try:
             yield process
         finally:
@@ -37,7 +42,7 @@ def started(*arguments):
 
 
 def press_ctrl_c(process):
-    """Interrupts a process from `started`, as its terminal would."""
+    """Interrupts a process from `start`, as its terminal would."""
     if sys.platform == "win32":
         subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(process.pid)], check=True)
     else:

@@ -96,13 +96,12 @@ def test_a_port_that_is_taken_and_a_missing_script_are_named(edit):
     assert "no such file" in cli("edit", "gone.js", "--no-open", status=2).stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a test can't press Ctrl-C there")
 def test_ctrl_c_waits_for_no_script(edit):
     project("while (true);", timeout=1000)
     editor = edit()
     connection = editor.connect("/api/score-all", editor.draft())
     connection.getresponse()
-    workers = psutil.Process(editor.process.pid).children()
+    workers = editor.process.children(recursive=True)
     editor.stop()
     connection.close()
     assert (editor.process.returncode, psutil.wait_procs(workers, 30)[1]) == (130, [])

@@ -24,7 +24,7 @@ def suites_run(*paths):
 def test_a_suite_with_a_slip_in_its_name_is_refused(name):
     write_suite(CASE)
     write_suite(CASE, name="b")
-    Path("b.metric.yaml").rename(name)
+    Path("b.metric.yaml").rename("moved").rename(name)  # Wine ignores a renaming that changes only the case.
     with pytest.raises(MetricrigError, match=r"Rename it to b\.metric\.yaml"):
         run_suites()
 

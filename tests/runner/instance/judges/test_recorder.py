@@ -1,16 +1,14 @@
 """Recording many answers, replaying and pruning them. The model is a mock on loopback."""
 
 import json
-import signal
-import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
 
 import pytest
 from mock_judge import ASK, SKILL
-from support import COMMAND, cli, record, script, write
+from processes import press_ctrl_c, start
+from support import cli, record, script, write
 
 from metricrig import load_executions
 from metricrig.api import shared_scorer
@@ -183,7 +181,6 @@ def test_cancelling_keeps_the_answer_on_its_way_and_asks_no_more(judge):
     assert (judge.prompts, len(keys_in(FOLDER))) == (["a"], 1)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
 def test_ctrl_c_keeps_every_answer_that_was_paid_for(judge):
     evaluations("abcde")
     reached, released = threading.Event(), threading.Event()
@@ -196,10 +193,9 @@ def test_ctrl_c_keeps_every_answer_that_was_paid_for(judge):
 
     judge.reply = reply
     flags = ["--record", "--judge-url", judge.url, "--judge-model", "small", "--judge-jobs", "1"]
-    command = [*COMMAND, "eval", "m.js", "--data", "runs.json", *flags]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+    with start("eval", "m.js", "--data", "runs.json", *flags) as process:
         assert reached.wait(120)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert any("1 call already sent" in line for line in process.stderr)
         released.set()
         assert "Kept 3 new answers" in process.stderr.read()
