@@ -17,6 +17,7 @@ from .common.errors import BrokenEntry, FileError
 from .common.files import read_text, safe_name
 from .common.input_guard import InputGuard
 from .common.json_text import embedded
+from .common.notes import Note
 from .common.writing import write_text
 from .readers import read_rows
 from .rows import Row
@@ -53,7 +54,7 @@ class Comparison:
     diff: list[str]
 
 
-def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedScript]:
+def scripts_in(update_set: Path, note: Note) -> list[ExtractedScript]:
     """An update set's metrics, then its script includes. The names don't depend on the order of the entries."""
 
     def leave_out(entry: BrokenEntry) -> None:
@@ -73,7 +74,7 @@ def scripts_in(update_set: Path, note: Callable[[str], None]) -> list[ExtractedS
     return sorted(metrics, key=lambda script: script.path) + sorted(includes, key=lambda script: script.path)
 
 
-def extract(update_set: Path, out: Path, *, check: bool, note: Callable[[str], None]) -> Iterator[Comparison]:
+def extract(update_set: Path, out: Path, *, check: bool, note: Note) -> Iterator[Comparison]:
     """Compares each script with its file in `out`. Unless `check` is set, a file that is out of step is written."""
     scripts = scripts_in(update_set, note)
     InputGuard([update_set]).check(*(out / script.path for script in scripts))
@@ -95,7 +96,7 @@ def _is_include(row: Row) -> bool:
     return row.table == "sys_script_include" or (not row.table and {"api_name", "script"} <= row.values.keys())
 
 
-def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScript]:
+def _metrics(rows: list[Row], note: Note) -> list[ExtractedScript]:
     by_text: dict[tuple[str, ...], ExtractedScript] = {}
     for row in sorted(rows, key=lambda row: not _name_of(row)):  # Of two copies, the one with a name is kept.
         name = _name_of(row) or f"metric_{_short_id(row)}"
@@ -107,7 +108,7 @@ def _metrics(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScri
     return _told_apart(list(by_text.values()), lambda script, mark: script.path.with_stem(f"{script.path.stem}_{mark}"))
 
 
-def _metric_texts(row: Row, note: Callable[[str], None]) -> Iterator[str]:
+def _metric_texts(row: Row, note: Note) -> Iterator[str]:
     for field, value in row.values.items():
         for text in _strings_in(value) if _METRIC.search(value) else ():
             if not _METRIC.search(text):
@@ -149,7 +150,7 @@ def _short_id(row: Row) -> str:
     return safe_name(row.values.get("sys_id", "")[:8] or str(row.position))
 
 
-def _includes(rows: list[Row], note: Callable[[str], None]) -> list[ExtractedScript]:
+def _includes(rows: list[Row], note: Note) -> list[ExtractedScript]:
     scripts = []
     for row in rows:
         name = (row.values.get("name") or row.values.get("api_name", "").rpartition(".")[2]).strip()

@@ -12,14 +12,14 @@ from typing import BinaryIO
 from .common.errors import BrokenEntry, FileError, MetricrigError, SeveralErrors, UnrelatedFile, did_you_mean
 from .common.files import reading
 from .common.folders import SourceFile, files_in
+from .common.notes import Note
+from .common.phrases import listed
 from .execution import Execution, Unreadable
 from .formats.logs.store import Logs
 from .formats.recognise import EXPECTED, read_entry
 from .log_tables import CALL_LOG, COLUMNS
 from .readers import Entry, opened, read_content
 from .rows import Row
-
-Note = Callable[[str], None]
 
 STDIN = "standard input"
 """The `source` of an execution that came from standard input."""
@@ -108,7 +108,8 @@ def only_plan(
 
 
 def _lines(ids: list[str]) -> str:
-    return "".join(f"\n  {one}" for one in _first(ids))
+    more = [f"and {len(ids) - _MAX_LISTED:,} more"] if len(ids) > _MAX_LISTED else []
+    return "".join(f"\n  {one}" for one in [*ids[:_MAX_LISTED], *more])
 
 
 def _combined(errors: Sequence[MetricrigError]) -> MetricrigError:
@@ -119,7 +120,7 @@ def _combined(errors: Sequence[MetricrigError]) -> MetricrigError:
 
 def _nothing_found(sources: Sequence[str | Path]) -> MetricrigError:
     return MetricrigError(
-        f"No executions were found in {', '.join(_first(list(map(str, sources))))}. An execution is a captured "
+        f"No executions were found in {listed(map(str, sources), _MAX_LISTED)}. An execution is a captured "
         "payload, a chat transcript, or rows of sn_aia_execution_plan and sn_aia_execution_task."
     )
 
@@ -143,7 +144,7 @@ def _read_all(files: list[SourceFile | None], note: Note) -> Iterator[Execution 
             else:
                 yield Unreadable(id=file.label, error=error)
     if skipped:
-        note(f"Skipped, as no execution or log row was found there: {', '.join(_first(skipped))}")
+        note(f"Skipped, as no execution or log row was found there: {listed(skipped, _MAX_LISTED)}")
     if logs.plan_ids():
         from .formats.logs.build import build_executions
 
@@ -233,10 +234,6 @@ def _with_unique_ids(
             item = replace(item, id=unique)
         yield item
     if copies:
-        note(f"Found in more than one file, and counted once: {', '.join(_first(copies, 5))}")
+        note(f"Found in more than one file, and counted once: {listed(copies, 5)}")
     if renamed:
-        note(f"Some executions share an id, so the later ones were numbered: {', '.join(_first(renamed, 5))}")
-
-
-def _first(names: list[str], limit: int = _MAX_LISTED) -> list[str]:
-    return names if len(names) <= limit else [*names[:limit], f"and {len(names) - limit:,} more"]
+        note(f"Some executions share an id, so the later ones were numbered: {listed(renamed, 5)}")

@@ -7,7 +7,7 @@ replaced too, since that one waits for ever and takes an API key along with a re
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -16,6 +16,7 @@ from pysnc import GlideRecord, ServiceNowClient
 from requests.adapters import HTTPAdapter, Retry
 
 from ..common.errors import MetricrigError
+from ..common.notes import Note
 from .access import Credentials
 from .rows import ApiRow, TableUnavailable, identity
 
@@ -28,7 +29,7 @@ _LONGEST_WAIT_SECONDS = 300
 class TableApi:
     """An instance's tables, read with GET requests alone."""
 
-    def __init__(self, origin: str, credentials: Credentials, note: Callable[[str], None]) -> None:
+    def __init__(self, origin: str, credentials: Credentials, note: Note) -> None:
         self._origin = origin
         self._credentials = credentials
         self._note = note
@@ -105,7 +106,7 @@ class TableApi:
 class _Connection(requests.Session):
     """An HTTP connection that signs in, gives up in time, waits out a rate limit and follows no redirect."""
 
-    def __init__(self, origin: str, credentials: Credentials, note: Callable[[str], None]) -> None:
+    def __init__(self, origin: str, credentials: Credentials, note: Note) -> None:
         super().__init__()
         self._credentials = credentials
         self._note = note

@@ -1,7 +1,7 @@
 """Fetches executions, with the rows that they need, and other tables, from an instance into a folder."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..common.errors import MetricrigError, MissingExtra
 from ..common.json_text import embedded
+from ..common.notes import Note
 from ..log_tables import AGENT, LINK, MEMBER, MESSAGE, PLAN, TASK, TOOL, USE_CASE
 from .access import Credentials, origin_of
 from .folder import PulledFolder
@@ -59,9 +60,7 @@ class SavedFile:
     """How many rows this pull fetched for it."""
 
 
-def pull(
-    address: str, credentials: Credentials, selection: Selection, out: Path, note: Callable[[str], None]
-) -> Iterator[SavedFile]:
+def pull(address: str, credentials: Credentials, selection: Selection, out: Path, note: Note) -> Iterator[SavedFile]:
     """Saves the selection, a whole file at a time. A plan that wasn't found is an error once the rest is saved."""
     origin = origin_of(address)
     folder = PulledFolder(out)
@@ -76,7 +75,7 @@ def pull(
 class _Pull:
     """One pull, which asks for each piece of configuration once and gives up on an unreadable table once."""
 
-    def __init__(self, api: "TableApi", folder: PulledFolder, note: Callable[[str], None]) -> None:
+    def __init__(self, api: "TableApi", folder: PulledFolder, note: Note) -> None:
         self._api = api
         self._folder = folder
         self._note = note

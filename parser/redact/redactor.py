@@ -6,11 +6,12 @@ of numbers, and the spacing of JSON that is held inside a string.
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..common.errors import MetricrigError
+from ..common.notes import Note
 from ..execution import Execution
 from ..log_tables import MESSAGE
 from ..rows import Row
@@ -45,9 +46,7 @@ class Redactor:
         keep_rows: Whether to redact the rows or turns that an execution was built from. Otherwise they are dropped.
     """
 
-    def __init__(
-        self, patterns: Sequence[str] = (), note: Callable[[str], None] = lambda _: None, *, keep_rows: bool = False
-    ) -> None:
+    def __init__(self, patterns: Sequence[str] = (), note: Note = lambda _: None, *, keep_rows: bool = False) -> None:
         self._finder = Finder([_compile(pattern) for pattern in patterns])
         self._stand_ins = StandIns()
         self._note = note

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from metricrig.parser.common.errors import MetricrigError
-from metricrig.parser.sources import Note
+from metricrig.parser.common.notes import Note
 
 from ..results.result import Result
 from .scored import Change, ChangeKind, Scores, reason_of

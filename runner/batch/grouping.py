@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from metricrig.parser.common.notes import Note
 from metricrig.parser.execution import Execution
-from metricrig.parser.sources import Note
 
 from ..executions.fields import field_value, unknown_field
 from .identity import plain_value, value_key

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from metricrig.parser.common.errors import FileError, MetricrigError, did_you_mean
+from metricrig.parser.common.notes import Note
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.sources import Note
 
 from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
 from ..script.source import DATA_SUFFIXES
-from ..settings.inputs import value_at
 
 
 def scripts_and_data(arguments: Sequence[Path], data: Sequence[str]) -> tuple[list[Path], tuple[str, ...]]:
@@ -42,7 +42,7 @@ class BatchInputs:
     def evaluations(self, execution: Execution | Unreadable) -> list[Evaluation]:
         """Each metric's evaluation of an execution, with the inputs that `--map` takes from the execution's own."""
         own = execution.inputs if isinstance(execution, Execution) else {}
-        mapped = {name: value_at(own, path) for name, path in self._mapping.items()}
+        mapped = {name: _own_input(own, path) for name, path in self._mapping.items()}
         return [Evaluation(metric, execution, mapped_inputs=mapped) for metric in self._metrics]
 
     def add(self, execution: Execution) -> None:
@@ -50,7 +50,7 @@ class BatchInputs:
         self._count += 1
         self._last_id = execution.id
         for path in self._absences:
-            if value_at(execution.inputs, path) is None:
+            if _own_input(execution.inputs, path) is None:
                 self._absences[path] += 1
                 self._names.update(execution.inputs)
 
@@ -87,3 +87,17 @@ class BatchInputs:
             return []
         given = [*metric.settings.given_inputs, *self._mapping]
         return metric.unsilenced(metric.inputs_file.missing_row(self._last_id, given))
+
+
+def _own_input(data: Any, path: str) -> Any:
+    """The value at a dotted path in an execution's own inputs, or None."""
+    if isinstance(data, Mapping) and path in data:
+        return data[path]
+    for step in path.split("."):
+        if isinstance(data, list) and step.isdecimal() and int(step) < len(data):
+            data = data[int(step)]
+        elif isinstance(data, Mapping):
+            data = data.get(step)
+        else:
+            return None
+    return data

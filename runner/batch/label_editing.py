@@ -8,11 +8,11 @@ from pathlib import Path
 
 from metricrig.parser.common.errors import FileError
 from metricrig.parser.common.files import decode, encode_like, is_workbook, read_bytes
+from metricrig.parser.common.notes import Note
 from metricrig.parser.common.writing import locked, write_bytes
 from metricrig.parser.execution import Execution
 from metricrig.parser.readers.cells import guarded, unguarded
 from metricrig.parser.readers.sheet import csv_sheet
-from metricrig.parser.sources import Note
 
 from .identity import payload_digest
 from .labels import KEY_COLUMNS, columns_of

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from metricrig.parser.common.errors import FileError, UnrelatedFile
+from metricrig.parser.common.notes import Note
+from metricrig.parser.common.phrases import listed
 from metricrig.parser.execution import Execution
 from metricrig.parser.readers.cells import unguarded
-from metricrig.parser.sources import Note
 
 from ..scoring.metric import Metric
 from ..script.likeness import folded
@@ -141,8 +142,7 @@ class LabelsFile:
 
     def _listed(self, ids: Collection[str]) -> str:
         rows = sorted((min(row.number for row in self._rows[one].values()), one) for one in ids)
-        more = f", and {len(rows) - _MAX_LISTED:,} more" if len(rows) > _MAX_LISTED else ""
-        return ", ".join(f"row {number} ({one})" for number, one in rows[:_MAX_LISTED]) + more
+        return listed((f"row {number} ({one})" for number, one in rows), _MAX_LISTED)
 
 
 class Truth:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.notes import Note
 from metricrig.parser.common.writing import fingerprint
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.sources import Note
 
 from ..executions.choosing import read_chosen
 from ..scoring.evaluation import Evaluated

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from metricrig.parser.common.phrases import clipped, listed
 from metricrig.parser.execution import Execution
 
+from ..executions.parts import list_at
 from ..lint.target import Target
 from ..results.result import Result
 from ..results.warning import ScriptWarning
@@ -134,16 +136,13 @@ def in_call(path: KeyPath) -> str:
 
 def shortened(text: str) -> str:
     """The start of a text, on one line, for a message."""
-    words = " ".join(text.split())
-    return words if len(words) <= 60 else f"{words[:57]}..."
+    return clipped(" ".join(text.split()), 60)
 
 
 def joined(words: Iterable[str], limit: int = 20) -> str:
     """Names for a sentence, each once, with a count of those past the limit."""
-    unique = list(dict.fromkeys(words))
-    return ", ".join(unique[:limit]) + (f" and {len(unique) - limit} more" if len(unique) > limit else "")
+    return listed(dict.fromkeys(words), limit)
 
 
 def _objects(holder: Any, key: str) -> list[dict[str, Any]]:
-    items = holder.get(key) if isinstance(holder, dict) else None
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    return [item for item in list_at(holder, key) if isinstance(item, dict)]

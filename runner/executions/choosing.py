@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.notes import Note
 from metricrig.parser.execution import Execution, Unreadable
-from metricrig.parser.sources import Note, only_plan, read_sources, readable
+from metricrig.parser.sources import only_plan, read_sources, readable
 
 if TYPE_CHECKING:
     from .query import Query

@@ -7,10 +7,12 @@ from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.common.files import read_bytes, safe_name
 from metricrig.parser.common.input_guard import InputGuard
+from metricrig.parser.common.notes import Note
+from metricrig.parser.common.phrases import listed
 from metricrig.parser.common.writing import write_bytes
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
-from metricrig.parser.sources import Note, load_executions
+from metricrig.parser.sources import load_executions
 
 _MAX_LISTED = 10
 
@@ -30,8 +32,7 @@ class ExecutionFolder:
 
     def __exit__(self, *_: object) -> None:
         if self._replaced:
-            more = len(self._replaced) - _MAX_LISTED
-            names = ", ".join(self._replaced[:_MAX_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+            names = listed(self._replaced, _MAX_LISTED)
             self._note(f"Replaced in {self._folder}, where the same name held something else: {names}")
         for path, data in self._own_sources.items():
             write_bytes(path, data)

@@ -1,5 +1,7 @@
 """The ways in which a call from a script can end without a value."""
 
+from metricrig.parser.common.phrases import clipped
+
 from ..results.result import ErrorKind
 
 
@@ -21,4 +23,4 @@ class NeedsScript(Exception):
 
 def quoted(text: str) -> str:
     """A script's text for a message: in quotes, on one line, and cut if it is long."""
-    return repr(text if len(text) <= 120 else f"{text[:117]}...")
+    return repr(clipped(text, 120))

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from metricrig.parser.common.phrases import clipped
+
 from ..diagnosis.explanation import Explanation, Query, Read, UnrunLine
 from .results import heading
 from .terminal import count, paint, safe, shorten, width
@@ -46,8 +48,7 @@ def _query_line(query: Query) -> str:
 
 def _unrun_line(unrun: UnrunLine) -> str:
     mark = "  (in part)" if unrun.ran_in_part else ""
-    text, room = safe(unrun.text.strip()), width() - 7 - len(mark)
-    text = text if len(text) <= room else f"{text[: room - 3]}..."
+    text = clipped(safe(unrun.text.strip()), width() - 7 - len(mark))
     return f"{unrun.line:>5}  {text}{paint(mark, 'faint') if mark else ''}"
 
 

@@ -11,8 +11,8 @@ from typing import IO
 from metricrig.parser.common.errors import FileError, SeveralErrors
 from metricrig.parser.common.files import MEGABYTE, read_bytes
 from metricrig.parser.common.input_guard import InputGuard
+from metricrig.parser.common.notes import Note
 from metricrig.parser.common.writing import locked, replacing_together, write_bytes, writing
-from metricrig.parser.sources import Note
 
 from ..batch.run import Batch
 from ..batch.scored import ScoredExecution, is_incomplete

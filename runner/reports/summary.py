@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
+from metricrig.parser.common.phrases import listed
+
 from ..batch.gates import DEFAULT_MAX_UNSCORED
 from ..batch.rounding import rounded
 from ..batch.scored import Change, Scores
@@ -26,7 +28,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     """Each metric's figures, the changes from the baseline, and why the batch did not pass."""
     yield paint(count(summary.records, "execution") + ("" if summary.complete else ", until interrupted"), "strong")
     if summary.records_with_gaps:
-        gaps = ", ".join(list(summary.gaps)[:3]) + " and more" * (len(summary.gaps) > 3)
+        gaps = listed(summary.gaps, 3)
         used = "" if any(metric.incomplete for metric in summary.metrics) else " None made a score incomplete."
         yield wrap(f"{summary.records_with_gaps:,} with gaps, in {gaps}.{used}")
     for metric in summary.metrics:

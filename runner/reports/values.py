@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..executions.values import Value, is_identifier
-from .terminal import safe
+from .terminal import count, safe
 
 JSON_TEXT = "JSON text"
 """Marks data that a script gets as text, and must parse."""
@@ -67,9 +67,7 @@ def _inline(value: Value, detail: _Detail | None, depth: int) -> str:
         return mark + (f'{text[: detail.characters - 4]}..."' if detail and len(text) > detail.characters else text)
     is_list = isinstance(value.data, list)
     if not depth or (detail and value.key == _TOOL_SETUP):
-        return mark + (
-            f"[{len(value.members):,} {'item' if len(value.members) == 1 else 'items'}]" if is_list else "{...}"
-        )
+        return mark + (f"[{count(len(value.members), 'item')}]" if is_list else "{...}")
     shown = value.members[: detail.items] if detail and is_list else value.members
     inside = [("" if is_list else f"{_key(one.key)}: ") + _inline(one, detail, depth - 1) for one in shown]
     if more := len(value.members) - len(shown):

@@ -10,6 +10,7 @@ from typing import Any
 
 from metricrig.parser.common.errors import FileError
 from metricrig.parser.common.files import reading
+from metricrig.parser.common.phrases import listed
 from metricrig.parser.log_tables import ROUNDED_ID
 from metricrig.parser.readers.cells import unguarded
 
@@ -77,20 +78,6 @@ def _converted(name: str, value: Any, kind: InputType) -> Any:
     return parsed
 
 
-def value_at(data: Any, path: str) -> Any:
-    """The value at a dotted path into a record's own inputs, or None."""
-    if isinstance(data, Mapping) and path in data:
-        return data[path]
-    for step in path.split("."):
-        if isinstance(data, list) and step.isdecimal() and int(step) < len(data):
-            data = data[int(step)]
-        elif isinstance(data, Mapping):
-            data = data.get(step)
-        else:
-            return None
-    return data
-
-
 @dataclass(frozen=True, slots=True)
 class _Row:
     path: Path
@@ -154,8 +141,8 @@ class InputsFile:
         for path in self.paths:
             rows = [row for rows in self._rows.values() for row in rows if row.path == path]
             if unused := [f"row {row.number} ({row.execution})" for row in rows if row.execution not in self._used]:
-                listed = ", ".join(unused[:10]) + (f", and {len(unused) - 10} more" if len(unused) > 10 else "")
-                lines.append(f"{path}: {len(unused)} of {len(rows)} rows matched no execution: {listed}.")
+                names = listed(unused, 10)
+                lines.append(f"{path}: {len(unused)} of {len(rows)} rows matched no execution: {names}.")
         return "\n".join(lines) or None
 
     def _read(self, path: Path, declared: Collection[str]) -> Iterator[_Row]:

@@ -6,8 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors, did_you_mean
+from metricrig.parser.common.notes import Note
 from metricrig.parser.execution import Execution
-from metricrig.parser.sources import Note
 
 from ..executions.choosing import load_chosen
 from ..scoring.evaluation import NO_EXECUTION, Evaluation

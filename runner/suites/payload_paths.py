@@ -48,7 +48,7 @@ def to_json(data: Any) -> str:
     return json.dumps(data, default=str)
 
 
-def value_at(slot: Slot) -> Any:
+def data_in(slot: Slot) -> Any:
     """The value in a slot or, for JSON text, the data in it. A change to that data changes the text."""
     holder, key = slot
     if isinstance(holder[key], str) and holder[key].lstrip().startswith(("{", "[")):
@@ -70,7 +70,7 @@ def follow(envelope: Any, path: str, *, may_be_new: bool) -> list[Slot]:
     selected = False
     for step in steps:
         text = step["quoted"] or step["bracketed"] or step["plain"] or ""
-        values = list(map(value_at, slots))
+        values = list(map(data_in, slots))
         is_selection = "=" in (step["bracketed"] or "")
         if selected and text.isdecimal():
             found = slots[int(text) : int(text) + 1]

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from metricrig.parser.common.errors import MetricrigError
-from metricrig.parser.sources import Note
+from metricrig.parser.common.notes import Note
 
 from ..results.result import Result
 from ..scoring.answers import AnswerUse

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from metricrig.parser.common.phrases import listed
+
 from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
 from ..settings.cases import Case
@@ -87,9 +89,8 @@ class Suite:
         used = {test.snapshot_key for test in self.tests}
         for name, line in {key[0]: test.line for test in tests if (key := test.snapshot_key)}.items():
             if lost := [key[1] for key in self.snapshots.pinned if key[0] == name and key not in used]:
-                ids = ", ".join(lost[:5]) + (f" and {len(lost) - 5:,} more" if len(lost) > 5 else "")
                 message = (
-                    f"{self.file}:{line}: '{name}' no longer finds what it pinned: {ids}. "
+                    f"{self.file}:{line}: '{name}' no longer finds what it pinned: {listed(lost, 5)}. "
                     "Put it back, or run the whole suite with --update."
                 )
                 yield NotRun(file=self.file, line=line, case=name, message=message, is_broken=False)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from metricrig.parser.common.phrases import listed
+
 from ..results.result import Result, receipt_of
 from ..results.warning import ScriptWarning
 from ..sandbox.tickets import Ticket
@@ -124,7 +126,7 @@ def _checked(suite: Suite, test: Test, done: Sequence[Evaluated], *, strict: boo
 def unused_notes(suite: Suite) -> Iterator[str]:
     """Notes on the snapshots and the rows of inputs that no test of the suite uses."""
     if unused := suite.unused_snapshots:
-        names = ", ".join(f"{case} [{execution}]" for case, execution in unused[:5]) + ", ..." * (len(unused) > 5)
+        names = listed((f"{case} [{execution}]" for case, execution in unused), 5)
         yield f"{suite.snapshots.path}: {len(unused)} unused, which --update removes: {names}"
     if suite.metric.inputs_file and not suite.broken and (unmatched := suite.metric.inputs_file.unmatched()):
         yield unmatched

@@ -10,7 +10,7 @@ from metricrig.parser.execution import Execution
 
 from ..settings.cases import Case
 from ..settings.model import listed
-from .payload_paths import Slot, follow, to_json, value_at
+from .payload_paths import Slot, data_in, follow, to_json
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _add(slots: Sequence[Slot], value: Any) -> None:
             holder.insert(key, copy.deepcopy(value))
         elif key not in holder:
             holder[key] = copy.deepcopy(value)
-        elif isinstance(items := value_at((holder, key)), list):
+        elif isinstance(items := data_in((holder, key)), list):
             items += copy.deepcopy(value if isinstance(value, list) else [value])
         else:
             raise LookupError(f"'{key}' is already there, and isn't a list. Use `set` to change it.")

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...common.errors import FileError, RecordError
 from ...common.json_text import escape_surrogates
+from ...common.notes import Note
+from ...common.phrases import listed
 from ...execution import Execution, Unreadable
 from ...gaps import GapNote
 from ...log_tables import CALL_LOG, CALL_LOG_CAUSE, PLAN, TASK
@@ -29,7 +31,7 @@ _RUN_TYPES: dict[str, RunType] = {
 _STATES = ("completed", "terminated", "in_progress", "queued", "ready", "wrap_up", "abandoned", "deleted", "")
 
 
-def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execution | Unreadable]:
+def build_executions(logs: Logs, note: Note) -> Iterator[Execution | Unreadable]:
     """The executions in the order of their ids. A bad row costs only the executions that need it."""
     lacking: Counter[str] = Counter()
     paths: dict[str, dict[str, None]] = defaultdict(dict)
@@ -53,10 +55,9 @@ def build_executions(logs: Logs, note: Callable[[str], None]) -> Iterator[Execut
 
 
 def _gap_note(table: str, count: int, paths: list[str]) -> str:
-    listed = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     subject = "1 execution has" if count == 1 else f"{count:,} executions have"
     advice = CALL_LOG_CAUSE if table == CALL_LOG else f"To fill them, export the rows of {table}, with all columns."
-    return f"{subject} gaps at {listed}. {advice}"
+    return f"{subject} gaps at {listed(paths, 3)}. {advice}"
 
 
 def _execution(plan: Plan) -> Execution:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
 from ...common.errors import FileError
+from ...common.notes import Note
 from ...log_tables import (
     CALL_LOG,
     COLUMNS,
@@ -35,7 +36,7 @@ _TABLE_IN_NAME = re.compile(rf"({'|'.join(COLUMNS)})(?:_list)?(?!_?[a-z])")
 class Logs:
     """The rows of the log tables. A row that several files hold counts once, in its newest version."""
 
-    def __init__(self, note: Callable[[str], None]) -> None:
+    def __init__(self, note: Note) -> None:
         self._note = note
         self._copies: dict[str, dict[str, list[Row]]] = {table: {} for table in COLUMNS}
         self._owned: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)

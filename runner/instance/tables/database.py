@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from metricrig.parser.common.errors import did_you_mean
 from metricrig.parser.common.files import MEGABYTE
+from metricrig.parser.common.phrases import listed
 from metricrig.parser.rows import Row
 
 from ..environment import Environment
@@ -102,10 +103,9 @@ class Database:
     def _advice(self, missing: str) -> str:
         if not self._fixtures:
             return "Give its rows with --tables, or in the settings."
-        names = sorted(self._fixtures)
-        listed = ", ".join(names[:_MAX_LISTED]) + (", ..." if len(names) > _MAX_LISTED else "")
+        names = listed(sorted(self._fixtures), _MAX_LISTED)
         return (
-            f"The tables that were loaded: {listed}. A CSV or a bare list of rows is named after its table, as in "
+            f"The tables that were loaded: {names}. A CSV or a bare list of rows is named after its table, as in "
             f'{missing}.csv; other JSON is {{"{missing}": [rows]}}.'
         )
 
