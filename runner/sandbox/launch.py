@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 _started_early: list["subprocess.Popen[bytes]"] = []
 
@@ -15,7 +16,8 @@ def usable_cores() -> int:
 
 def start_early(count: int) -> None:
     """Starts the processes that `launch` will give next, at most one a core. Unclaimed, they end when this one does."""
-    _started_early.extend(_start() for _ in range(min(count, usable_cores())))
+    with suppress(OSError):  # `launch` then tries again, where the error can be told.
+        _started_early.extend(_start() for _ in range(min(count, usable_cores())))
 
 
 def launch() -> "subprocess.Popen[bytes]":

@@ -8,7 +8,7 @@ import click
 import pytest
 from support import cli, record, script, write
 
-from metricrig.cli import cli as group
+from metricrig.cli.group import cli as group
 from metricrig.cli.windows_paths import expand_paths
 
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from ruamel.yaml import YAML
 from support import ROOT, cli, script, write
 
-from metricrig.cli import cli as group
+from metricrig.cli.group import cli as group
 
 ERROR = script("Reflect.ownKeys(payload);")
 WARNING = script("payload.executionMessages.toSorted();")

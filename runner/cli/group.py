@@ -1,0 +1,78 @@
+"""The group of subcommands: it finds the one that was asked for, and turns its errors into exit codes."""
+
+import errno
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from metricrig.parser.common.errors import MetricrigError, did_you_mean
+
+from ..reports.terminal import note
+from .names import COMMANDS
+from .repeats import dropped_values
+from .windows_paths import expand_paths
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that was asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command '{args[0]}'.{did_you_mean(args[0], COMMANDS)}")
+        name, command, words = super().resolve_command(ctx, args)
+        for sentence in dropped_values(command, words) if command and not ctx.resilient_parsing else ():
+            note(sentence)
+        return name, command, expand_paths(command, words) if command and sys.platform == "win32" else words
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except MetricrigError as error:
+            note(error, "Error:")
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except OSError as error:
+            _discard_output()
+            if _is_closed_pipe(error):
+                ctx.exit(141)
+            note(f"{error.filename or 'output'}: {error.strerror}", "Error:")
+            ctx.exit(2)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to a closed pipe an invalid argument."""
+    is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_invalid_write
+
+
+def _discard_output() -> None:
+    """Keeps Python's last flush from failing again on an output that is closed or full."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="metricrig")
+def cli() -> None:
+    """Run, test and explain ServiceNow Agentic Evaluations metric scripts locally.
+
+    \b
+    Start with:
+      metricrig init my_metric
+      metricrig test
+    """
