@@ -149,9 +149,9 @@ class Truth:
     """Labels from a query: an execution that matches should pass, and one that lacks the field has no label."""
 
     def __init__(self, query: str) -> None:
-        from ..executions.query import Query
+        from ..executions.query import ExecutionQuery
 
-        self._query = Query(query)
+        self._query = ExecutionQuery(query)
         self._labels = {True: Label(should_pass=True), False: Label(should_pass=False), None: None}
 
     def label_of(self, execution: Execution) -> Label | None:

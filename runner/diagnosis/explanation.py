@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ..sandbox.observation import KeyPath, Observation
-from ..script.rewrites.coverage import points_of
+from ..script.rewrites.coverage import counter_of, points_of
 from ..script.source import Script
 from .evidence import as_code
 
@@ -117,7 +117,7 @@ def _unrun_lines(script: Script, hits: Mapping[str, int]) -> list[UnrunLine]:
     ran: dict[int, list[bool]] = defaultdict(list)
     for number, point in enumerate(points_of(script.syntax)):
         if not point.branch:
-            ran[point.line].append(f"{number}:{script.file}" in hits)
+            ran[point.line].append(counter_of(number, script.file) in hits)
     return [
         UnrunLine(file=script.file, line=line, text=script.line(line), ran_in_part=any(ran[line]))
         for line in sorted(ran)

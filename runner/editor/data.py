@@ -12,13 +12,13 @@ from metricrig.parser.execution import Execution
 from ..deploy.declarations import declarations
 from ..executions.choosing import read_chosen
 from ..executions.fields import Fields
-from ..executions.query import Query
+from ..executions.query import ExecutionQuery
 
 MAX_REQUEST = 160
 QUERY_PREFIX = "where "
 
 
-class Data:
+class LoadedExecutions:
     """The executions in some sources. What can't be read costs a message, and never the others."""
 
     def __init__(self, sources: Sequence[Path], where: Sequence[str] = ()) -> None:
@@ -57,7 +57,7 @@ class Data:
     def matching(self, text: str) -> list[str]:
         """The ids of the executions that hold every word of the text, or that match a query after `where `."""
         if text.lower().startswith(QUERY_PREFIX):
-            query = Query(text[len(QUERY_PREFIX) :].strip())
+            query = ExecutionQuery(text[len(QUERY_PREFIX) :].strip())
             found = [one.id for one in self.executions.values() if query.test(one)]
             query.check_fields()
             return found

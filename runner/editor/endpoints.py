@@ -24,16 +24,16 @@ from .workspace import Workspace
 Json = dict[str, Any]
 
 
-class Asked(BaseModel):
-    """What the page sends."""
+class ApiRequest(BaseModel):
+    """The JSON body of a request from the page. Unknown keys are refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-_Asked = TypeVar("_Asked", bound=Asked)
+_Model = TypeVar("_Model", bound=ApiRequest)
 
 
-def route(name: str, model: type[_Asked], work: Callable[[Workspace, _Asked], Json], *, method: str = "POST") -> Route:
+def route(name: str, model: type[_Model], work: Callable[[Workspace, _Model], Json], *, method: str = "POST") -> Route:
     """`/api/NAME`, which answers with what `work` returns."""
 
     async def endpoint(request: Request) -> Response:
@@ -43,7 +43,7 @@ def route(name: str, model: type[_Asked], work: Callable[[Workspace, _Asked], Js
 
 
 def stream(
-    name: str, model: type[_Asked], work: Callable[[Workspace, _Asked, Ticket], Iterator[Json]], *, urgent: bool = False
+    name: str, model: type[_Model], work: Callable[[Workspace, _Model, Ticket], Iterator[Json]], *, urgent: bool = False
 ) -> Route:
     """`/api/NAME`, which answers with what `work` yields. Urgent work goes before any other."""
 
@@ -65,7 +65,7 @@ def error_reply(_: Request, error: Exception) -> Response:
     return reply({"error": str(error)}, 409 if isinstance(error, FileChanged) else 400)
 
 
-async def _asked(request: Request, model: type[_Asked]) -> _Asked:
+async def _asked(request: Request, model: type[_Model]) -> _Model:
     try:
         return model.model_validate(await request.json() if request.method == "POST" else {})
     except (ValidationError, ValueError) as error:

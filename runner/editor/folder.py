@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, MetricrigError
-from metricrig.parser.common.files import read_text
+from metricrig.parser.common.files import read_bytes, read_text
 from metricrig.parser.common.folders import visible_tree
 from metricrig.parser.common.writing import fingerprint
 
@@ -78,6 +78,13 @@ def folder_of(path: Path) -> Folder:
     else:
         read_script(path)  # Refuses a file that is missing, or is data.
     return Folder(path.parent, path)
+
+
+def path_for(content: bytes, wanted: Path) -> Path:
+    """The wanted path or, if a file there holds anything else, one whose name ends in the content's fingerprint."""
+    if wanted.exists() and read_bytes(wanted) != content:
+        return wanted.with_stem(f"{wanted.stem}-{fingerprint(content)[:8]}")
+    return wanted
 
 
 def _id_of(text: str) -> str:

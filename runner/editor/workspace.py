@@ -15,7 +15,7 @@ from ..scoring.metric import Metric, metric_of
 from ..scoring.scorer import Scorer
 from ..settings.file import read_settings, settings_path
 from ..settings.resolve import Options
-from .data import Data
+from .data import LoadedExecutions
 from .drafts import Drafts
 from .folder import Folder, MetricFiles
 
@@ -27,7 +27,8 @@ _USUAL_SOURCES = (IMPORTS, "executions")
 @dataclass(frozen=True)
 class _Loaded:
     metric: Metric
-    stamp: str
+    stamp: str | None
+    """None if a file changed while it was being loaded, so that it is loaded again."""
 
 
 class Workspace:
@@ -53,7 +54,7 @@ class Workspace:
         self._where = where
         self._files: dict[str, MetricFiles] = {}
         self._loaded: dict[str, _Loaded] = {}
-        self._data: Data | None = None
+        self._data: LoadedExecutions | None = None
         self._reading_data = threading.Lock()
 
     def find_metrics(self) -> list[MetricFiles]:
@@ -76,7 +77,9 @@ class Workspace:
         loaded = self._loaded.get(metric_id)
         if loaded is None or loaded.stamp != stamp:
             metric = metric_of(read_settings(files.source, keep_invalid_cases=True), files.source, self.options)
-            loaded = self._loaded[metric_id] = _Loaded(metric, stamp_of(_inputs_of(metric)))
+            new_stamp = stamp_of(_inputs_of(metric))
+            was_saved_meanwhile = self.stamp(metric_id) != stamp
+            loaded = self._loaded[metric_id] = _Loaded(metric, None if was_saved_meanwhile else new_stamp)
         return loaded.metric
 
     def stamp(self, metric_id: str) -> str:
@@ -84,14 +87,14 @@ class Workspace:
         loaded = self._loaded.get(metric_id)
         return stamp_of(_inputs_of(loaded.metric) if loaded else [settings_path(self.files(metric_id).source)])
 
-    def data(self) -> Data:
+    def data(self) -> LoadedExecutions:
         """The executions, which are read on first use."""
         with self._reading_data:
             if self._data is None:
-                self._data = Data(self._sources or self._sources_in_the_folder(), self._where)
+                self._data = LoadedExecutions(self._sources or self._sources_in_the_folder(), self._where)
             return self._data
 
-    def read_data_again(self, added: Path | None = None) -> Data:
+    def read_data_again(self, added: Path | None = None) -> LoadedExecutions:
         """Reads the sources again, with one more if a file has been imported."""
         sources = self.data().sources
         with self._reading_data:

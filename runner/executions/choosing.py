@@ -10,7 +10,7 @@ from metricrig.parser.execution import Execution, Unreadable
 from metricrig.parser.sources import only_plan, read_sources, readable
 
 if TYPE_CHECKING:
-    from .query import Query
+    from .query import ExecutionQuery
 
 Where = str | Sequence[str] | None
 """An encoded query over executions' fields, or several that must all hold."""
@@ -42,9 +42,9 @@ def read_chosen(
     if plan is not None:
         items = only_plan(items, plan, by_prefix=by_prefix, note=note, left_out=left_out)
     if texts := [where] if isinstance(where, str) else where:
-        from .query import Query  # The grammar of queries is slow to import.
+        from .query import ExecutionQuery  # The grammar of queries is slow to import.
 
-        items = _matching(items, [Query(text) for text in texts], left_out)
+        items = _matching(items, [ExecutionQuery(text) for text in texts], left_out)
     return iter(items)
 
 
@@ -68,7 +68,7 @@ def load_chosen(
 
 
 def _matching(
-    items: Iterable[Execution | Unreadable], queries: list["Query"], left_out: Callable[[str], None]
+    items: Iterable[Execution | Unreadable], queries: list["ExecutionQuery"], left_out: Callable[[str], None]
 ) -> Iterator[Execution | Unreadable]:
     """Nothing is passed on until every field has been seen, so that a misspelt one costs no work and writes nothing."""
     held: list[Execution | Unreadable] = []
@@ -90,7 +90,9 @@ def _matching(
     yield from held
 
 
-def _check_choice(queries: list["Query"], tested: int, matched: int, held: list[Execution | Unreadable]) -> None:
+def _check_choice(
+    queries: list["ExecutionQuery"], tested: int, matched: int, held: list[Execution | Unreadable]
+) -> None:
     for query in queries:
         query.check_fields()
     if not matched:

@@ -33,7 +33,7 @@ _JOINED = re.compile(r"[\w.-]+\s*(&&?|\|\||\s(and|or)\s)\s*[\w.]+\s*(!?=|[<>])",
 _SAMPLE = 20
 
 
-class Query:
+class ExecutionQuery:
     """Tests executions, and remembers which of its fields none of them had.
 
     Raises:

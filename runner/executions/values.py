@@ -41,7 +41,7 @@ def is_identifier(key: str | int) -> bool:
 
 def unfold(data: Any, key: str | int = "", depth: int = _MAX_DEPTH) -> Value:
     """The value as a tree, which goes on into any text that is a JSON object or list."""
-    inner = _parsed(data)
+    inner = data_in_text(data)
     data = data if inner is None else inner
     pairs = data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
     return Value(key, data, inner is not None, [unfold(member, name, depth - 1) for name, member in pairs if depth])
@@ -57,7 +57,8 @@ def find_values(value: Value, text: str, expression: str = "payload") -> Iterato
         yield from find_values(member, text, script_path([member.key], expression))
 
 
-def _parsed(data: Any) -> Any:
+def data_in_text(data: Any) -> Any:
+    """The object or list that a value spells as JSON text; None for any other value."""
     if not isinstance(data, str) or not data.lstrip().startswith(("{", "[")):
         return None
     try:

@@ -13,7 +13,7 @@ _NAME_IN_TEXT = re.compile(r"(?:([\w$]+)\.)?([A-Z][\w$]*)")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Use:
+class IncludeUse:
     """One place at which a script reaches an include."""
 
     key: str
@@ -31,7 +31,7 @@ class Use:
         return self.key.rpartition(".")[2]
 
 
-def uses_in(script: Script, scope: str, keys: Collection[str]) -> list[Use]:
+def uses_in(script: Script, scope: str, keys: Collection[str]) -> list[IncludeUse]:
     """Every use of these includes by a script that runs in `scope`, in source order."""
     tree = tree_of(script.syntax)
     uses = []
@@ -39,7 +39,7 @@ def uses_in(script: Script, scope: str, keys: Collection[str]) -> list[Use]:
         if node.type == "call_expression" and f"{owner}.{name}" not in keys and f"global.{name}" in keys:
             owner = "global"  # As `gs.include` falls back.
         if key := next((key for key in (f"{owner}.{name}", name) if key in keys), None):
-            uses.append(Use(key=key, scope=owner, node=node, at_load=runs_at_load(tree, node)))
+            uses.append(IncludeUse(key=key, scope=owner, node=node, at_load=runs_at_load(tree, node)))
     return sorted(uses, key=lambda use: use.node.start_byte)
 
 

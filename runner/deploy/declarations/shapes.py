@@ -1,10 +1,11 @@
 """Learns the shape of JSON data from examples of it."""
 
-import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
+
+from ...executions.values import data_in_text
 
 MAX_DEPTH = 12
 """Anything deeper is left untyped."""
@@ -40,7 +41,7 @@ class Shape:
         if isinstance(value, str):
             self.kinds["string"] += 1
             self.number_texts += bool(_NUMBER.fullmatch(value))
-            if (held := _json_in(value)) is not None:
+            if (held := data_in_text(value)) is not None:
                 self.json_texts += 1
                 self._add_container(held, depth)
                 return
@@ -67,13 +68,3 @@ class Shape:
                 self.by_id.add(item, depth + 1)
             else:
                 (self.keys.get(key) or self.keys.setdefault(key, Shape())).add(item, depth + 1)
-
-
-def _json_in(text: str) -> dict[str, Any] | list[Any] | None:
-    if not text.lstrip().startswith(("{", "[")):
-        return None
-    try:
-        held: dict[str, Any] | list[Any] = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return held

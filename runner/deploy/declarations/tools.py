@@ -7,6 +7,7 @@ from typing import Any
 
 from metricrig.parser.execution import Execution
 
+from ...executions.parts import list_at, payload_of, value_at
 from .shapes import Shape
 
 
@@ -25,7 +26,7 @@ def learn_tools(executions: Iterable[Execution]) -> dict[str, LearntTool]:
     """Every tool by name, in alphabetical order."""
     tools: dict[str, LearntTool] = defaultdict(LearntTool)
     for execution in executions:
-        payload = execution.payload
+        payload = payload_of(execution)
         for declared in _named_tools(payload, "executionInputs"):
             tool = tools[declared["name"]]
             tool.description = tool.description or _description(declared)
@@ -40,17 +41,12 @@ def learn_tools(executions: Iterable[Execution]) -> dict[str, LearntTool]:
 
 def _named_tools(payload: Any, part: str) -> Iterator[dict[str, Any]]:
     """A captured payload is passed on as it was written, so any level of it may be missing."""
-    for agent in _list_at(payload.get(part) if isinstance(payload, dict) else None, "agents"):
-        for tool in _list_at(agent, "tools"):
+    for agent in list_at(payload, part, "agents"):
+        for tool in list_at(agent, "tools"):
             if isinstance(tool, dict) and isinstance(tool.get("name"), str):
                 yield tool
 
 
-def _list_at(holder: Any, key: str) -> list[Any]:
-    items = holder.get(key) if isinstance(holder, dict) else None
-    return items if isinstance(items, list) else []
-
-
 def _description(about: Any) -> str:
-    text = about.get("description") if isinstance(about, dict) else None
+    text = value_at(about, "description")
     return text if isinstance(text, str) else ""

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 
+from ...executions.values import is_identifier
 from .shapes import Shape
 from .tools import LearntTool
 
@@ -85,7 +86,7 @@ def _block(members: list[str]) -> str:
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z_$][\w$]*", key, re.ASCII) else json.dumps(key)
+    return key if is_identifier(key) else json.dumps(key)
 
 
 def _shortened(text: str, length: int) -> str:

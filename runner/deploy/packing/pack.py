@@ -10,12 +10,12 @@ from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErr
 from ...sandbox.units import syntax_failure
 from ...scoring.metric import Metric
 from ...scoring.scorer import Scorer
-from ...script.include_uses import Use, includes_reached
+from ...script.include_uses import IncludeUse, includes_reached
 from ...script.source import Script
 from ...suites.loading import LoadedSuites
 from ...suites.run import TestRequest, TestRun, run_tests
 from ...suites.suite import Suite
-from .parts import Parts, parts_of
+from .parts import PackedParts, parts_of
 from .refusals import refusals
 from .text import packed_text
 
@@ -53,7 +53,7 @@ def pack(scorer: Scorer, suite: Suite, *, leave: Collection[str] = (), strict: b
     metric = suite.metric
     _check_names(leave, metric)
 
-    def stays(use: Use) -> bool:
+    def stays(use: IncludeUse) -> bool:
         return use.name in leave or is_platform_name(f"{use.scope}.{use.name}") or is_platform_name(use.name)
 
     if failure := syntax_failure(metric.script):
@@ -78,7 +78,7 @@ def _check_names(leave: Collection[str], metric: Metric) -> None:
         raise MetricrigError(f"--leave: {metric.name} has no script include '{name}'.{did_you_mean(name, names)}")
 
 
-def _without_packable_includes(metric: Metric, parts: Parts) -> Metric:
+def _without_packable_includes(metric: Metric, parts: PackedParts) -> Metric:
     """The metric on an instance that has only what the real one is expected to have."""
     includes = metric.instance.includes
     on_the_instance = [key for key in includes if key in parts.left or _is_stub(key) or is_platform_name(key)]
@@ -93,7 +93,7 @@ def _is_stub(key: str) -> bool:
     return key.endswith(f".{js_stdlib.STUB}")
 
 
-def _notes(suite: Suite, parts: Parts) -> Iterator[str]:
+def _notes(suite: Suite, parts: PackedParts) -> Iterator[str]:
     includes = suite.metric.instance.includes
     if not suite.tests and not suite.broken:
         yield f"{suite.metric.name} has no cases, so nothing has tested this script."

@@ -5,35 +5,37 @@ from dataclasses import dataclass
 
 from metricrig.parser.common.errors import FileError
 
-from ...script.include_uses import Use, uses_in
+from ...script.include_uses import IncludeUse, uses_in
 from ...script.source import Script
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class PackedPart:
     """The metric, or one include, as it goes into the packed script."""
 
     name: str
     """Empty for the metric."""
     script: Script
-    uses: Sequence[Use]
+    uses: Sequence[IncludeUse]
     """Its uses of the includes that are packed."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parts:
+class PackedParts:
     """What a packed script is made of."""
 
-    metric: Part
-    includes: Mapping[str, Part]
+    metric: PackedPart
+    includes: Mapping[str, PackedPart]
     """By key, each after those that it needs."""
     left: Sequence[str]
     """The includes that are used but not packed, which the instance must have."""
 
 
-def parts_of(metric: Script, scope: str, includes: Mapping[str, Script], stays: Callable[[Use], bool]) -> Parts:
+def parts_of(
+    metric: Script, scope: str, includes: Mapping[str, Script], stays: Callable[[IncludeUse], bool]
+) -> PackedParts:
     """Follows the metric's uses from include to include. `stays` tells those that are left to the instance."""
-    found: dict[str, Part] = {}
+    found: dict[str, PackedPart] = {}
     left: dict[str, None] = {}
     pending = [("", metric)]
     for key, script in pending:
@@ -42,12 +44,12 @@ def parts_of(metric: Script, scope: str, includes: Mapping[str, Script], stays: 
         uses = uses_in(script, scope, includes)
         left |= dict.fromkeys(use.key for use in uses if stays(use))
         uses = [use for use in uses if not stays(use)]
-        found[key] = Part(name=key.rpartition(".")[2], script=script, uses=uses)
+        found[key] = PackedPart(name=key.rpartition(".")[2], script=script, uses=uses)
         pending += [(use.key, includes[use.key]) for use in uses]
-    return Parts(metric=found.pop(""), includes={key: found[key] for key in _load_order(found)}, left=list(left))
+    return PackedParts(metric=found.pop(""), includes={key: found[key] for key in _load_order(found)}, left=list(left))
 
 
-def _load_order(parts: Mapping[str, Part]) -> list[str]:
+def _load_order(parts: Mapping[str, PackedPart]) -> list[str]:
     """An include follows all that it can reach. Of those that reach each other, it follows what it needs to load."""
     reach = {key: _reached_from(key, parts) for key in parts}
     needs = {
@@ -67,7 +69,7 @@ def _load_order(parts: Mapping[str, Part]) -> list[str]:
     return order
 
 
-def _reached_from(start: str, parts: Mapping[str, Part]) -> set[str]:
+def _reached_from(start: str, parts: Mapping[str, PackedPart]) -> set[str]:
     reached: set[str] = set()
     pending = [start]
     while pending:

@@ -10,10 +10,10 @@ from ...scoring.metric import Metric
 from ...script.include_uses import computed_uses, runs_at_load
 from ...script.scopes import MEMBERS, Binding, Tree, contains, tree_of
 from ...script.syntax import Node, text_of
-from .parts import Part, Parts
+from .parts import PackedPart, PackedParts
 
 
-def refusals(metric: Metric, parts: Parts) -> Iterator[FileError]:
+def refusals(metric: Metric, parts: PackedParts) -> Iterator[FileError]:
     """An error, at its line, for each thing that can't be packed."""
     for part in (parts.metric, *parts.includes.values()):
         yield from _computed_names(part)
@@ -27,13 +27,13 @@ def refusals(metric: Metric, parts: Parts) -> Iterator[FileError]:
         yield from _early_reads(part, parts.metric)
 
 
-def _computed_names(part: Part) -> Iterator[FileError]:
+def _computed_names(part: PackedPart) -> Iterator[FileError]:
     for node in computed_uses(part.script):
         code = " ".join(text_of(node).split())[:60]
         yield _at(part, node, f"`{code}` could reach any include, so pack can't tell which. Write out its name.")
 
 
-def _other_scopes(part: Part, scope: str) -> Iterator[FileError]:
+def _other_scopes(part: PackedPart, scope: str) -> Iterator[FileError]:
     for use in part.uses:
         if use.scope != scope:
             yield _at(
@@ -44,14 +44,14 @@ def _other_scopes(part: Part, scope: str) -> Iterator[FileError]:
             )
 
 
-def _filters(part: Part) -> Iterator[FileError]:
+def _filters(part: PackedPart) -> Iterator[FileError]:
     for use in part.uses:
         if use.node.type in ("string", "template_string"):
             cause = f"a `javascript:` filter runs apart from the script, and can't see a packed {use.name}."
             yield _at(part, use.node, f"{cause} Call it before the query, or give --leave {use.name}.")
 
 
-def _shadowed_includes(part: Part) -> Iterator[FileError]:
+def _shadowed_includes(part: PackedPart) -> Iterator[FileError]:
     """Packing turns `scope.Name` into `Name`, which must then still be the include."""
     tree = tree_of(part.script.syntax)
     for use in part.uses:
@@ -64,7 +64,7 @@ def _shadowed_includes(part: Part) -> Iterator[FileError]:
                 yield _at(part, binding.name, cause)
 
 
-def _borrowed_helpers(part: Part, parts: Parts) -> Iterator[FileError]:
+def _borrowed_helpers(part: PackedPart, parts: PackedParts) -> Iterator[FileError]:
     """Packed, what an include declares beside its class is its own."""
     free = tree_of(part.script.syntax).globals
     shared = {text_of(one.name) for one in _top_level(tree_of(parts.metric.script.syntax))}
@@ -77,14 +77,14 @@ def _borrowed_helpers(part: Part, parts: Parts) -> Iterator[FileError]:
                 yield _at(part, free[name][0], cause)
 
 
-def _clashes(parts: Parts) -> Iterator[FileError]:
+def _clashes(parts: PackedParts) -> Iterator[FileError]:
     names = {include.name for include in parts.includes.values()}
     for binding in _top_level(tree_of(parts.metric.script.syntax)):
         if (name := text_of(binding.name)) in names:
             yield _at(parts.metric, binding.name, f"this {name} would replace the include of that name. Rename it.")
 
 
-def _unfit(include: Part, metric: Metric) -> Iterator[FileError]:
+def _unfit(include: PackedPart, metric: Metric) -> Iterator[FileError]:
     """On the instance an include has a JavaScript mode of its own. Packed, it has the metric's."""
     settings = metric.settings
     warnings = lint_script(include.script, Target.of(settings), is_include=True)
@@ -96,7 +96,7 @@ def _unfit(include: Part, metric: Metric) -> Iterator[FileError]:
         yield FileError(include.script.file, f"doesn't declare {include.name}. Name the file after its class.")
 
 
-def _early_reads(include: Part, metric: Part) -> Iterator[FileError]:
+def _early_reads(include: PackedPart, metric: PackedPart) -> Iterator[FileError]:
     """An include loads on first use, but packed it loads before the metric has set anything."""
     tree = tree_of(include.script.syntax)
     for name in (text_of(binding.name) for binding in _top_level(tree_of(metric.script.syntax))):
@@ -108,5 +108,5 @@ def _top_level(tree: Tree) -> list[Binding]:
     return [binding for binding in tree.bindings if binding.scope.type == "program"]
 
 
-def _at(part: Part, node: Node, cause: str) -> FileError:
+def _at(part: PackedPart, node: Node, cause: str) -> FileError:
     return FileError(part.script.file, cause, part.script.syntax.line(node))

@@ -7,7 +7,7 @@ from metricrig.parser.common.errors import FileError
 from ...script.handover import is_strict
 from ...script.scopes import callee, tree_of
 from ...script.syntax import FUNCTIONS, Node, children, part, text_of, unwrapped
-from .parts import Part, Parts
+from .parts import PackedPart, PackedParts
 
 PACKED_MARK = "// Packed by metricrig"
 """How a packed script begins."""
@@ -16,7 +16,7 @@ _Replacement = tuple[int, int, str]
 """A range of bytes, and its new text."""
 
 
-def packed_text(parts: Parts) -> str:
+def packed_text(parts: PackedParts) -> str:
     """The includes, and then the metric. A metric that uses none is its own packed script."""
     if not parts.includes:
         return parts.metric.script.text
@@ -26,7 +26,7 @@ def packed_text(parts: Parts) -> str:
     return "\n\n".join([header, *map(_include, parts.includes.values()), f"// ---- The metric ----\n{metric}"]) + "\n"
 
 
-def _include(include: Part) -> str:
+def _include(include: PackedPart) -> str:
     syntax, code = include.script.syntax, _edited(include, [])
     if not any("\n" in text_of(node) for node in syntax.find("string", "template_string")):
         code = textwrap.indent(code, "    ")  # Indenting would change a text that spans lines.
@@ -39,7 +39,7 @@ def _include(include: Part) -> str:
     )
 
 
-def _edited(source: Part, replacements: list[_Replacement]) -> str:
+def _edited(source: PackedPart, replacements: list[_Replacement]) -> str:
     """The source with `scope.Name` as `Name`, and no `gs.include` that would load the instance's copy over ours."""
     for use in source.uses:
         text = f"true /* {use.name} is packed */" if use.node.type == "call_expression" else use.name
@@ -50,7 +50,7 @@ def _edited(source: Part, replacements: list[_Replacement]) -> str:
     return data.decode().strip("\n")
 
 
-def _strictness_moved(metric: Part) -> list[_Replacement]:
+def _strictness_moved(metric: PackedPart) -> list[_Replacement]:
     """`'use strict'` counts only at the top of a script, where the includes now are. It goes into the function."""
     syntax = metric.script.syntax
     if not is_strict(syntax):

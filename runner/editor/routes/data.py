@@ -10,40 +10,41 @@ from starlette.routing import Route
 
 from metricrig.parser.common import json_text
 from metricrig.parser.common.errors import MetricrigError
-from metricrig.parser.common.files import MEGABYTE, read_bytes, safe_name
+from metricrig.parser.common.files import MEGABYTE, safe_name
 from metricrig.parser.common.writing import fingerprint, write_bytes
 from metricrig.parser.readers import read_rows
 from metricrig.parser.sources import read_sources
 
 from ...reports.html.execution.view import view_data
 from ...scaffold.samples import sample_executions
-from ..data import Data
-from ..endpoints import Asked, Json, reply, route
+from ..data import LoadedExecutions
+from ..endpoints import ApiRequest, Json, reply, route
+from ..folder import path_for
 from ..workspace import IMPORTS, Workspace
 
 MAX_IMPORT_BYTES = 256 * MEGABYTE
 MAX_MESSAGES = 20
 
 
-class OfExecution(Asked):
+class ExecutionRequest(ApiRequest):
     """A request about one execution."""
 
     execution: str
 
 
-class Searching(Asked):
+class SearchRequest(ApiRequest):
     """What was typed in the search box."""
 
     text: str
 
 
-def show(workspace: Workspace, asked: OfExecution) -> Json:
+def show(workspace: Workspace, asked: ExecutionRequest) -> Json:
     """One execution's steps, and its payload as JSON text."""
     execution = workspace.data().execution(asked.execution)
     return {"view": view_data(execution, whole=True), "payload": json_text.dumps(execution.payload)}
 
 
-def add_samples(workspace: Workspace, _: Asked) -> Json:
+def add_samples(workspace: Workspace, _: ApiRequest) -> Json:
     """Saves the made-up executions in the folder."""
     return _import(workspace, "samples.jsonl", sample_executions().encode())
 
@@ -63,9 +64,7 @@ def _import(workspace: Workspace, name: str, content: bytes) -> Json:
     stem, _, suffix = name.lower().rpartition(".") if "." in name else (name.lower(), "", "json")
     file_name = f"{safe_name(stem)}.{safe_name(suffix)}"
     _refuse_unreadable(name, file_name, content)
-    path = workspace.folder.path / IMPORTS / file_name
-    if path.exists() and read_bytes(path) != content:
-        path = path.with_stem(f"{path.stem}-{fingerprint(content)[:8]}")
+    path = path_for(content, workspace.folder.path / IMPORTS / file_name)
     if not path.exists():
         write_bytes(workspace.folder.writable(path), content, unchanged_since=fingerprint(b""))
     return _listing(workspace.read_data_again(path)) | {"savedAs": f"{IMPORTS}/{path.name}"}
@@ -83,18 +82,18 @@ def _refuse_unreadable(name: str, file_name: str, content: bytes) -> None:
             raise MetricrigError(str(error).replace(str(trial), name)) from None
 
 
-def _listing(data: Data) -> Json:
+def _listing(data: LoadedExecutions) -> Json:
     more = len(data.errors) - MAX_MESSAGES
     errors = data.errors[:MAX_MESSAGES] + ([f"And {more:,} more, which `metricrig show` lists."] if more > 0 else [])
     return {"executions": data.listing, "notes": data.notes, "errors": errors}
 
 
 ROUTES = [
-    route("executions", Asked, lambda workspace, _: _listing(workspace.data())),
-    route("reload", Asked, lambda workspace, _: _listing(workspace.read_data_again())),
-    route("declarations", Asked, lambda workspace, _: {"text": workspace.data().declarations}),
-    route("search", Searching, lambda workspace, asked: {"ids": workspace.data().matching(asked.text)}),
-    route("execution", OfExecution, show),
-    route("samples", Asked, add_samples),
+    route("executions", ApiRequest, lambda workspace, _: _listing(workspace.data())),
+    route("reload", ApiRequest, lambda workspace, _: _listing(workspace.read_data_again())),
+    route("declarations", ApiRequest, lambda workspace, _: {"text": workspace.data().declarations}),
+    route("search", SearchRequest, lambda workspace, asked: {"ids": workspace.data().matching(asked.text)}),
+    route("execution", ExecutionRequest, show),
+    route("samples", ApiRequest, add_samples),
     Route("/api/import", upload, methods=["POST"]),
 ]

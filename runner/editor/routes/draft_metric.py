@@ -5,17 +5,17 @@ from dataclasses import replace
 from ...scoring.metric import Metric
 from ...settings.envelope import EnvelopeForm
 from ...settings.resolve import Options, resolve
-from ..endpoints import Asked
+from ..endpoints import ApiRequest
 from ..workspace import Workspace
 
 
-class OfMetric(Asked):
+class MetricRequest(ApiRequest):
     """A request about one metric."""
 
     metric: str
 
 
-class OfDraft(OfMetric):
+class DraftRequest(MetricRequest):
     """A request about the text in the page."""
 
     text: str
@@ -24,7 +24,7 @@ class OfDraft(OfMetric):
     form: EnvelopeForm | None = None
 
 
-def draft_metric(workspace: Workspace, asked: OfDraft) -> Metric:
+def draft_metric(workspace: Workspace, asked: DraftRequest) -> Metric:
     """The metric with the page's text, inputs and envelope form."""
     metric = workspace.metric(asked.metric).with_script(asked.text)
     flags: Options = {**workspace.options, "inputs": {**workspace.options.get("inputs", {}), **asked.inputs}}

@@ -8,25 +8,25 @@ from ...instance.judges.recorder import Recorder
 from ...sandbox.tickets import Ticket
 from ...scoring.answers import record_missing
 from ...scoring.evaluation import Evaluation
-from ..endpoints import Asked, Json, route, stream
+from ..endpoints import ApiRequest, Json, route, stream
 from ..workspace import Workspace
-from .draft_metric import OfDraft, draft_metric
+from .draft_metric import DraftRequest, draft_metric
 
 
-class Recording(OfDraft):
-    """With no execution, the answers for all of them are recorded."""
+class RecordRequest(DraftRequest):
+    """A request to record the missing answers for one execution or, with None, for all of them."""
 
     execution: str | None
     max_calls: NonNegativeInt
 
 
-def describe_model(workspace: Workspace, _: Asked) -> Json:
+def describe_model(workspace: Workspace, _: ApiRequest) -> Json:
     """The model that would be asked, if the editor was started with one."""
     model = workspace.model
     return {"model": {"name": model.name, "address": model.address} if model.is_named else None}
 
 
-def record(workspace: Workspace, asked: Recording, ticket: Ticket) -> Iterator[Json]:
+def record(workspace: Workspace, asked: RecordRequest, ticket: Ticket) -> Iterator[Json]:
     """Asks for what is missing, and tells of each execution as it is finished. Every answer that came is kept."""
     metric, data = draft_metric(workspace, asked), workspace.data()
     if folder := metric.instance.recordings_folder:
@@ -39,4 +39,4 @@ def record(workspace: Workspace, asked: Recording, ticket: Ticket) -> Iterator[J
         yield {"done": step.done, "total": step.total, "receipt": step.receipt.to_dict(), "failure": failure}
 
 
-ROUTES = [route("model", Asked, describe_model), stream("record", Recording, record)]
+ROUTES = [route("model", ApiRequest, describe_model), stream("record", RecordRequest, record)]

@@ -14,21 +14,21 @@ from ...batch.rounding import percent
 from ...batch.scored import Label
 from ...results.result import mean
 from ...settings import file as settings_file
-from ..endpoints import Asked, Json, route
+from ..endpoints import ApiRequest, Json, route
 from ..folder import MetricFiles
 from ..workspace import Workspace, stamp_of
-from .draft_metric import OfMetric
+from .draft_metric import MetricRequest
 
 
-class Labelling(OfMetric):
-    """A label of None takes it away."""
+class LabelRequest(MetricRequest):
+    """An execution's new label. None takes its label away."""
 
     execution: str
     label: Literal["pass", "fail"] | None
     note: str = ""
 
 
-class Counted(Asked):
+class CountedResult(ApiRequest):
     """A result that counts in the totals, with its execution's label."""
 
     score: float
@@ -38,10 +38,10 @@ class Counted(Asked):
     label: bool | None
 
 
-class Totalling(Asked):
+class TotalsRequest(ApiRequest):
     """The results of one batch."""
 
-    results: list[Counted]
+    results: list[CountedResult]
 
 
 def labels_stamp(files: MetricFiles) -> str:
@@ -49,7 +49,7 @@ def labels_stamp(files: MetricFiles) -> str:
     return stamp_of([_labels_path(files)])
 
 
-def list_labels(workspace: Workspace, asked: OfMetric) -> Json:
+def list_labels(workspace: Workspace, asked: MetricRequest) -> Json:
     """The label of each execution that has one."""
     notes: list[str] = []
     stamp = labels_stamp(workspace.files(asked.metric))
@@ -63,7 +63,7 @@ def list_labels(workspace: Workspace, asked: OfMetric) -> Json:
     return {"labels": labels, "notes": notes, "stamp": stamp}
 
 
-def label(workspace: Workspace, asked: Labelling) -> Json:
+def label(workspace: Workspace, asked: LabelRequest) -> Json:
     """Writes one label to the metric's labels file."""
     path = workspace.folder.writable(_labels_path(workspace.files(asked.metric)))
     if path in workspace.metric(asked.metric).paths:
@@ -74,7 +74,7 @@ def label(workspace: Workspace, asked: Labelling) -> Json:
     return {"notes": notes}
 
 
-def totals(_: Workspace, asked: Totalling) -> Json:
+def totals(_: Workspace, asked: TotalsRequest) -> Json:
     """The mean, the pass rate and the agreement, as `eval` gives them."""
     verdicts = [one.passed for one in asked.results if one.passed is not None]
     rate = 100 * sum(verdicts) / len(verdicts) if verdicts else None
@@ -93,4 +93,8 @@ def _labels_path(files: MetricFiles) -> Path:
     return settings.with_name(settings.name.removesuffix(settings_file.SUFFIX) + SUFFIX)
 
 
-ROUTES = [route("labels", OfMetric, list_labels), route("label", Labelling, label), route("totals", Totalling, totals)]
+ROUTES = [
+    route("labels", MetricRequest, list_labels),
+    route("label", LabelRequest, label),
+    route("totals", TotalsRequest, totals),
+]

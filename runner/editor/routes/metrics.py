@@ -10,51 +10,51 @@ from metricrig.parser.common.errors import MetricrigError
 from ...scaffold.files import new_metric
 from ...settings.inputs import current_inputs
 from ..drafts import Draft
-from ..endpoints import Asked, Json, route
+from ..endpoints import ApiRequest, Json, route
 from ..script_file import open_script, save_script
 from ..workspace import Workspace
-from .draft_metric import OfMetric
+from .draft_metric import MetricRequest
 from .labels import labels_stamp
 
 Tab = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{1,32}$")]
 
 
-class Creating(Asked):
+class CreateRequest(ApiRequest):
     """A new metric, whose first cases run on one execution."""
 
     name: str
     execution: str | None = None
 
 
-class Opening(OfMetric):
-    """`earlier_tab` is the id that the page had before it was reloaded."""
+class OpenRequest(MetricRequest):
+    """A request to open a metric in a tab. `earlier_tab` is the id that the page had before it was reloaded."""
 
     tab: Tab
     earlier_tab: Tab
 
 
-class Saving(OfMetric):
-    """`base` is the version of the file that the text was made from."""
+class SaveRequest(MetricRequest):
+    """A script's text to save. `base` is the version of the file that it was made from."""
 
     text: str
     base: str
 
 
-class Keeping(OfMetric):
+class KeepDraftRequest(MetricRequest):
     """A tab's unsaved text, or None once it has none."""
 
     tab: Tab
     draft: Draft | None
 
 
-def list_metrics(workspace: Workspace, _: Asked) -> Json:
+def list_metrics(workspace: Workspace, _: ApiRequest) -> Json:
     """The folder's metrics."""
     folder = workspace.folder
     metrics = [{"id": one.id, "name": one.name} for one in workspace.find_metrics()]
     return {"folder": {"id": folder.id, "name": folder.path.resolve().name}, "metrics": metrics}
 
 
-def create(workspace: Workspace, asked: Creating) -> Json:
+def create(workspace: Workspace, asked: CreateRequest) -> Json:
     """Writes what `metricrig init` does, and gives the new metric's id."""
     name = asked.name.strip().removesuffix(".js")
     if any(separator in name for separator in "/\\"):
@@ -65,7 +65,7 @@ def create(workspace: Workspace, asked: Creating) -> Json:
     return {"id": next(one.id for one in workspace.find_metrics() if one.script == script)}
 
 
-def open_metric(workspace: Workspace, asked: Opening) -> Json:
+def open_metric(workspace: Workspace, asked: OpenRequest) -> Json:
     """The saved script, and any unsaved text."""
     files = workspace.files(asked.metric)
     opened: Json = {"file": files.script.name, "saved": asdict(open_script(files.script)), "draft": None, "notes": []}
@@ -76,7 +76,7 @@ def open_metric(workspace: Workspace, asked: Opening) -> Json:
     return opened | {"draft": draft and asdict(draft)}
 
 
-def describe(workspace: Workspace, asked: OfMetric) -> Json:
+def describe(workspace: Workspace, asked: MetricRequest) -> Json:
     """What the page shows of the metric's settings."""
     metric = workspace.metric(asked.metric)
     settings = metric.settings
@@ -98,14 +98,14 @@ def describe(workspace: Workspace, asked: OfMetric) -> Json:
     }
 
 
-def on_disk(workspace: Workspace, asked: OfMetric) -> Json:
+def on_disk(workspace: Workspace, asked: MetricRequest) -> Json:
     """The script as it is saved now, and stamps by which the page can tell if other files have changed."""
     files = workspace.files(asked.metric)
     stamps = {"settings": workspace.stamp(asked.metric), "labels": labels_stamp(files)}
     return {"saved": asdict(open_script(files.script)), "exists": files.script.exists(), "stamps": stamps}
 
 
-def save(workspace: Workspace, asked: Saving) -> Json:
+def save(workspace: Workspace, asked: SaveRequest) -> Json:
     """Writes the script, unless its file has changed since `base`."""
     path = workspace.folder.writable(workspace.files(asked.metric).script)
     saved, is_converted = save_script(path, asked.text, asked.base)
@@ -113,18 +113,18 @@ def save(workspace: Workspace, asked: Saving) -> Json:
     return {"saved": asdict(saved), "notes": notes if is_converted else []}
 
 
-def keep_draft(workspace: Workspace, asked: Keeping) -> Json:
+def keep_draft(workspace: Workspace, asked: KeepDraftRequest) -> Json:
     """Stores or removes a tab's unsaved text."""
     workspace.drafts.keep(workspace.files(asked.metric).id, asked.tab, asked.draft)
     return {}
 
 
 ROUTES = [
-    route("metrics", Asked, list_metrics, method="GET"),
-    route("create", Creating, create),
-    route("open", Opening, open_metric),
-    route("describe", OfMetric, describe),
-    route("on-disk", OfMetric, on_disk),
-    route("save", Saving, save),
-    route("draft", Keeping, keep_draft),
+    route("metrics", ApiRequest, list_metrics, method="GET"),
+    route("create", CreateRequest, create),
+    route("open", OpenRequest, open_metric),
+    route("describe", MetricRequest, describe),
+    route("on-disk", MetricRequest, on_disk),
+    route("save", SaveRequest, save),
+    route("draft", KeepDraftRequest, keep_draft),
 ]

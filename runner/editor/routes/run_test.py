@@ -11,32 +11,32 @@ from ...results import history
 from ...sandbox.tickets import Ticket
 from ...scoring.evaluation import NO_EXECUTION, Evaluation, run_test_of
 from ...settings.envelope import ParserFault
-from ..endpoints import Asked, Json, route, stream
+from ..endpoints import ApiRequest, Json, route, stream
 from ..workspace import Workspace
-from .draft_metric import OfDraft, draft_metric
+from .draft_metric import DraftRequest, draft_metric
 from .scoring import result_data
 
 
-class Testing(OfDraft):
+class RunTestRequest(DraftRequest):
     """A Run Test. With a failed parser it needs no execution."""
 
     execution: str | None
     parser: ParserFault | None = None
 
 
-class Trying(OfDraft):
-    """`text` is the expression."""
+class ExpressionRequest(DraftRequest):
+    """An expression, in `text`, to try on one execution."""
 
     execution: str
 
 
-class Recalling(Asked):
+class RecallRequest(ApiRequest):
     """A Run Test in the history, by its number."""
 
     id: int
 
 
-def run_test(workspace: Workspace, asked: Testing, ticket: Ticket) -> Iterator[Json]:
+def run_test(workspace: Workspace, asked: RunTestRequest, ticket: Ticket) -> Iterator[Json]:
     """Scores one execution as `metricrig run` does, and keeps the result in the folder's history."""
     if asked.execution is None and asked.parser is None:
         raise MetricrigError("Choose an execution, or try a failed parser.")
@@ -51,7 +51,7 @@ def run_test(workspace: Workspace, asked: Testing, ticket: Ticket) -> Iterator[J
     yield {"result": result_data(result, brief=False), "notes": notes}
 
 
-def try_expression(workspace: Workspace, asked: Trying, ticket: Ticket) -> Iterator[Json]:
+def try_expression(workspace: Workspace, asked: ExpressionRequest, ticket: Ticket) -> Iterator[Json]:
     """The expression's value, where `payload`, `currentInputs` and the server API are at hand."""
     wrapper = Path(__file__).with_name("expression.js").read_text("utf-8")
     script = wrapper.replace("EXPRESSION", asked.text.strip().rstrip(";"))
@@ -64,19 +64,19 @@ def try_expression(workspace: Workspace, asked: Trying, ticket: Ticket) -> Itera
     yield value | {"warnings": [one.message for one in result.warnings]}
 
 
-def list_history(workspace: Workspace, _: Asked) -> Json:
+def list_history(workspace: Workspace, _: ApiRequest) -> Json:
     """The folder's past Run Tests, newest first."""
     return {"runs": [asdict(one) for one in history.past_runs(workspace.folder.path)]}
 
 
-def recall(workspace: Workspace, asked: Recalling) -> Json:
+def recall(workspace: Workspace, asked: RecallRequest) -> Json:
     """One past Run Test."""
     return {"result": result_data(history.recall(str(asked.id), workspace.folder.path), brief=False)}
 
 
 ROUTES = [
-    stream("run-test", Testing, run_test, urgent=True),
-    stream("try", Trying, try_expression, urgent=True),
-    route("history", Asked, list_history),
-    route("recall", Recalling, recall),
+    stream("run-test", RunTestRequest, run_test, urgent=True),
+    stream("try", ExpressionRequest, try_expression, urgent=True),
+    route("history", ApiRequest, list_history),
+    route("recall", RecallRequest, recall),
 ]

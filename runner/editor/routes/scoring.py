@@ -15,11 +15,11 @@ from ...results.warning import ScriptWarning
 from ...sandbox.tickets import Ticket
 from ...scoring.evaluation import Evaluated, Evaluation
 from ...scoring.metric import Metric
-from ...script.rewrites.coverage import points_of
+from ...script.rewrites.coverage import counter_of, points_of
 from ...script.source import Script
 from ..endpoints import Json, stream
 from ..workspace import Workspace
-from .draft_metric import OfDraft, draft_metric
+from .draft_metric import DraftRequest, draft_metric
 
 MAX_REASON = 200
 MAX_RUNAWAYS = 3
@@ -27,19 +27,19 @@ MAX_RUNAWAYS = 3
 SECONDS_BETWEEN_ROWS = 0.1
 
 
-class Evaluating(OfDraft):
-    """With no execution, the script is only linted."""
+class EvaluateRequest(DraftRequest):
+    """A request to score the page's text on one execution. With None, it is only linted."""
 
     execution: str | None
 
 
-class Reaching(OfDraft):
+class LineRequest(DraftRequest):
     """A line of the script, from 1."""
 
     line: int
 
 
-def evaluate(workspace: Workspace, asked: Evaluating, ticket: Ticket) -> Iterator[Json]:
+def evaluate(workspace: Workspace, asked: EvaluateRequest, ticket: Ticket) -> Iterator[Json]:
     """The result as soon as it is known, and then what the deeper checks show of each line."""
     metric, scorer = draft_metric(workspace, asked), workspace.scorer
     if asked.execution is None:
@@ -54,7 +54,7 @@ def evaluate(workspace: Workspace, asked: Evaluating, ticket: Ticket) -> Iterato
     yield {"result": result_data(done.result), "details": details}
 
 
-def score_all(workspace: Workspace, asked: OfDraft, ticket: Ticket) -> Iterator[Json]:
+def score_all(workspace: Workspace, asked: DraftRequest, ticket: Ticket) -> Iterator[Json]:
     """A row for every execution, several to a message. The last message has `done`, or says why it `stopped`."""
     metric = draft_metric(workspace, asked)
     evaluations = (Evaluation(metric, one, use_test_values=True) for one in workspace.data().executions.values())
@@ -75,14 +75,14 @@ def score_all(workspace: Workspace, asked: OfDraft, ticket: Ticket) -> Iterator[
     yield {"rows": rows, "done": True, "receipt": judged.receipt().to_dict()}
 
 
-def reaching(workspace: Workspace, asked: Reaching, ticket: Ticket) -> Iterator[Json]:
+def reaching(workspace: Workspace, asked: LineRequest, ticket: Ticket) -> Iterator[Json]:
     """The ids of the executions on which a line runs."""
     metric = draft_metric(workspace, asked)
     point = _point_at(metric.script, asked.line)
     executions = workspace.data().executions.values()
     evaluations = (Evaluation(metric, one, coverage=True, use_test_values=True) for one in executions)
     scored = workspace.scorer.score(evaluations, record=False, ticket=ticket)
-    yield {"ids": [done.result.execution for done in scored if done.hits.get(f"{point}:{metric.script.file}")]}
+    yield {"ids": [done.result.execution for done in scored if done.hits.get(counter_of(point, metric.script.file))]}
 
 
 def result_data(result: Result, *, brief: bool = True) -> Json:
@@ -132,12 +132,12 @@ def _unrun(done: Evaluated) -> list[list[int]]:
     return [
         [*script.syntax.position(point.start), *script.syntax.position(point.end)]
         for number, point in enumerate(points_of(script.syntax) if done.hits else ())
-        if point.end > point.start and not done.hits.get(f"{number}:{script.file}")
+        if point.end > point.start and not done.hits.get(counter_of(number, script.file))
     ]
 
 
 ROUTES = [
-    stream("evaluate", Evaluating, evaluate, urgent=True),
-    stream("score-all", OfDraft, score_all),
-    stream("reaching", Reaching, reaching),
+    stream("evaluate", EvaluateRequest, evaluate, urgent=True),
+    stream("score-all", DraftRequest, score_all),
+    stream("reaching", LineRequest, reaching),
 ]

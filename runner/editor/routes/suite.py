@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from metricrig.parser.common import json_text
 from metricrig.parser.common.errors import MetricrigError
-from metricrig.parser.common.files import read_bytes, safe_name
+from metricrig.parser.common.files import safe_name
 from metricrig.parser.common.writing import FileChanged, fingerprint, write_bytes
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
@@ -24,27 +24,28 @@ from ...suites.run import percentage
 from ...suites.suite import Suite
 from ...suites.suite_run import TestResult, run_suite
 from ..endpoints import Json, route, stream
+from ..folder import path_for
 from ..workspace import Workspace
-from .draft_metric import OfDraft, OfMetric, draft_metric
+from .draft_metric import DraftRequest, MetricRequest, draft_metric
 from .scoring import result_data
 
 CASES = "cases"
 """The folder, beside a script, for the executions that are saved as its cases."""
 
 
-class OfText(OfMetric):
-    """A suite runs with its own inputs and forms, so only the page's text matters."""
+class TextRequest(MetricRequest):
+    """A request that needs only the page's text, as a suite has its own inputs and forms."""
 
     text: str
 
 
-class Running(OfText):
-    """With `mutate`, mutants are tried if every test passes."""
+class SuiteRequest(TextRequest):
+    """A request to run the suite. With `mutate`, mutants are tried if every test passes."""
 
     mutate: bool = False
 
 
-class Accepting(OfMetric):
+class AcceptRequest(MetricRequest):
     """A test by its name, and the change to its snapshot that the user saw."""
 
     test: str
@@ -52,7 +53,7 @@ class Accepting(OfMetric):
     after: Any
 
 
-class Adding(OfDraft):
+class AddCaseRequest(DraftRequest):
     """A new case on one execution. It expects today's score, or pins the whole result."""
 
     execution: str
@@ -60,7 +61,7 @@ class Adding(OfDraft):
     expect: Literal["score", "snapshot"]
 
 
-def run(workspace: Workspace, asked: Running, ticket: Ticket) -> Iterator[Json]:
+def run(workspace: Workspace, asked: SuiteRequest, ticket: Ticket) -> Iterator[Json]:
     """The tests with their coverage, and then the mutants that survived."""
     notes: list[str] = []
     suite = _suite(workspace, asked.metric, notes).with_script(asked.text)
@@ -80,7 +81,7 @@ def run(workspace: Workspace, asked: Running, ticket: Ticket) -> Iterator[Json]:
         yield {"mutation": {"total": mutation.total, "survivors": survivors}}
 
 
-def accept(workspace: Workspace, asked: Accepting) -> Json:
+def accept(workspace: Workspace, asked: AcceptRequest) -> Json:
     """Pins one result of the saved script, if it is still the change that the user saw."""
     suite = _suite(workspace, asked.metric, [])
     workspace.folder.writable(suite.snapshots.path)
@@ -92,7 +93,7 @@ def accept(workspace: Workspace, asked: Accepting) -> Json:
     return {}
 
 
-def add_case(workspace: Workspace, asked: Adding) -> Json:
+def add_case(workspace: Workspace, asked: AddCaseRequest) -> Json:
     """Appends a case to the metric's settings file, with a copy of the execution for it to run on."""
     metric, execution = draft_metric(workspace, asked), workspace.data().execution(asked.execution)
     evaluation = Evaluation(metric, execution, use_test_values=True)
@@ -121,11 +122,14 @@ def add_case(workspace: Workspace, asked: Adding) -> Json:
     return {"line": line, "copy": case["execution"]}
 
 
-def pack_text(workspace: Workspace, asked: OfText) -> Json:
+def pack_text(workspace: Workspace, asked: TextRequest) -> Json:
     """The page's text with the includes that it uses, unless a case fails on that."""
     packed = pack(workspace.scorer, _suite(workspace, asked.metric, []).with_script(asked.text))
     passed, failed = packed.proof.counts if packed.proof else (0, 0)
-    return {"text": None if failed else packed.text, "includes": packed.includes, "notes": packed.notes} | {
+    return {
+        "text": None if failed else packed.text,
+        "includes": packed.includes,
+        "notes": packed.notes,
         "passed": passed,
         "failed": failed,
     }
@@ -156,10 +160,7 @@ def _copy_of(execution: Execution, folder: Path) -> tuple[Path, bytes]:
     """Where to keep an execution, and its bytes. A file of that name which holds anything else is left alone."""
     text = json_text.indent(capture_text(execution, with_rows=bool(execution.rows))) + "\n"
     content = text.encode("utf-8", "backslashreplace")
-    path = folder / CASES / f"{safe_name(execution.id)}.json"
-    if path.exists() and read_bytes(path) != content:
-        path = path.with_stem(f"{path.stem}-{fingerprint(content)[:8]}")
-    return path, content
+    return path_for(content, folder / CASES / f"{safe_name(execution.id)}.json"), content
 
 
 def _expectation(result: Result) -> Json:
@@ -169,8 +170,8 @@ def _expectation(result: Result) -> Json:
 
 
 ROUTES = [
-    stream("suite", Running, run),
-    route("accept", Accepting, accept),
-    route("add-case", Adding, add_case),
-    route("pack", OfText, pack_text),
+    stream("suite", SuiteRequest, run),
+    route("accept", AcceptRequest, accept),
+    route("add-case", AddCaseRequest, add_case),
+    route("pack", TextRequest, pack_text),
 ]

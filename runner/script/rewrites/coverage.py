@@ -76,6 +76,11 @@ def count_runs(edits: Edits, file: str) -> list[Point]:
     return points
 
 
+def counter_of(number: int, file: str) -> str:
+    """The key under which an evaluation's `hits` count the runs of a file's point."""
+    return f"{number}:{file}"
+
+
 def points_of(syntax: Syntax) -> list[Point]:
     """The script's points, numbered as `count_runs` numbers them."""
     return count_runs(Edits(syntax), "")

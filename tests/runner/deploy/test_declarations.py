@@ -135,3 +135,13 @@ def test_only_a_declaration_file_is_written():
     write("m.js", "mine")
     assert ".d.ts" in cli("types", "--out", "m.js", status=2).stderr
     assert Path("m.js").read_text() == "mine"
+
+
+def test_tools_are_learnt_from_a_payload_that_was_captured_as_text():
+    as_data, as_text = record(output=ORDER), record(output=ORDER)
+    as_text["output"]["payload"] = json.dumps(as_text["output"]["payload"])
+    expected, actual = (
+        declarations(metricrig.load_executions(write_records("runs.jsonl", [one]))) for one in (as_data, as_text)
+    )
+    assert "field_7" in expected
+    assert actual == expected

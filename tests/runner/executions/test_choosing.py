@@ -8,7 +8,7 @@ from support import record, write, write_records
 import metricrig
 from metricrig.executions.choosing import load_chosen, read_chosen
 from metricrig.executions.fields import field_value
-from metricrig.executions.query import Query
+from metricrig.executions.query import ExecutionQuery
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Unreadable
 
@@ -85,9 +85,9 @@ def test_a_query_is_refused_before_anything_is_given(source, where, message):
 
 def test_a_query_cannot_tell_where_a_field_is_lacking(source):
     executions = load_chosen(source)
-    assert [Query("reward=1").test(one) for one in executions] == [True, False, None]
-    assert [Query("reward=1^ORid=c").test(one) for one in executions] == [True, False, True]
-    assert [Query("reward=1^id=a").test(one) for one in executions] == [True, False, False]
+    assert [ExecutionQuery("reward=1").test(one) for one in executions] == [True, False, None]
+    assert [ExecutionQuery("reward=1^ORid=c").test(one) for one in executions] == [True, False, True]
+    assert [ExecutionQuery("reward=1^id=a").test(one) for one in executions] == [True, False, False]
 
 
 def test_half_an_emoji_is_text_like_any_other():
