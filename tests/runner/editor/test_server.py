@@ -21,7 +21,7 @@ def test_it_prints_its_address_first_and_listens_on_loopback_alone(edit):
     assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{32}", editor.address)
     assert editor.token != edit().token
     started = psutil.Process(editor.process.pid)
-    sockets = [one for process in (started, *started.children()) for one in process.net_connections()]
+    sockets = [one for process in (started, *started.children(recursive=True)) for one in process.net_connections()]
     assert [one.laddr for one in sockets if one.status == "LISTEN"] == [("127.0.0.1", editor.port)]
 
 
