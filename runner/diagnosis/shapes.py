@@ -9,9 +9,11 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any
 
+from ..lint.flow import other_operand, uses_of
 from ..results.warning import ScriptWarning
 from ..sandbox.observation import KeyPath, Observation
 from ..script.likeness import folded, nearly_equal, words_of
+from ..script.syntax import string_value
 from .calls import SIDE, keys_of, keys_within, side_of, site_of, unpacked
 from .evidence import Evidence, in_call, joined, warning
 
@@ -35,7 +37,8 @@ def unfound_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
         yield warning("changed-shape", miss, message)
     if evidence.result.score == 0:
         explained = {site for site, _ in moved}
-        yield from _never_found(evidence, [miss for miss in misses if site_of(miss) not in explained])
+        unexplained = [miss for miss in misses if site_of(miss) not in explained]
+        yield from _never_found(evidence, [miss for miss in unexplained if not _seeks_bad_news(evidence, miss)])
 
 
 def _is_needed(evidence: Evidence, miss: Observation) -> bool:
@@ -44,6 +47,14 @@ def _is_needed(evidence: Evidence, miss: Observation) -> bool:
     if is_good_news or miss.key in (*_OFTEN_ABSENT, *evidence.own_keys) or not evidence.is_spelt(miss.key, miss):
         return False
     return not evidence.index(miss).falls_back(miss.key, miss.line, evidence.keys_read_in_calls)
+
+
+def _seeks_bad_news(evidence: Evidence, miss: Observation) -> bool:
+    """Whether the key is only compared with words such as 'error', so that a good call may well lack it."""
+    index = evidence.index(miss)
+    uses = [use for read in index.reads_at(miss.key, miss.line) for use in uses_of(index.tree, read)]
+    words = [(other := other_operand(index.tree, use)) and string_value(other) for use in uses]
+    return side_of(miss.path) == "output" and bool(words) and all(word and _is_bad_news(word) for word in words)
 
 
 def _new_place(evidence: Evidence, miss: Observation) -> KeyPath | None:

@@ -78,3 +78,9 @@ def test_a_batch_names_it_wherever_the_execution_stands(order):
 def test_a_miss_that_is_to_be_expected(body, output):
     result = run(script(CALLS + body, "good ? 1 : 0"), execution(lookup(output), OTHER))
     assert (result.score, codes(result)) == (0, [])
+
+
+@pytest.mark.parametrize(("word", "found"), [("error", []), ("success", [("never-found", 5)])])
+def test_a_good_call_may_lack_a_key_that_is_only_compared_with_bad_news(word, found):
+    body = f"calls.forEach(function (c) {{ if (c.name == 'lookup') gs.info(c.output.status != '{word}'); }});"
+    assert codes(run(script(CALLS + body, "0"), execution(lookup({"cabin": "economy"})))) == found
