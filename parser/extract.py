@@ -46,7 +46,7 @@ class ExtractedScript:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Comparison:
+class FileComparison:
     """How a file compared with its script, leaving aside the line ends that Git and editors change."""
 
     path: Path
@@ -74,7 +74,7 @@ def scripts_in(update_set: Path, note: Note) -> list[ExtractedScript]:
     return sorted(metrics, key=lambda script: script.path) + sorted(includes, key=lambda script: script.path)
 
 
-def extract(update_set: Path, out: Path, *, check: bool, note: Note) -> Iterator[Comparison]:
+def extract(update_set: Path, out: Path, *, check: bool, note: Note) -> Iterator[FileComparison]:
     """Compares each script with its file in `out`. Unless `check` is set, a file that is out of step is written."""
     scripts = scripts_in(update_set, note)
     InputGuard([update_set]).check(*(out / script.path for script in scripts))
@@ -84,7 +84,9 @@ def extract(update_set: Path, out: Path, *, check: bool, note: Note) -> Iterator
         diff = list(unified_diff(saved or [], _lines_of(script.text), str(path), str(update_set), lineterm="", n=2))
         if diff and not check:
             write_text(path, script.text)
-        yield Comparison(path=path, state="missing" if saved is None else "different" if diff else "same", diff=diff)
+        yield FileComparison(
+            path=path, state="missing" if saved is None else "different" if diff else "same", diff=diff
+        )
 
 
 def _lines_of(text: str) -> list[str]:

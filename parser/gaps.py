@@ -55,7 +55,7 @@ def is_of_a_transcript(envelope: str) -> bool:
 
 
 def transcript_advice_for(gaps: Sequence[str]) -> str:
-    """As `advice_for`, for an execution that was read from a transcript."""
+    """How to fill the gaps of an execution that was read from a transcript."""
     lacks_tools = [gap.startswith("executionInputs.agents") for gap in gaps]
     remedies = ["the request's `tools` beside the messages"] if any(lacks_tools) else []
     if not all(lacks_tools):

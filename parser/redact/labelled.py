@@ -7,7 +7,7 @@ from typing import Literal
 
 from .labels import SECRET_LABEL, WORDS, hint_in, is_placeholder, is_secret, is_weak, looks_secret
 
-Place = tuple[int, int]
+Bounds = tuple[int, int]
 _Link = Literal["assignment", "colon", "sentence", "nearby"]
 """How a label is joined to its value, from the surest way to the least sure."""
 
@@ -77,14 +77,14 @@ _REACH = 80
 _SEPARATORS = "|\t,;"
 
 
-def labelled_secrets(text: str) -> Iterator[Place]:
+def labelled_secrets(text: str) -> Iterator[Bounds]:
     """Where each stands. They may overlap."""
     commands = (match.span("value") for pattern in _COMMANDS for match in pattern.finditer(text))
     places = chain(_beside_labels(text), _in_headers(text), commands)
     return (place for place in places if not is_placeholder(text[slice(*place)]))
 
 
-def _beside_labels(text: str) -> Iterator[Place]:
+def _beside_labels(text: str) -> Iterator[Bounds]:
     end, has_label = 0, False
     for label in SECRET_LABEL.finditer(text):
         has_label = True
@@ -95,7 +95,7 @@ def _beside_labels(text: str) -> Iterator[Place]:
         yield from chain.from_iterable(_in_columns(text, separator) for separator in _SEPARATORS if separator in text)
 
 
-def _after(label: re.Match[str]) -> Place | None:
+def _after(label: re.Match[str]) -> Bounds | None:
     text = label.string
     patterns = list(_LINK_PATTERNS)
     if _SETS_IT.search(text, max(0, label.start() - 60), label.start()):
@@ -106,7 +106,7 @@ def _after(label: re.Match[str]) -> Place | None:
     return None
 
 
-def _value_at(start: int, label: re.Match[str], link: _Link) -> Place | None:
+def _value_at(start: int, label: re.Match[str], link: _Link) -> Bounds | None:
     """The secret that begins at `start`. The less sure the link, the more the value must look like one."""
     text = label.string
     if quoted := _QUOTED.match(text, start):
@@ -134,13 +134,13 @@ def _stands_out(value: str, label: re.Match[str], link: _Link) -> bool:
     return looks_secret(value) or not (WORDS.fullmatch(value.rstrip("!")) or re.fullmatch(r"\d+-[a-z]+", value))
 
 
-def _before(label: re.Match[str]) -> Place | None:
+def _before(label: re.Match[str]) -> Bounds | None:
     """As in "482913 is your verification code"."""
     match = _BEFORE_LABEL.search(label.string, max(0, label.start() - 150), label.start())
     return match.span("value") if match and _stands_out(match["value"], label, "nearby") else None
 
 
-def _further_on(label: re.Match[str]) -> Place | None:
+def _further_on(label: re.Match[str]) -> Bounds | None:
     """In any other wording, a word soon after the label that is either introduced as a value or a jumble."""
     if is_weak(label) or label.string.startswith("=", label.end()):
         return None
@@ -154,7 +154,7 @@ def _further_on(label: re.Match[str]) -> Place | None:
     return None
 
 
-def _in_headers(text: str) -> Iterator[Place]:
+def _in_headers(text: str) -> Iterator[Bounds]:
     """Each cookie's value, and the credentials of any scheme of `Authorization`."""
     for header in _HEADER.finditer(text):
         parts = list(_HEADER_PAIR.finditer(header["value"]))
@@ -165,7 +165,7 @@ def _in_headers(text: str) -> Iterator[Place]:
         yield from ((start + part.start("value"), start + part.end("value")) for part in parts)
 
 
-def _in_columns(text: str, separator: str) -> Iterator[Place]:
+def _in_columns(text: str, separator: str) -> Iterator[Bounds]:
     """The cells under a heading such as `Password`, in a Markdown table or in CSV."""
     width, columns = 0, set[int]()
     for line in re.finditer(r"[^\r\n]+", text):

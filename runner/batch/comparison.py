@@ -9,7 +9,7 @@ from typing import Any
 
 from metricrig.parser.common.errors import FileError, MetricrigError
 
-from .difference import MIN_PAIRS, MetricComparison, Unit, compare_metric
+from .difference import MIN_PAIRS, FigureUnit, MetricComparison, compare_metric
 from .pairing import StoredResult, stored_result
 from .stored import CSV_REPORT, FILES, PassMarks, StoredBatch, read_complete_batch
 from .summary import json_data
@@ -57,7 +57,7 @@ def compare_folders(before_folder: Path, after_folder: Path, *, fail_on_worse: b
     metrics = []
     for name in names:
         marks = after.marks[name]
-        unit: Unit = "points" if marks.exist else "mean"
+        unit: FigureUnit = "points" if marks.exist else "mean"
         found = compare_metric(
             name, old[name], new[name], unit=unit, pass_at=marks.pass_at, use_groups=len(group_fields) == 1
         )

@@ -15,7 +15,7 @@ MIN_PAIRS = 6
 """With fewer, not even a change in one direction in every pair is rarer than 1 in 20 by chance."""
 MAX_MOVED = 10
 
-Unit = Literal["points", "mean"]
+FigureUnit = Literal["points", "mean"]
 Direction = Literal["better", "worse", "unclear"]
 
 
@@ -47,7 +47,7 @@ class MetricComparison:
 
     metric: str
     paired_by: PairedBy | None
-    unit: Unit
+    unit: FigureUnit
     """Points of pass rate; or the mean, where there is no pass mark."""
     pass_at: float | None
     pairs: int
@@ -85,7 +85,7 @@ class MetricComparison:
 class _Measure:
     """Turns results into a figure."""
 
-    unit: Unit
+    unit: FigureUnit
     stand_in: float | None = None
     """The value of a result that has none. Without it, such a result is left out."""
 
@@ -130,7 +130,7 @@ def compare_metric(
     before: Sequence[StoredResult],
     after: Sequence[StoredResult],
     *,
-    unit: Unit,
+    unit: FigureUnit,
     pass_at: float | None = None,
     use_groups: bool = True,
 ) -> MetricComparison:

@@ -18,10 +18,10 @@ def scripts_and_data(arguments: Sequence[Path], data: Sequence[str]) -> tuple[li
     """Gives `--data` back its files: a shell turns `--data logs/*.xml` into one value and further arguments."""
     strays = [path for path in arguments[1:] if path.suffix.lower() in DATA_SUFFIXES]
     scripts = [arguments[0], *(path for path in arguments[1:] if path.suffix.lower() not in DATA_SUFFIXES)]
-    return scripts_in(scripts), (*data, *map(str, strays))
+    return _scripts_among(scripts), (*data, *map(str, strays))
 
 
-def scripts_in(paths: Sequence[Path]) -> list[Path]:
+def _scripts_among(paths: Sequence[Path]) -> list[Path]:
     """The scripts that the paths name. A folder stands for the `.js` files right inside it."""
     for path in paths:
         if path.is_dir() and not any(path.glob("*.js")):

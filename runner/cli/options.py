@@ -76,7 +76,7 @@ _STRICT = click.option("--strict", is_flag=True, help="Fail on any warning that 
 
 @dataclass(frozen=True, kw_only=True)
 class Shared:
-    """What those options say."""
+    """The values of the options that `run`, `test`, `eval` and other commands share."""
 
     given: dict[str, Any]
     strict: bool = False
@@ -146,7 +146,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def metric_options(command: Callable[..., None]) -> Callable[..., None]:
-    """As `shared_options`, with only those that bear on how a script runs."""
+    """Gives a command only the shared options that bear on how a script runs."""
     return _with_options(command, _METRIC)
 
 

@@ -1,20 +1,16 @@
 """`metricrig recordings`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from metricrig.parser.common.errors import MetricrigError
-
 from ..batch.inputs import BatchInputs, scripts_and_data
-from ..executions.choosing import read_chosen
+from ..batch.recordings import replay_data
 from ..reports.recording import use_lines, use_sentence
 from ..reports.results import as_json
 from ..reports.terminal import note, show
 from ..scoring.answers import AnswerUse
 from ..scoring.metric import load_metrics
-from ..scoring.scorer import Scorer
 from ..suites.recordings import replay_suite
 from .options import JOBS, PATH, Shared, metric_options, pairs
 
@@ -52,7 +48,7 @@ def command(
         for path, use in zip(dict.fromkeys(paths), uses.values(), strict=True):
             replay_suite(scorer, path, shared.options(), use, note)
         if data:
-            _replay_data(scorer, BatchInputs(metrics, pairs(maps, "--map")), data, uses)
+            replay_data(scorer, BatchInputs(metrics, pairs(maps, "--map")), data, uses, note)
     if prune:
         for use in uses.values():
             use.check_prunable()
@@ -65,14 +61,3 @@ def command(
     for use in uses.values():
         if sentence := use_sentence(use):
             note(sentence)
-
-
-def _replay_data(scorer: Scorer, inputs: BatchInputs, data: Sequence[str], uses: dict[str, AnswerUse]) -> None:
-    is_empty = True
-    for done in scorer.score(
-        one for execution in read_chosen(data, note=note) for one in inputs.evaluations(execution)
-    ):
-        is_empty = False
-        uses[done.result.metric].add(done.result)
-    if is_empty:
-        raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")

@@ -44,7 +44,7 @@ def wrong_words(evidence: Evidence) -> Iterator[ScriptWarning]:
 
 
 def wrong_types(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`wrong-type`, unless the script also tries the value's own type."""
+    """`wrong-type` warnings, unless the script also tries the value's own type."""
     handled = {one.key for one in evidence.of("typed")}
     for one in evidence.of("mistyped"):
         if one.key not in handled:

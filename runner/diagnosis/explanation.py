@@ -26,7 +26,7 @@ class Read:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Query:
+class QueryRun:
     """A query that a line ran, once or several times with the same answer."""
 
     table: str
@@ -55,11 +55,11 @@ class Explanation:
     files: list[str]
     """The metric's script, and then each include that it loaded."""
     reads: list[Read]
-    queries: list[Query]
+    queries: list[QueryRun]
     unrun: list[UnrunLine]
 
     def to_dict(self) -> dict[str, Any]:
-        """As `run --explain --json` prints it."""
+        """The explanation as `run --explain --json` prints it."""
         return {
             "reads": [asdict(read) for read in self.reads],
             **self._unrun_in(self.files[0]),
@@ -78,7 +78,7 @@ class Explanation:
 def explain(scripts: Sequence[Script], observations: Sequence[Observation], hits: Mapping[str, int]) -> Explanation:
     """The explanation of an evaluation. `scripts` are the metric's own, and then the includes that it loaded."""
     asked = Counter(
-        Query(table=one.key, query=one.value[0], rows=one.value[1], times=1, file=one.file, line=one.line)
+        QueryRun(table=one.key, query=one.value[0], rows=one.value[1], times=1, file=one.file, line=one.line)
         for one in observations
         if one.kind == "query"
     )

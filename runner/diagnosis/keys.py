@@ -21,7 +21,7 @@ _SEARCH_BREADTH = 3
 
 
 def missing_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`missing-key`, for the context, the envelope and the payload."""
+    """`missing-key` warnings for the context, the envelope and the payload."""
     looks = [look for look in evidence.of("miss", "read") if look.path[0] != "inputs"]
     places: dict[tuple[str, int, str], set[str]] = defaultdict(set)
     for look in looks:

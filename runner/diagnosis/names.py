@@ -18,7 +18,7 @@ _PLAIN_PATTERN = re.compile(
 
 
 def near_names(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`near-miss`, for the names of agents and tools."""
+    """`near-miss` warnings for the names of agents and tools."""
     if not evidence.of("compare", "within", "pattern"):
         return
     parts = ("executionInputs", "executionOutputs")

@@ -4,7 +4,7 @@ import json
 import operator
 from collections.abc import Iterator
 
-from ..lint.flow import is_tested, other_operand, uses_of
+from ..lint.flow import final_uses_of, is_tested, other_operand
 from ..results.warning import ScriptWarning
 from ..sandbox.observation import PAYLOAD, KeyPath, Observation
 from ..script.rewrites.watching import ORDERINGS
@@ -82,7 +82,7 @@ def false_as_text(evidence: Evidence) -> Iterator[ScriptWarning]:
         if read.value in ("false", "False") and (side_of(read.path) == "output" or read.path == ("inputs",)):
             index = evidence.index(read)
             reads = index.tree.members.get(read.key, [])
-            uses = [use for node in reads for use in uses_of(index.tree, node)]
+            uses = [use for node in reads for use in final_uses_of(index.tree, node)]
             if index.reads_at(read.key, read.line) and uses and all(is_tested(index.tree, use) for use in uses):
                 message = (
                     f"{_described(evidence, (*read.path, read.key))} is the text '{read.value}', which counts as "
@@ -137,7 +137,7 @@ def _is_meant_as_a_sum(tree: Tree, addition: Node, *, starts_with_text: bool) ->
     if not starts_with_text:
         is_padding = text_of(part(addition, "left")) == "0"
         return not is_padding and not tree.is_part(addition, "index")
-    return any(_is_calculated_with(tree, use) for use in uses_of(tree, addition))
+    return any(_is_calculated_with(tree, use) for use in final_uses_of(tree, addition))
 
 
 def _is_calculated_with(tree: Tree, use: Node) -> bool:

@@ -42,7 +42,7 @@ def near_output_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
 
 
 def near_input_keys(evidence: Evidence) -> Iterator[ScriptWarning]:
-    """`near-miss`, for the keys of tools' inputs."""
+    """`near-miss` warnings for the keys of tools' inputs."""
     misses = [miss for miss in evidence.of("miss") if side_of(miss.path, any_part=True) == "inputs"]
     if not misses:
         return

@@ -63,7 +63,7 @@ def load_chosen(
     by_prefix: bool = False,
     note: Note = lambda _: None,
 ) -> list[Execution]:
-    """What `stream_chosen` gives, as a list."""
+    """The chosen executions of some sources, as a list. The arguments are those of `stream_chosen`."""
     return list(stream_chosen(sources, plan=plan, where=where, by_prefix=by_prefix, note=note))
 
 

@@ -90,11 +90,6 @@ def field_value(execution: Execution, name: str) -> Any:
     return values[0] if len(values) == 1 else values or None
 
 
-def overview(execution: Execution) -> dict[str, Any]:
-    """An execution's fields and steps, as `show --json` prints them."""
-    return Fields(execution).overview()
-
-
 def unknown_field(name: str, executions: Iterable[Execution]) -> MetricrigError:
     """The error for a field that no execution has. It suggests the nearest that the first of these have."""
     known = dict.fromkeys(one for execution in islice(executions, 20) for one in Fields(execution).names())

@@ -12,7 +12,7 @@ def payload_of(execution: Execution) -> Any:
 
 
 def skim_payload(execution: Execution) -> Any:
-    """As `payload_of`, and faster, but only good for texts: an integer of over 64 bits loses its last digits."""
+    """The payload as data, read quickly. Only its texts are exact: an integer of over 64 bits loses its last digits."""
     import orjson
 
     try:

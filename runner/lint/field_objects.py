@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..results.warning import ScriptWarning
 from ..script.scopes import LOOPS, MEMBERS, Tree, arguments, callee, contains
 from ..script.syntax import EQUALITIES, Node, ancestors, children, key_of, operator_of, part, text_of, unwrapped, walk
-from .flow import is_tested, other_operand, uses_of
+from .flow import final_uses_of, is_tested, other_operand
 from .subject import Subject
 from .values import Values, entries, literal_text, quoted_code
 
@@ -42,7 +42,7 @@ def misread_flags(tree: Tree, field: str) -> Iterator[tuple[Node, str]]:
     by_name = [call for call in calls if literal_text(arguments(call)[0]) == field]
     by_variable = [call for call in calls if literal_text(arguments(call)[0]) is None]
     for group in (by_name, by_variable):
-        uses = [(call, use) for call in group for use in uses_of(tree, call)]
+        uses = [(call, use) for call in group for use in final_uses_of(tree, call)]
         if any(_allows_for_digits(tree, use) for _, use in uses):
             continue
         opening = f"getValue gives '1' or '0' for the true/false field {field}"
@@ -50,7 +50,7 @@ def misread_flags(tree: Tree, field: str) -> Iterator[tuple[Node, str]]:
             if word := _compared_word(tree, use):
                 digit = "1" if "true" in word else "0"
                 yield call, f"{opening}, never {word}. Compare it with '{digit}'."
-            elif group is by_name and all(is_tested(tree, one) for one in uses_of(tree, call)):
+            elif group is by_name and all(is_tested(tree, one) for one in final_uses_of(tree, call)):
                 yield call, f"{opening}, and the text '0' counts as true. Compare it with '1'."
 
 

@@ -7,7 +7,7 @@ _TEST_A_CALLBACK = ("filter", "some", "every", "find", "findIndex")
 _KEEP_THE_TEXT = ("toString", "trim", "toLowerCase")
 
 
-def uses_of(tree: Tree, value: Node) -> list[Node]:
+def final_uses_of(tree: Tree, value: Node) -> list[Node]:
     """The expressions at which a value is finally used, past variables, defaults and conversions to text."""
     uses, seen, pending = [], set(), [value]
     while pending:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..script.scopes import Tree, contains, token
 from ..script.syntax import FUNCTIONS, Node, children, operator_of, part, text_of
-from .support import Support, Use
+from .support import FeatureUse, Support
 from .values import Values, literal_text
 
 _NEWER_THAN_ES5 = {
@@ -41,7 +41,7 @@ _SYNCHRONOUS = "Use a plain function: the platform's APIs are synchronous."
 _FUNCTION_AS_VALUE = "Write var name = function () {...}."
 
 
-def language_uses(values: Values) -> Iterator[Use]:
+def language_uses(values: Values) -> Iterator[FeatureUse]:
     """Every use of syntax that some mode lacks."""
     tree = values.tree
     for check in (_newer_syntax, _declarations, _functions, _classes, _catches, _literals, _escapes, _block_scope):
@@ -49,132 +49,136 @@ def language_uses(values: Values) -> Iterator[Use]:
     yield from _generator_objects(values)
 
 
-def _newer_syntax(tree: Tree) -> Iterator[Use]:
+def _newer_syntax(tree: Tree) -> Iterator[FeatureUse]:
     for node in tree.find(*_NEWER_THAN_ES5):
-        yield Use(node, Support.ES5_UNSUPPORTED, *_NEWER_THAN_ES5[node.type])
+        yield FeatureUse(node, Support.ES5_UNSUPPORTED, *_NEWER_THAN_ES5[node.type])
     for node in tree.find("binary_expression", "augmented_assignment_expression"):
         if (operator := operator_of(node)) in _NEWER_OPERATORS:
             fix = _NEWER_OPERATORS[operator]
-            yield Use(part(node, "operator"), Support.ES5_UNSUPPORTED, f"The {operator} operator", fix)
+            yield FeatureUse(part(node, "operator"), Support.ES5_UNSUPPORTED, f"The {operator} operator", fix)
     for node in tree.find("arguments", "formal_parameters"):
         for comma in [child for child in node.children if not child.is_extra][-2:-1]:
             if comma.type == ",":
-                yield Use(comma, Support.ES5_UNSUPPORTED, "A trailing comma in brackets", "Remove it.")
+                yield FeatureUse(comma, Support.ES5_UNSUPPORTED, "A trailing comma in brackets", "Remove it.")
     for node in tree.find("hash_bang_line"):
-        yield Use(node, Support.UNSUPPORTED, "A #! line", "Remove it.")
+        yield FeatureUse(node, Support.UNSUPPORTED, "A #! line", "Remove it.")
     for node in tree.find("import"):
-        yield Use(node, Support.UNSUPPORTED, "import()", "Put shared code in a script include.")
+        yield FeatureUse(node, Support.UNSUPPORTED, "import()", "Put shared code in a script include.")
 
 
-def _declarations(tree: Tree) -> Iterator[Use]:
+def _declarations(tree: Tree) -> Iterator[FeatureUse]:
     for node in tree.find("lexical_declaration", "using_declaration", "for_in_statement"):
         kind = text_of(node.child_by_field_name("kind"))
         heads_loop = node.type == "for_in_statement" or tree.parent(node).type == "for_statement"
         if node.type == "for_in_statement" and token(node, "await"):
-            yield Use(node, Support.DISALLOWED, "for await", "Use a plain loop.")
+            yield FeatureUse(node, Support.DISALLOWED, "for await", "Use a plain loop.")
         elif kind in ("using", "await"):
-            yield Use(node, Support.UNSUPPORTED, "A using declaration", "Use try and finally.")
+            yield FeatureUse(node, Support.UNSUPPORTED, "A using declaration", "Use try and finally.")
         elif operator_of(node) == "of":
-            yield Use(node, Support.ES5_UNSUPPORTED, "for...of", "Use forEach, or a loop over the indexes.")
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, "for...of", "Use forEach, or a loop over the indexes.")
         elif kind == "let" or (kind == "const" and heads_loop):
             feature = "let" if kind == "let" else "const in the head of a loop"
-            yield Use(part(node, "kind"), Support.ES5_UNSUPPORTED, feature, "Use var.")
+            yield FeatureUse(part(node, "kind"), Support.ES5_UNSUPPORTED, feature, "Use var.")
     for node in tree.find("object_pattern", "array_pattern"):
         if not tree.parent(node).type.endswith("_pattern"):
-            yield Use(node, Support.ES5_UNSUPPORTED, "Destructuring", "Read each value on its own.")
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, "Destructuring", "Read each value on its own.")
     for node in tree.find(*_NEWER_PARAMETERS):
         if tree.parent(node).type == "formal_parameters":
-            yield Use(node, Support.ES5_UNSUPPORTED, *_NEWER_PARAMETERS[node.type])
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, *_NEWER_PARAMETERS[node.type])
 
 
-def _functions(tree: Tree) -> Iterator[Use]:
+def _functions(tree: Tree) -> Iterator[FeatureUse]:
     for node in tree.find(*FUNCTIONS):
         is_async, is_generator, place = token(node, "async"), token(node, "*"), tree.parent(node).type
         if is_async and is_generator:
-            yield Use(node, Support.DISALLOWED, "An async generator", "Return an array.")
+            yield FeatureUse(node, Support.DISALLOWED, "An async generator", "Return an array.")
         elif is_async and place == "class_body":
-            yield Use(node, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
+            yield FeatureUse(node, Support.DISALLOWED, "An async method in a class", _SYNCHRONOUS)
         elif is_async:
-            yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "An async function", _SYNCHRONOUS)
+            yield FeatureUse(node, Support.DISALLOWED_BEFORE_ZURICH, "An async function", _SYNCHRONOUS)
         elif is_generator:
-            yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "A generator", "Return an array.")
+            yield FeatureUse(node, Support.DISALLOWED_BEFORE_ZURICH, "A generator", "Return an array.")
         elif node.type == "method_definition" and place == "object" and not (token(node, "get") or token(node, "set")):
-            yield Use(node, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, "A shorthand method", "Write name: function () {...}.")
         if place == "labeled_statement":
-            yield Use(node, Support.DISALLOWED, "A labelled function", "Remove the label.")
+            yield FeatureUse(node, Support.DISALLOWED, "A labelled function", "Remove the label.")
         elif place in ("if_statement", "else_clause"):
-            yield Use(node, Support.DISALLOWED, "A function as the bare body of an if", _FUNCTION_AS_VALUE)
+            yield FeatureUse(node, Support.DISALLOWED, "A function as the bare body of an if", _FUNCTION_AS_VALUE)
     for node in tree.find("meta_property"):
         function = tree.function(node)
         if function.type != "method_definition" or tree.parent(function).type != "class_body":
-            yield Use(node, Support.UNSUPPORTED, "new.target outside a class", "Test this with instanceof.")
+            yield FeatureUse(node, Support.UNSUPPORTED, "new.target outside a class", "Test this with instanceof.")
 
 
-def _classes(tree: Tree) -> Iterator[Use]:
+def _classes(tree: Tree) -> Iterator[FeatureUse]:
     for node in tree.find("class_heritage"):
         for base in map(tree.path, children(node)):
             fix = f"Keep a plain {base} in a property, or add your properties to one."
             if _FINAL_CLASSES.fullmatch(base):
-                yield Use(node, Support.DISALLOWED, f"Extending {base}", fix)
+                yield FeatureUse(node, Support.DISALLOWED, f"Extending {base}", fix)
             elif base == "Array":
-                yield Use(node, Support.UNSUPPORTED, "Extending Array", fix)
+                yield FeatureUse(node, Support.UNSUPPORTED, "Extending Array", fix)
     for node in tree.find("private_property_identifier"):
         holder, name = tree.parent(node), text_of(node)
         fix = f"Use a plain property, such as _{name[1:]}."
         if holder.type == "binary_expression":
-            yield Use(node, Support.UNSUPPORTED, f"The test {name} in", "Use instanceof.")
+            yield FeatureUse(node, Support.UNSUPPORTED, f"The test {name} in", "Use instanceof.")
         elif holder.type in ("field_definition", "method_definition") and not token(holder, "static"):
-            yield Use(node, Support.UNSUPPORTED, f"The private instance member {name}", fix)
+            yield FeatureUse(node, Support.UNSUPPORTED, f"The private instance member {name}", fix)
 
 
-def _catches(tree: Tree) -> Iterator[Use]:
+def _catches(tree: Tree) -> Iterator[FeatureUse]:
     bare = {node for node in tree.find("catch_clause") if not node.child_by_field_name("parameter")}
     for node in bare:
-        yield Use(node, Support.DISALLOWED_BEFORE_ZURICH, "A catch with no binding", "Write catch (e).")
+        yield FeatureUse(node, Support.DISALLOWED_BEFORE_ZURICH, "A catch with no binding", "Write catch (e).")
     for node in tree.find("await_expression", "yield_expression"):
         if not bare.isdisjoint(tree.scopes(node)):
             feature = f"{node.type.removesuffix('_expression')} in a catch with no binding"
-            yield Use(node, Support.DISALLOWED, feature, "Write catch (e).")
+            yield FeatureUse(node, Support.DISALLOWED, feature, "Write catch (e).")
 
 
-def _literals(tree: Tree) -> Iterator[Use]:
+def _literals(tree: Tree) -> Iterator[FeatureUse]:
     for node in tree.find("number"):
         text = text_of(node).lower()
         if text.endswith("n"):
-            yield Use(node, Support.UNSUPPORTED_BEFORE_ZURICH, "A BigInt", "Use a number, or text.")
+            yield FeatureUse(node, Support.UNSUPPORTED_BEFORE_ZURICH, "A BigInt", "Use a number, or text.")
         elif text.startswith(("0b", "0o")):
-            yield Use(node, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, f"A {text[:2]} number", "Write it in decimal.")
         elif "_" in text:
-            yield Use(node, Support.ES5_UNSUPPORTED, "A numeric separator", "Remove the underscores.")
+            yield FeatureUse(node, Support.ES5_UNSUPPORTED, "A numeric separator", "Remove the underscores.")
     if b"__proto__" in tree.syntax.data:
         for key in (part(node, "key") for node in tree.find("pair")):
             if (literal_text(key) or text_of(key)) == "__proto__":
-                yield Use(key, Support.DISALLOWED_BEFORE_ZURICH, "__proto__ as a key", "Use Object.create.")
+                yield FeatureUse(key, Support.DISALLOWED_BEFORE_ZURICH, "__proto__ as a key", "Use Object.create.")
 
 
-def _escapes(tree: Tree) -> Iterator[Use]:
+def _escapes(tree: Tree) -> Iterator[FeatureUse]:
     data = tree.syntax.data
     if b"\\u{" in data:
         for node in tree.find("identifier", "property_identifier", "escape_sequence"):
             if "\\u{" in text_of(node):
                 support = Support.ES5_UNSUPPORTED if node.type == "escape_sequence" else Support.UNSUPPORTED
-                yield Use(node, support, "A \\u{...} escape", "Write the character itself.")
+                yield FeatureUse(node, support, "A \\u{...} escape", "Write the character itself.")
     if not data.isascii():
         for node in tree.find("string"):
             for match in re.finditer(rb"\xe2\x80[\xa8\xa9]", node.text or b""):
                 digits = f"{ord(match[0].decode()):04X}"
                 feature = f"The invisible character U+{digits} in a string"
-                yield Use(node.start_byte + match.start(), Support.DISALLOWED, feature, f"Write it as \\u{digits}.")
+                yield FeatureUse(
+                    node.start_byte + match.start(), Support.DISALLOWED, feature, f"Write it as \\u{digits}."
+                )
     for node in tree.find("template_string"):
         if tree.is_part(node, "arguments"):
             code = [child for child in children(node) if child.type == "template_substitution"]
             for match in _TEMPLATE_ESCAPE.finditer(data, node.start_byte, node.end_byte):
                 if match["invalid"] and not any(n.start_byte <= match.start() < n.end_byte for n in code):
                     feature = "An invalid escape in a tagged template"
-                    yield Use(match.start(), Support.DISALLOWED, feature, "Use a string, with the backslash doubled.")
+                    yield FeatureUse(
+                        match.start(), Support.DISALLOWED, feature, "Use a string, with the backslash doubled."
+                    )
 
 
-def _block_scope(tree: Tree) -> Iterator[Use]:
+def _block_scope(tree: Tree) -> Iterator[FeatureUse]:
     """ES5 mode has no block scope: a function's variables share one space, and a block hoists nothing."""
     seen: dict[tuple[int, str], set[str]] = defaultdict(set)
     for binding in tree.bindings:
@@ -183,7 +187,9 @@ def _block_scope(tree: Tree) -> Iterator[Use]:
             kinds = seen[tree.function(binding.name).id, name]
             if kinds and "const" in {*kinds, binding.kind}:
                 fix = "Rename one of the two: there, a const belongs to its whole function."
-                yield Use(binding.name, Support.ES5_UNSUPPORTED, f"A second {name} in one function, with const,", fix)
+                yield FeatureUse(
+                    binding.name, Support.ES5_UNSUPPORTED, f"A second {name} in one function, with const,", fix
+                )
             kinds.add(binding.kind)
     for node in tree.find("function_declaration"):
         block = next(tree.scopes(node))
@@ -195,10 +201,10 @@ def _block_scope(tree: Tree) -> Iterator[Use]:
             if not contains(block, use) or (use.start_byte < node.start_byte and tree.function(use) == function):
                 feature = f"Using {text_of(use)} before or outside the block that declares it"
                 fix = "Move the declaration out of the block."
-                yield Use(use, Support.DISALLOWED_BEFORE_ZURICH, feature, fix)
+                yield FeatureUse(use, Support.DISALLOWED_BEFORE_ZURICH, feature, fix)
 
 
-def _generator_objects(values: Values) -> Iterator[Use]:
+def _generator_objects(values: Values) -> Iterator[FeatureUse]:
     tree = values.tree
     if not tree.find("generator_function", "generator_function_declaration"):
         return
@@ -212,8 +218,8 @@ def _generator_objects(values: Values) -> Iterator[Use]:
     for node in iterated:
         if values.kind(node) == "generator":
             feature = "A generator in for...of, spread or destructuring"
-            yield Use(node, Support.DISALLOWED, feature, "Pass it through Array.from first.")
+            yield FeatureUse(node, Support.DISALLOWED, feature, "Pass it through Array.from first.")
     for method in ("throw", "return"):
         for node in tree.members.get(method, []):
             if values.kind(part(node, "object")) == "generator":
-                yield Use(node, Support.DISALLOWED, f"A generator's {method}()", "Just stop calling next().")
+                yield FeatureUse(node, Support.DISALLOWED, f"A generator's {method}()", "Just stop calling next().")

@@ -17,7 +17,7 @@ from .built_ins import (
 )
 from .guards import Guards
 from .subject import Subject
-from .support import Support, Use
+from .support import FeatureUse, Support
 from .values import UNKNOWN, Values, entries, literal_text
 
 _METHODS = STRING_METHODS | ARRAY_METHODS | SET_METHODS | OTHER_METHODS
@@ -28,7 +28,7 @@ _LIBRARY = re.compile(r"[A-Z_$]|(global|gs)\b|(sn|x)_")
 _TAKE_A_FUNCTION = ("find", "findIndex", "findLast", "findLastIndex", "flatMap")
 
 
-def library_uses(subject: Subject) -> Iterator[Use]:
+def library_uses(subject: Subject) -> Iterator[FeatureUse]:
     """Every unguarded use of a built-in that some mode lacks."""
     yield from _globals(subject.tree, subject.guards)
     yield from _methods(subject.values, subject.guards)
@@ -36,7 +36,7 @@ def library_uses(subject: Subject) -> Iterator[Use]:
     yield from _arguments(subject.values)
 
 
-def _globals(tree: Tree, guards: Guards) -> Iterator[Use]:
+def _globals(tree: Tree, guards: Guards) -> Iterator[FeatureUse]:
     for name, nodes in tree.globals.items():
         for node in nodes:
             member = tree.user(node)
@@ -44,12 +44,12 @@ def _globals(tree: Tree, guards: Guards) -> Iterator[Use]:
             if name in GLOBALS and guards.protect(node):
                 continue
             if path in STATICS and not guards.protect(member):
-                yield Use(node, STATICS[path], path, FIXES.get(path, ""))
+                yield FeatureUse(node, STATICS[path], path, FIXES.get(path, ""))
             elif name in GLOBALS:
-                yield Use(node, GLOBALS[name], name, FIXES.get(name, ""))
+                yield FeatureUse(node, GLOBALS[name], name, FIXES.get(name, ""))
 
 
-def _methods(values: Values, guards: Guards) -> Iterator[Use]:
+def _methods(values: Values, guards: Guards) -> Iterator[FeatureUse]:
     tree = values.tree
     for name in _METHODS.keys() & tree.members.keys():
         for node in tree.members[name]:
@@ -62,7 +62,7 @@ def _methods(values: Values, guards: Guards) -> Iterator[Use]:
             if is_built_in and not guards.protect(node):
                 feature = f"The {kind} method {name}" if kind in ("array", "string", "Set") else f"The method {name}"
                 support = _METHODS_BY_KIND.get(kind, _METHODS)[name]
-                yield Use(part(node, "property"), support, feature, FIXES.get(name, ""))
+                yield FeatureUse(part(node, "property"), support, feature, FIXES.get(name, ""))
 
 
 def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> bool:
@@ -79,32 +79,32 @@ def _looks_built_in(values: Values, guards: Guards, member: Node, name: str) -> 
     return len(given) == {"at": 1, "with": 2}.get(name, len(given))
 
 
-def _prototypes(values: Values, guards: Guards) -> Iterator[Use]:
+def _prototypes(values: Values, guards: Guards) -> Iterator[FeatureUse]:
     tree = values.tree
     for node in guards.unguarded(tree.members.get("__proto__", [])):
-        yield Use(part(node, "property"), Support.DISALLOWED, "__proto__", FIXES["__proto__"])
+        yield FeatureUse(part(node, "property"), Support.DISALLOWED, "__proto__", FIXES["__proto__"])
     for node in tree.members.get("constructor", []):
         owner = unwrapped(part(node, "object"))
         if owner.type == "call_expression" and tree.path(callee(owner)) == "Object.getPrototypeOf":
             owner = (arguments(owner) or [owner])[0]
         if any(origin.type in FUNCTIONS and token(origin, "async") for origin in values.origins(owner)):
-            yield Use(node, Support.DISALLOWED, "The async function constructor", "Write the function out.")
+            yield FeatureUse(node, Support.DISALLOWED, "The async function constructor", "Write the function out.")
 
 
-def _arguments(values: Values) -> Iterator[Use]:
+def _arguments(values: Values) -> Iterator[FeatureUse]:
     """Built-ins that every mode has, given an argument that not every mode takes."""
     tree = values.tree
     for call in tree.calls("Function"):
         if any(re.search(r"[=\[{]|\.\.\.", literal_text(node) or "") for node in arguments(call)[:-1]):
             feature = "new Function with a default, rest or destructured parameter"
-            yield Use(call, Support.DISALLOWED, feature, "Give it plain parameter names.")
+            yield FeatureUse(call, Support.DISALLOWED, feature, "Give it plain parameter names.")
     for call in tree.calls("Number"):
         if any(re.match(r"\s*0[bo]", literal_text(node) or "", re.IGNORECASE) for node in arguments(call)[:1]):
-            yield Use(call, Support.UNSUPPORTED, "Number of 0b or 0o text", "Use parseInt with a radix.")
+            yield FeatureUse(call, Support.UNSUPPORTED, "Number of 0b or 0o text", "Use parseInt with a radix.")
     for call in tree.calls("Object"):
         if any(values.kind(node) == "symbol" for node in arguments(call)[:1]):
-            yield Use(call, Support.UNSUPPORTED, "Object(symbol)", "Use the symbol itself.")
+            yield FeatureUse(call, Support.UNSUPPORTED, "Object(symbol)", "Use the symbol itself.")
     for call in (call for name in tree.globals if name.endswith("Error") for call in tree.calls(name)):
         for options in arguments(call)[1:2]:
             if "cause" in (entries(options) or {}):
-                yield Use(options, Support.ES5_UNSUPPORTED, "The cause option", "Set error.cause yourself.")
+                yield FeatureUse(options, Support.ES5_UNSUPPORTED, "The cause option", "Set error.cause yourself.")

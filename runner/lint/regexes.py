@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..script.scopes import Tree, arguments
 from ..script.syntax import Node, part, text_of
-from .support import Support, Use
+from .support import FeatureUse, Support
 from .values import literal_text
 
 _Feature = tuple[Support, str, str]
@@ -25,7 +25,7 @@ _RANGE = re.compile(rf"({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL | re.ASCII)
 _CLASS_ESCAPE = re.compile(r"\\[dDsSwW]")
 
 
-def regex_uses(tree: Tree) -> Iterator[Use]:
+def regex_uses(tree: Tree) -> Iterator[FeatureUse]:
     """Every use of regular expression syntax that some mode lacks."""
     for node in tree.find("regex"):
         yield from _uses(node, text_of(part(node, "pattern")), text_of(node.child_by_field_name("flags")))
@@ -35,14 +35,14 @@ def regex_uses(tree: Tree) -> Iterator[Use]:
         yield from _uses(call, (pattern or "") if flags is not None else "", flags or "")
 
 
-def _uses(node: Node, pattern: str, flags: str) -> Iterator[Use]:
+def _uses(node: Node, pattern: str, flags: str) -> Iterator[FeatureUse]:
     features = [(_FLAGS[flag][0], f"The regex flag {flag}", _FLAGS[flag][1]) for flag in flags if flag in _FLAGS]
     pieces = _PIECE.findall(pattern)
     features += _groups(pieces)
     if "u" not in flags and "v" not in flags:
         features += ((Support.DISALLOWED, *found) for found in _lenient_syntax(pieces))
     for feature in dict.fromkeys(features):
-        yield Use(node, *feature)
+        yield FeatureUse(node, *feature)
 
 
 def _groups(pieces: list[str]) -> Iterator[_Feature]:

@@ -34,7 +34,7 @@ class Support(Enum):
         self.in_es5, self.in_es2021, self.lifted_in = in_es5, in_es2021, lifted_in
 
 
-class Use(NamedTuple):
+class FeatureUse(NamedTuple):
     """A place where a script uses a feature that some mode or release lacks."""
 
     place: Node | int
@@ -45,7 +45,7 @@ class Use(NamedTuple):
     fix: str = ""
 
 
-def unsupported(subject: Subject, uses: Iterable[Use]) -> Iterator[ScriptWarning]:
+def unsupported(subject: Subject, uses: Iterable[FeatureUse]) -> Iterator[ScriptWarning]:
     """A warning for each use of a feature that the script's own mode and release lack."""
     target = subject.target
     for place, support, feature, fix in uses:

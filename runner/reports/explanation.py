@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from metricrig.parser.common.phrases import clipped
 
-from ..diagnosis.explanation import Explanation, Query, Read, UnrunLine
+from ..diagnosis.explanation import Explanation, QueryRun, Read, UnrunLine
 from .results import heading
 from .terminal import count, paint, safe, shorten, width
 
-_Item = TypeVar("_Item", Read, Query, UnrunLine)
+_Item = TypeVar("_Item", Read, QueryRun, UnrunLine)
 
 
 def explanation_lines(explanation: Explanation) -> Iterator[str]:
@@ -39,7 +39,7 @@ def _read_line(read: Read) -> str:
     return start + (value if read.found else paint(value, "warn"))
 
 
-def _query_line(query: Query) -> str:
+def _query_line(query: QueryRun) -> str:
     start = f"{query.line:>5}  {safe(query.table)} "
     end = f" = {count(query.rows, 'row')}" + (f", {query.times} times" if query.times > 1 else "")
     conditions = shorten(query.query or "(all)", max(24, width() - len(start) - len(end)))

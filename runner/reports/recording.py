@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from ..instance.judges.recorder import GRACE_SECONDS, Progress
+from ..instance.judges.recorder import GRACE_SECONDS, RecorderProgress
 from ..scoring.answers import AnswerUse
 from .terminal import count, note, shorten, table_lines, width
 
@@ -23,7 +23,7 @@ class ProgressLine:
         self._next_line = 0.0
         self._is_stopping = False
 
-    def show(self, progress: Progress) -> None:
+    def show(self, progress: RecorderProgress) -> None:
         """Shows how far the recorder has come."""
         if progress.state == "asking":
             self._show_counts(progress)
@@ -36,7 +36,7 @@ class ProgressLine:
             note(f"Kept {count(progress.answered, 'new answer')}.")
         self._is_stopping = progress.state == "stopping"
 
-    def _show_counts(self, progress: Progress) -> None:
+    def _show_counts(self, progress: RecorderProgress) -> None:
         refused = f", {progress.refused:,} refused" if progress.refused else ""
         waiting = f", {left:,} waiting" if (left := progress.in_flight + progress.queued) else ""
         pause = f"; the server asks for a pause of {math.ceil(progress.pause)} s" if progress.pause else ""

@@ -11,7 +11,7 @@ from ..suites.checks import Mismatch
 from ..suites.coverage import FileCoverage, percent_covered
 from ..suites.mutation import Mutation, Survivor
 from ..suites.run import TestRun, percentage
-from ..suites.snapshots import ChangeKind
+from ..suites.snapshots import SnapshotChangeKind
 from ..suites.suite import Suite, Test
 from ..suites.suite_run import SuiteRun, TestResult
 from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
@@ -23,7 +23,7 @@ MAX_LISTED = 10
 MAX_VALUE = 300
 SNAPSHOT_HEADER = ("Metric", "Outcome", "Score", "Wording", "Not pinned")
 
-_EXAMPLES: dict[ChangeKind, int] = {"outcome": 3, "score": 3, "wording": 1, "new": 1}
+_EXAMPLES: dict[SnapshotChangeKind, int] = {"outcome": 3, "score": 3, "wording": 1, "new": 1}
 """How many of a metric's changed snapshots are shown whole, once they are summed up."""
 
 
@@ -87,7 +87,7 @@ def failures_to_show(test_run: TestRun) -> list[TestResult]:
     """The failures, the worst first. Of many changed snapshots, only the worst few of each metric and kind."""
     if not snapshot_counts(test_run):
         return test_run.failures
-    seen: Counter[tuple[str, ChangeKind]] = Counter()
+    seen: Counter[tuple[str, SnapshotChangeKind]] = Counter()
     shown = []
     for tested in test_run.failures:
         if change := tested.snapshot_change:
@@ -103,7 +103,7 @@ def snapshot_counts(test_run: TestRun) -> list[list[str]]:
     for run in test_run.suite_runs:
         kinds = Counter(change.kind for change in run.snapshot_changes)
         if kinds:
-            counted.append((run.suite.metric.name, [kinds[kind] for kind in get_args(ChangeKind)]))
+            counted.append((run.suite.metric.name, [kinds[kind] for kind in get_args(SnapshotChangeKind)]))
     if sum(sum(counts) for _, counts in counted) <= MAX_LISTED:
         return []
     counted.sort(key=lambda row: row[1], reverse=True)

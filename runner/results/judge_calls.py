@@ -33,7 +33,7 @@ class JudgeCall:
 
 @dataclass(frozen=True, kw_only=True)
 class Receipt:
-    """What came of some calls. Each is counted once, however often it was made."""
+    """Totals over some calls to a judge. Each call is counted once, however often it was made."""
 
     replayed: int
     asked: int

@@ -39,7 +39,7 @@ class GapUses:
         return True
 
     def warnings(self) -> list[ScriptWarning]:
-        """One for each line that used any gap."""
+        """A warning for each line that used any gap."""
         if not self._delivery.gaps:
             return []
         uses = self._first_uses.copy()  # An overdue script is still running.

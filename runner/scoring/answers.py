@@ -18,7 +18,7 @@ from .scorer import Scorer
 
 @dataclass(frozen=True, kw_only=True)
 class Recorded:
-    """One step of `record_missing`."""
+    """An evaluation whose answers have been recorded, and how far the recording has come."""
 
     done: int
     total: int

@@ -70,7 +70,7 @@ class Evaluation:
         return replace(self, probes=frozenset(probes))
 
     def inputs(self) -> dict[str, Any]:
-        """`currentInputs`. Raises BadInput."""
+        """What the script gets as `currentInputs`. Raises BadInput."""
         metric, declared = self.metric, self.metric.settings.declared_inputs
         own = self.execution.inputs if isinstance(self.execution, Execution) else {}
         return current_inputs(

@@ -96,7 +96,7 @@ def load_metric(path: Path, options: Options, *, default_now: str | None = None)
 
 
 def metric_of(file: SettingsFile, path: Path, options: Options, *, default_now: str | None = None) -> Metric:
-    """As `load_metric`, where the settings for `path` have been read already."""
+    """The metric of a script or a settings file, where the settings for `path` have been read already."""
     settings = resolve(file, options, default_now=default_now)
     program = Program(
         name=file.name,

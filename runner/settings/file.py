@@ -126,7 +126,7 @@ def refuse_misnamed_beside(script: Path) -> None:
 
 
 def settings_in(document: "YamlFile", *, keep_invalid_cases: bool = False) -> SettingsFile:
-    """As `read_settings`, for a document that has been read already."""
+    """The settings in a YAML document that has been read already."""
     file, _ = _read_layers(document, ())
     if file.invalid_cases and not keep_invalid_cases:
         raise _in_line_order([error for case in file.invalid_cases.values() for error in case.errors])

@@ -13,7 +13,7 @@ from .cases import Case
 from .envelope import EnvelopeForm
 from .fixtures import Fixtures
 
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 Mode = Literal["es5", "es2021"]
 Release = Literal["xanadu", "yokohama", "zurich", "australia"]
 """The platform's releases, oldest first."""
@@ -128,6 +128,6 @@ def instant(moment: str | datetime) -> int:
     return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
 
 
-def listed(value: Item | list[Item] | None) -> list[Item]:
+def listed(value: _Item | list[_Item] | None) -> list[_Item]:
     """A setting that takes one item or several, as a list."""
     return [] if value is None else value if isinstance(value, list) else [value]

@@ -18,7 +18,7 @@ Key = tuple[str, str]
 """A case's name and an execution's id."""
 Pinned = dict[str, Any]
 """A result as a snapshot holds it."""
-ChangeKind = Literal["outcome", "score", "wording", "new"]
+SnapshotChangeKind = Literal["outcome", "score", "wording", "new"]
 """The most that changed, from worst to mildest. `wording` covers the justification and the details."""
 
 
@@ -34,7 +34,7 @@ class SnapshotChange:
     """False for a failure that says nothing of the script's answer, such as a timeout."""
 
     @property
-    def kind(self) -> ChangeKind:
+    def kind(self) -> SnapshotChangeKind:
         """Whether the outcome changed; else a score or a status; else only the wording."""
         if self.before is None:
             return "new"
@@ -47,7 +47,7 @@ class SnapshotChange:
         """A key that sorts the worst changes first: by kind, then by how far the score moved."""
         before, after = (self.before or {}).get("score"), self.after.get("score")
         distance = abs(after - before) if isinstance(before, int | float) and after is not None else 0
-        return get_args(ChangeKind).index(self.kind), -distance
+        return get_args(SnapshotChangeKind).index(self.kind), -distance
 
 
 class Snapshots:

@@ -55,7 +55,7 @@ class NotRun:
 
     @property
     def name(self) -> str:
-        """Its name in reports."""
+        """The test's name in reports."""
         if self.case is None:
             return f"{Path(self.file).name}:{self.line}"
         return self.case if self.is_broken else f"{self.case} (pinned executions)"

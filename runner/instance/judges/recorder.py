@@ -18,15 +18,15 @@ GRACE_SECONDS = 5
 _POLL_SECONDS = 0.2
 """On Windows, Ctrl-C can't break into a wait that has no timeout."""
 
-State = Literal["asking", "finished", "stopping", "stopped"]
+RecorderState = Literal["asking", "finished", "stopping", "stopped"]
 """`stopping` and `stopped` are for work that was cut short."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Progress:
+class RecorderProgress:
     """How far a recorder has come."""
 
-    state: State
+    state: RecorderState
     answered: int
     refused: int
     in_flight: int
@@ -65,7 +65,7 @@ class Recorder:
         max_calls: int | None = None,
         jobs: int = DEFAULT_JOBS,
         refresh: bool = False,
-        on_progress: Callable[[Progress], None] = lambda _: None,
+        on_progress: Callable[[RecorderProgress], None] = lambda _: None,
     ) -> None:
         self.model, self.max_calls, self.jobs, self.refresh = model, max_calls, jobs, refresh
         self._on_progress = on_progress
@@ -182,9 +182,9 @@ class Recorder:
             recording = Recording(model=self.model.name, request=call.request, prompt=call.prompt, answer=answer)
             save_answer(folder, call.key, recording)
 
-    def _report(self, state: State) -> None:
+    def _report(self, state: RecorderState) -> None:
         self._on_progress(
-            Progress(
+            RecorderProgress(
                 state=state,
                 answered=self._answered,
                 refused=self._refused,

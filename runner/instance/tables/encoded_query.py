@@ -33,7 +33,7 @@ _SCRIPT_PART = re.compile(r"""javascript:(?:'[^']*+'|"[^"]*+"|[^@])*+|[^@]*+""")
 
 
 class Term(NamedTuple):
-    """One comparison."""
+    """One comparison of a field in an encoded query."""
 
     field: str
     operator: str
@@ -53,18 +53,18 @@ class Related(NamedTuple):
     table: str
     own: str
     theirs: str | None
-    query: Query
+    query: EncodedQuery
 
 
 class Sort(NamedTuple):
-    """One key of an order."""
+    """A field that an encoded query sorts by."""
 
     field: str
     descending: bool
 
 
 @dataclass
-class Query:
+class EncodedQuery:
     """A record matches if, in some alternative, every group has a condition that holds."""
 
     alternatives: list[list[list[Condition]]] = field(default_factory=lambda: [[]])
@@ -95,19 +95,19 @@ class Query:
                 self.add(_term(chunk.removeprefix("OR")), is_or=chunk.startswith("OR") or (is_or and position == 0))
 
 
-Condition = Term | Malformed | Related | Query
+Condition = Term | Malformed | Related | EncodedQuery
 
 
-def parse(text: str) -> Query:
+def parse(text: str) -> EncodedQuery:
     """An encoded query. Raises Stop for one that needs more of an instance than its rows."""
-    query = Query()
+    query = EncodedQuery()
     query.add_text(text)
     return query
 
 
-def assemble(pieces: Iterable[Mapping[str, Any]], evaluate: Callable[[str], str]) -> Query:
+def assemble(pieces: Iterable[Mapping[str, Any]], evaluate: Callable[[str], str]) -> EncodedQuery:
     """The query that a script built, call by call. `js_stdlib/records/conditions.js` describes the pieces."""
-    query = Query()
+    query = EncodedQuery()
     for piece in pieces:
         is_or = piece.get("or", False)
         if "text" in piece:

@@ -13,7 +13,7 @@ from .table import Record
 
 __all__ = ["choices", "describe", "display", "journal", "label", "lineage", "missing", "referenced", "stored", "text"]
 
-Place = Mapping[str, Any]
+FieldPlace = Mapping[str, Any]
 
 _JOURNAL_HEADER = re.compile(r"^(?=\d[\d./-]++ [\d:.]++[^\n]{0,3} - [^\n]{1,200}\)$)", re.MULTILINE)
 
@@ -40,14 +40,14 @@ def missing(host: Host, table: str, path: str, consequence: str) -> None:
         warn_unknown(host.database, view, path, consequence)
 
 
-def text(host: Host, place: Place) -> str:
+def text(host: Host, place: FieldPlace) -> str:
     """A field's stored value."""
     field, record = _locate(host, place)
     return field.text(record)
 
 
 @within_the_calendar()
-def display(host: Host, place: Place) -> str:
+def display(host: Host, place: FieldPlace) -> str:
     """A field's display value or, with no path, the record's."""
     if place["path"]:
         field, record = _locate(host, place)
@@ -70,7 +70,7 @@ def stored(host: Host, table: str, path: str, shown: str) -> str:
     return next((value for value, name in (field.column.choices or {}).items() if name == shown), shown)
 
 
-def referenced(host: Host, place: Place, follow: bool) -> dict[str, Any]:
+def referenced(host: Host, place: FieldPlace, follow: bool) -> dict[str, Any]:
     """The table that a reference points to and, with `follow`, the handle of its record."""
     field, record = _locate(host, place)
     table = host.database.target(field.column)
@@ -108,7 +108,7 @@ def lineage(host: Host, table: str) -> list[str]:
 
 
 @within_the_calendar()
-def journal(host: Host, place: Place) -> list[str]:
+def journal(host: Host, place: FieldPlace) -> list[str]:
     """A journal's entries, newest first: from `sys_journal_field` if there is a fixture, else from the field."""
     field, record = _locate(host, place)
     holder, database = field.holder(record), host.database
@@ -135,14 +135,14 @@ def _field(host: Host, table: str, path: str) -> Field | None:
     return resolve(host.database, view, path) if view else None
 
 
-def _locate(host: Host, place: Place) -> tuple[Field, Record]:
+def _locate(host: Host, place: FieldPlace) -> tuple[Field, Record]:
     field = _field(host, place["table"], place["path"])
     if field is None:  # A write has changed the inferred type of a column on the way.
         raise Stop(f"{place['table']}.{place['path']} no longer leads through references. Give the columns' types.")
     return field, _record(host, place)
 
 
-def _record(host: Host, place: Place) -> Record:
+def _record(host: Host, place: FieldPlace) -> Record:
     """The stored record, with the values that the script holds in its place."""
     record = host.database.record(place["handle"]) if place["handle"] else Record(place["table"], {}, {})
     shown = {name: one for name, one in record.display.items() if name not in place["values"]}

@@ -17,12 +17,12 @@ from .table import Record
 from .values import KEYS, Collation, collation_of, number
 
 Predicate = Callable[[Record], bool]
-Comparison = Callable[[Any, Any], bool]
+Relation = Callable[[Any, Any], bool]
 
-_ORDERED: dict[str, Comparison] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-COMPARISONS: dict[str, Comparison] = {"=": operator.eq, "!=": operator.ne, **_ORDERED}
+_ORDERED: dict[str, Relation] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS: dict[str, Relation] = {"=": operator.eq, "!=": operator.ne, **_ORDERED}
 _BY_LETTERS = {"EE": operator.eq, "LT": operator.lt, "LE": operator.le, "GT": operator.gt, "GE": operator.ge}
-_OF_FIELDS: dict[str, Comparison] = {
+_OF_FIELDS: dict[str, Relation] = {
     "SAMEAS": operator.eq,
     "NSAMEAS": operator.ne,
     "GT_FIELD": operator.gt,

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..signals import NeedsScript, Stop, quoted
 from .database import Database, Lookup, View
-from .encoded_query import SCRIPT, Condition, Malformed, Query, Related, Sort, Term, assemble
+from .encoded_query import SCRIPT, Condition, EncodedQuery, Malformed, Related, Sort, Term, assemble
 from .operators import NAMES_A_FIELD, Comparer, Predicate, Rules
 from .paths import Field, resolve, warn_if_no_ids, warn_unknown
 from .table import Record
@@ -20,13 +20,15 @@ _DROPPED = "a condition on it was dropped, as the platform drops one on a field 
 class Search:
     """One query on one table."""
 
-    def __init__(self, database: Database, view: View, query: Query | Pieces, rules: Rules | None = None) -> None:
+    def __init__(
+        self, database: Database, view: View, query: EncodedQuery | Pieces, rules: Rules | None = None
+    ) -> None:
         self._database = database
         self._view = view
         self._rules = rules or Rules()
         self._lookups: list[Lookup] = []
         self._is_invalid = False
-        self.query = query if isinstance(query, Query) else assemble(query, self._evaluate)
+        self.query = query if isinstance(query, EncodedQuery) else assemble(query, self._evaluate)
         self._alternatives = self._compile(self.query, can_narrow=True)
 
     def records(self) -> list[Record]:
@@ -65,7 +67,7 @@ class Search:
             raise NeedsScript(script)
         return self._database.environment.scripts[script]
 
-    def _compile(self, query: Query, *, can_narrow: bool) -> list[list[Predicate]]:
+    def _compile(self, query: EncodedQuery, *, can_narrow: bool) -> list[list[Predicate]]:
         """A test for each group of each alternative, without the conditions that are dropped."""
         alternatives = [groups for groups in query.alternatives if groups] or [[]]
         can_narrow = can_narrow and len(alternatives) == 1
@@ -78,7 +80,7 @@ class Search:
         return tests[0] if tests else None
 
     def _test(self, condition: Condition, can_narrow: bool) -> Predicate | None:
-        if isinstance(condition, Query):
+        if isinstance(condition, EncodedQuery):
             alternatives = self._compile(condition, can_narrow=can_narrow)
             return lambda record: _holds(alternatives, record)
         if isinstance(condition, Related):

@@ -1,0 +1,24 @@
+"""Replays a batch, to learn which of a judge's recorded answers it uses."""
+
+from collections.abc import Mapping, Sequence
+
+from metricrig.parser.common.errors import MetricrigError
+from metricrig.parser.common.notes import Note
+
+from ..executions.choosing import read_chosen
+from ..scoring.answers import AnswerUse
+from ..scoring.scorer import Scorer
+from .inputs import BatchInputs
+
+
+def replay_data(
+    scorer: Scorer, inputs: BatchInputs, sources: Sequence[str], uses: Mapping[str, AnswerUse], note: Note
+) -> None:
+    """Scores the sources as `eval` does, and adds each result to the use under its metric's name."""
+    evaluations = (one for execution in read_chosen(sources, note=note) for one in inputs.evaluations(execution))
+    is_empty = True
+    for done in scorer.score(evaluations):
+        is_empty = False
+        uses[done.result.metric].add(done.result)
+    if is_empty:
+        raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
