@@ -94,7 +94,7 @@ class Shared:
 
     @property
     def paths(self) -> list[Path]:
-        """The files that they name."""
+        """The files that the options name."""
         values = pairs(self.given.get("inputs", ()), "--input").values()
         named = [path for option in ("tables", "includes", "inputs_file") for path in self.given.get(option, ())]
         return [*named, *(Path(value[1:]) for value in values if _names_a_file(value))]
@@ -103,15 +103,14 @@ class Shared:
     def flags(self) -> list[str]:
         """The options that bear on a result, as they would be typed again."""
         names = {"inputs": "input", "inputs_file": "inputs", "form": "as", "includes": "include"}
-        given = [
-            (key, one) for key, value in self.given.items() for one in (value if isinstance(value, tuple) else [value])
-        ]
-        return [word for key, one in given for word in (f"--{names.get(key, key)}", str(one))] + [
-            "--strict"
-        ] * self.strict
+        words = []
+        for key, value in self.given.items():
+            for one in value if isinstance(value, tuple) else [value]:
+                words += [f"--{names.get(key, key)}", str(one)]
+        return [*words, "--strict"] if self.strict else words
 
     def scorer(self, jobs: int | None) -> Scorer:
-        """Starts the workers."""
+        """A scorer with so many workers, which asks a model for missing answers under `--record`."""
         if self.refresh and not self.record:
             raise click.UsageError("--refresh asks the model again, so it needs --record.")
         if not self.record:

@@ -1,7 +1,6 @@
 """The editor's web server. It listens on 127.0.0.1 only."""
 
 import mimetypes
-import os
 import secrets
 import socket
 from collections.abc import Callable
@@ -50,7 +49,7 @@ def serve(workspace: Workspace, port: int, on_listening: Callable[[str], None]) 
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while")[0]  # The rest repeats the address.
         raise MetricrigError(f"The port {port} can't be used: {cause}. Leave out --port to take a free one.") from None
     with listener:
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
