@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any
 
-from ..lint.flow import other_operand, uses_of
+from ..lint.flow import final_uses_of, other_operand
 from ..results.warning import ScriptWarning
 from ..sandbox.observation import KeyPath, Observation
 from ..script.likeness import folded, nearly_equal, words_of
@@ -52,7 +52,7 @@ def _is_needed(evidence: Evidence, miss: Observation) -> bool:
 def _seeks_bad_news(evidence: Evidence, miss: Observation) -> bool:
     """Whether the key is only compared with words such as 'error', so that a good call may well lack it."""
     index = evidence.index(miss)
-    uses = [use for read in index.reads_at(miss.key, miss.line) for use in uses_of(index.tree, read)]
+    uses = [use for read in index.reads_at(miss.key, miss.line) for use in final_uses_of(index.tree, read)]
     words = [(other := other_operand(index.tree, use)) and string_value(other) for use in uses]
     return side_of(miss.path) == "output" and bool(words) and all(word and _is_bad_news(word) for word in words)
 
