@@ -1,6 +1,6 @@
 import pytest
-from browsers import browser_named, page  # noqa: F401 (fixtures for every test)
-from mock_judge import judge  # noqa: F401
+from support.browsers import browser_named, page  # noqa: F401 (fixtures for every test)
+from support.mock_judge import judge  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -6,9 +6,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-import processes
 import pytest
-from support import record, script, write, write_records
+from support import processes, record, script, write, write_records
 
 COUNTS_WORDS = script("var words = payload.executionInputs.utterance.split(' ').length;", "words", "words + ' words'")
 REQUESTS = {"one": "Help", "two": "Help me", "three": "Help me now", "four": "Help me now please"}

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from log_rows import FORMS, TASK, Log, action, export, question, small_log
 from support import record, write
+from support.log_rows import FORMS, TASK, Log, action, export, question, small_log
 
 from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import MetricrigError

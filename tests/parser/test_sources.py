@@ -8,8 +8,8 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
-from log_rows import TASK, export, small_log
 from support import record, write
+from support.log_rows import TASK, export, small_log
 
 from metricrig.parser.common import limits
 from metricrig.parser.common.errors import FileError, MetricrigError

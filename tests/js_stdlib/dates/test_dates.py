@@ -1,7 +1,7 @@
 """GlideDateTime and its kin, and the date helpers of `gs`. The clock stands on Wednesday 2026-03-18, 14:30:45 UTC."""
 
 import pytest
-from glide import failure, value
+from support.glide import failure, value
 
 NEW_YORK = {"user": {"time_zone": "America/New_York", "date_format": "dd/MM/yyyy", "time_format": "hh:mm a"}}
 D = "var d = new GlideDateTime('2024-01-31 10:20:30'), at = text => new GlideDateTime(text);"

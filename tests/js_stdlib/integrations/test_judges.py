@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from glide import failure, run, value
+from support.glide import failure, run, value
 
 from metricrig.instance.judges.skills import GENERIC_PROMPT
 

@@ -4,8 +4,8 @@ import base64
 import gzip
 
 import pytest
-from glide import ONE, SCOPE, TWO, failure, value
 from support import write
+from support.glide import ONE, SCOPE, TWO, failure, value
 
 NOTES, LOG, PHOTO = ("e" * 31 + digit for digit in "123")
 ROWS = [

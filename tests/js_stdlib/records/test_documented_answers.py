@@ -1,7 +1,7 @@
 """Answers that the vendor's reference shows by example."""
 
 import pytest
-from glide import value
+from support.glide import value
 
 COUNT = "var a = new GlideAggregate('incident'); a.addAggregate('COUNT'); a.setAggregateWorkflow(false); "
 TIMEREFS = "; a.query(); var all = []; while (a.next()) all.push(a.getValue('timeref'));; all"

@@ -1,7 +1,7 @@
 """GlideAggregate."""
 
 import pytest
-from glide import failure, value
+from support.glide import failure, value
 
 
 def groups(calls, shown, **options):

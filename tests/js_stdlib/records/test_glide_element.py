@@ -1,7 +1,7 @@
 """GlideElement, and the rewriting that makes a false or empty one count as false."""
 
 import pytest
-from glide import ANA, ONE, SCOPE, failure, value
+from support.glide import ANA, ONE, SCOPE, failure, value
 
 
 @pytest.mark.parametrize(

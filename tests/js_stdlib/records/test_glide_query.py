@@ -1,7 +1,7 @@
 """GlideQuery, Stream and Optional."""
 
 import pytest
-from glide import ONE, SCOPE, TABLES, THREE, value
+from support.glide import ONE, SCOPE, TABLES, THREE, value
 
 QUERY = "var Q = global.GlideQuery, q = new Q('incident'), S = global.Stream, O = global.Optional;"
 

@@ -1,7 +1,7 @@
 """GlideRecord, GlideQueryCondition and GlideFilter."""
 
 import pytest
-from glide import ANA, BO, ONE, TABLES, TWO, failure, run, value
+from support.glide import ANA, BO, ONE, TABLES, TWO, failure, run, value
 
 from metricrig.parser.rows import Row
 

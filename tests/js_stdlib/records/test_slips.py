@@ -1,8 +1,8 @@
 """Slips in a script or a fixture that would give a wrong answer in silence, and correct scripts that resemble them."""
 
 import pytest
-from glide import ONE, SCOPE, run, value
 from support import write
+from support.glide import ONE, SCOPE, run, value
 
 RECORD = "var r = new GlideRecord('incident'); "
 COUNT = "var a = new GlideAggregate('incident'); a.addAggregate('COUNT'); a.groupBy('active'); "

@@ -1,7 +1,7 @@
 """GlideRecordUtil, TableUtils and j2js. The expected lists are the examples in the vendor's reference."""
 
 import pytest
-from glide import FOUR, ONE, SCOPE, failure, value
+from support.glide import FOUR, ONE, SCOPE, failure, value
 
 SERVERS = ["cmdb_ci_win_server", "cmdb_ci_server", "cmdb_ci_computer", "cmdb_ci_hardware", "cmdb_ci"]
 PET, DOG, PUPPY = ("d" * 31 + digit for digit in "123")

@@ -4,8 +4,8 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
-from glide import SCOPE, failure, run, value
 from support import cli, write
+from support.glide import SCOPE, failure, run, value
 
 from metricrig.parser.common.errors import FileError
 

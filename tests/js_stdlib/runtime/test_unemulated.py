@@ -1,8 +1,8 @@
 """What the platform has and the library lacks: a feature test sees it, and a use fails past any `catch`."""
 
 import pytest
-from glide import SCOPE, failure, value
 from support import write
+from support.glide import SCOPE, failure, value
 
 from metricrig.js_stdlib.names import is_platform_name
 

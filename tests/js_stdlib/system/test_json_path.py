@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from glide import failure, value
+from support.glide import failure, value
 
 DOCUMENT = {"shop": {"books": [{"title": "a", "price": 8, "isbn": "1"}, {"title": "b", "price": 12}], "price": 20}}
 

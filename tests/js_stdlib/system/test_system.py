@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from glide import SCOPE, failure, run, value
+from support.glide import SCOPE, failure, run, value
 
 from metricrig import js_stdlib
 

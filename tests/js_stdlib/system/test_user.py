@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from glide import ANA, BO, failure, value
 from support import cli, record, script, write
+from support.glide import ANA, BO, failure, value
 
 DESK, SUPPORT, OLD, ROLE = ("b" * 31 + digit for digit in "1234")
 TABLES = {

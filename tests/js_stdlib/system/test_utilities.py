@@ -1,7 +1,7 @@
 """ArrayUtil, JSUtil, JSON, GlideStringUtil, GlideDigest, Class and RegExp's legacy properties."""
 
 import pytest
-from glide import failure, run, value
+from support.glide import failure, run, value
 
 
 @pytest.mark.parametrize(

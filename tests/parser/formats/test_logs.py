@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from log_rows import (
+from support.log_rows import (
     AGENT,
     LINK,
     MEMBER,

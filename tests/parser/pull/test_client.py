@@ -6,8 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from mock_instance import MockInstance, failure
 from support import write
+from support.mock_instance import MockInstance, failure
 
 from metricrig.parser.common.errors import MetricrigError, MissingExtra
 from metricrig.parser.pull import Selection, client, credentials_from, pull

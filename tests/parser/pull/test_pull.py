@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from mock_instance import MockInstance, failure
 from support import cli, script, write
+from support.mock_instance import MockInstance, failure
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.pull import Selection, credentials_from, pull

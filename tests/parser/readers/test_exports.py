@@ -4,7 +4,8 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
-from log_rows import (
+from support import write
+from support.log_rows import (
     DISPLAYED,
     FORMS,
     MESSAGE,
@@ -21,7 +22,6 @@ from log_rows import (
     workbook,
     xml_record,
 )
-from support import write
 
 from metricrig.parser.common.errors import FileError, MetricrigError
 from metricrig.parser.readers import read_rows

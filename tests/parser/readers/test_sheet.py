@@ -8,8 +8,8 @@ import zipfile
 
 import openpyxl
 import pytest
-from log_rows import workbook
 from support import write
+from support.log_rows import workbook
 
 from metricrig.parser.common.errors import FileError
 from metricrig.parser.readers.sheet import read_sheet

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from batches import AS_TOLD, run_batch, write_scores
 from support import cli, read_lines, write, write_records
+from support.batches import AS_TOLD, run_batch, write_scores
 
 from metricrig.batch.comparison import compare_folders
 from metricrig.parser.common.errors import MetricrigError

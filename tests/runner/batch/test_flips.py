@@ -1,8 +1,8 @@
 """What a baseline tells beside changed scores: flipped verdicts, old justifications, and other executions."""
 
 import pytest
-from batches import run_batch, told, write_scores
 from support import write_records
+from support.batches import run_batch, told, write_scores
 
 from metricrig.parser.common.errors import MetricrigError
 

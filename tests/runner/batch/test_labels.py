@@ -6,8 +6,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from batches import AS_TOLD, run_batch, told, write_scores
 from support import cli, read_lines, script, write, write_records
+from support.batches import AS_TOLD, run_batch, told, write_scores
 
 from metricrig.parser.common.errors import MetricrigError
 

@@ -1,8 +1,8 @@
 """Honest totals: incomplete results, groups, bands, breakdowns, and errors by cause."""
 
 import pytest
-from batches import run_batch, write_scores
 from support import read_lines, script, write
+from support.batches import run_batch, write_scores
 
 from metricrig.batch.intervals import wilson_interval
 from metricrig.parser.common.errors import MetricrigError

@@ -5,10 +5,10 @@ import re
 import shutil
 from pathlib import Path
 
-from batches import run_batch
 from booking_stand_in import grade
 from click import unstyle
 from support import ROOT, write
+from support.batches import run_batch
 
 from metricrig.batch.comparison import compare_folders
 from metricrig.instance.judges.recordings import keys_in, read_answer

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from batches import run_batch, write_scores
 from support import cli, write
+from support.batches import run_batch, write_scores
 
 LABELS = "execution,label\nr0,pass\n"
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from log_rows import PLAN, TASK, export, small_log
 from support import cli, record, write
+from support.log_rows import PLAN, TASK, export, small_log
 
 from metricrig.executions.steps import steps_of
 from metricrig.parser.common.errors import MetricrigError

@@ -2,8 +2,8 @@
 
 import json
 
-from log_rows import TASK, Log, action, export, question
 from support import cli, record, write, write_records
+from support.log_rows import TASK, Log, action, export, question
 
 ROUTES = json.dumps([{"route": number, "note": "Closed for repairs until further notice"} for number in range(9)])
 

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from editor import COUNTS_WORDS, REQUESTS, project
-from mock_judge import ASK, SKILL
 from selenium.webdriver import Keys
 from support import cli, record, script, wait_until, write, write_records
+from support.mock_judge import ASK, SKILL
 
 SCORES = ".row > .outcome:first-child"
 ROWS = ".row .request"

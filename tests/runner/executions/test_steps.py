@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 import pytest
-from log_rows import TASK, Log, action, export, question
 from support import record, write
+from support.log_rows import TASK, Log, action, export, question
 
 from metricrig.executions.failures import shows_failure
 from metricrig.executions.steps import is_order_known, source_mismatch, steps_of

@@ -1,5 +1,5 @@
 import pytest
-from linting import codes, lint
+from support.linting import codes, lint
 
 RECORD = "var gr = new GlideRecord('incident'); "
 

@@ -1,5 +1,5 @@
 import pytest
-from linting import codes
+from support.linting import codes
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Valid code that can't do what was meant."""
 
 import pytest
-from linting import codes
+from support.linting import codes
 
 DECLARED = "var a, b, list = [], re = /x/g;\n"
 

@@ -1,5 +1,5 @@
 import pytest
-from linting import codes, lint
+from support.linting import codes, lint
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
-from linting import codes, lint
 from support import script
+from support.linting import codes, lint
 
 GOOD = "{value: 'Fine', score: 1, status: 'completed'}"
 RESULT = f"{{response: JSON.stringify({{indicatorResponse: [{GOOD}]}})}}"

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from batches import AS_TOLD, run_batch, write_scores
 from support import read_lines, write
+from support.batches import AS_TOLD, run_batch, write_scores
 
 from metricrig.parser.common.errors import MetricrigError
 from metricrig.reports import results_folder

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from processes import busy_workers, have_ended, press_ctrl_c, started
 from support import COMMAND, cli, read_lines, record, script, wait_until, write, write_records
+from support.processes import busy_workers, have_ended, press_ctrl_c, started
 
 SLOW = "for (var i = 0; i < 3e5; i++);"
 

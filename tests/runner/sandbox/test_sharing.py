@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from processes import is_busy_worker
 from support import record, script, wait_until, write
+from support.processes import is_busy_worker
 
 import metricrig
 from metricrig.parser.common.errors import FileError

@@ -4,8 +4,8 @@ import random
 
 import pytest
 import quickjs
-from random_programs import PRELUDE, generate
 from support import run, script, write
+from support.random_programs import PRELUDE, generate
 
 from metricrig.instance.instance import Instance
 from metricrig.sandbox.engine import Engine

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from suite_runs import run_suites
 from support import cli, record, script, write, write_records
+from support.suite_runs import run_suites
 
 METRIC = """
 var out = context['AgenticExecutionParserTool.output'];

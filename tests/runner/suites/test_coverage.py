@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from suite_runs import run_suites, write_suite
 from support import cli, record, script, write
+from support.suite_runs import run_suites, write_suite
 
 from metricrig.api import shared_scorer
 from metricrig.reports.suite_files import junit_xml, lcov

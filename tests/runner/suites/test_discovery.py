@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-from suite_runs import run_suites, write_suite
 from support import run, script, write
+from support.suite_runs import run_suites, write_suite
 
 from metricrig import MetricrigError
 

@@ -10,8 +10,8 @@ from operator import getitem
 from pathlib import Path
 
 import pytest
-from suite_runs import run_suites, verdicts, write_suite
 from support import cli, record, script, write
+from support.suite_runs import run_suites, verdicts, write_suite
 
 from metricrig import MetricrigError
 from metricrig.reports.suite_files import json_data, junit_xml

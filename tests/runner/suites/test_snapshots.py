@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 import pytest
-from suite_runs import run_suites, verdicts
 from support import cli, record, script, write, write_records
+from support.suite_runs import run_suites, verdicts
 
 from metricrig import MetricrigError
 from metricrig.api import shared_scorer

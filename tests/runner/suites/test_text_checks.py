@@ -1,5 +1,5 @@
-from suite_runs import run_suites, verdicts
 from support import record, script, write
+from support.suite_runs import run_suites, verdicts
 
 
 def test_the_line_end_of_a_yaml_block_does_not_switch_excludes_off():

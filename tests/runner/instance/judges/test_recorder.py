@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 import pytest
-from mock_judge import ASK, SKILL
-from processes import press_ctrl_c, start
 from support import cli, record, script, write
+from support.mock_judge import ASK, SKILL
+from support.processes import press_ctrl_c, start
 
 from metricrig import load_executions
 from metricrig.api import shared_scorer

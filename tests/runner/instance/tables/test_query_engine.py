@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from glide import NOW, TABLES, failure, value
+from support.glide import NOW, TABLES, failure, value
 
 from metricrig.instance.host import Host
 from metricrig.instance.instance import Instance

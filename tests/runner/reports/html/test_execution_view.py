@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsers import serving
 from selenium.webdriver import Keys
 from support import ROOT, record, run, script, write
+from support.browsers import serving
 
 import metricrig
 from metricrig.parser.execution import Execution

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from support import record, script, write, write_records
 
 from metricrig.api import shared_scorer
 from metricrig.batch.gates import Gates
@@ -16,6 +15,7 @@ from metricrig.batch.summary import Summary
 from metricrig.reports.results_folder import ResultsFolder
 from metricrig.reports.summary import summary_lines
 from metricrig.scoring.metric import load_metrics
+from support import record, script, write, write_records
 
 AS_TOLD = script(
     "var told = payload.executionInputs.utterance; if (told == 'gap') told = payload.executionMessages.length && 1; "

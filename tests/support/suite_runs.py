@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from support import record, script, write
-
 from metricrig.api import shared_scorer
 from metricrig.suites.discovery import find_suites
 from metricrig.suites.run import TestRequest, run_tests
+from support import record, script, write
 
 
 def write_suite(*cases, name="m", source=None, head=""):

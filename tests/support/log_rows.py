@@ -7,6 +7,7 @@ import json
 from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
+
 from support import write
 
 PLAN, TASK, MESSAGE = "sn_aia_execution_plan", "sn_aia_execution_task", "sn_aia_message"

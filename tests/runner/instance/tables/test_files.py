@@ -6,8 +6,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from glide import run, value
 from support import cli, record, script, write
+from support.glide import run, value
 
 from metricrig.instance.instance import Instance
 from metricrig.instance.loading import with_fixtures

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import metricrig
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "metricrig"]
 
 

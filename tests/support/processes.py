@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager, suppress
 
 import psutil
+
 from support import COMMAND, wait_until
 
 # On Windows, Ctrl-C goes to every process of a console, and only a process that joins the console can press it.

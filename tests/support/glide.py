@@ -3,12 +3,11 @@
 import json
 from pathlib import Path
 
-from support import write
-
 from metricrig.api import shared_scorer
 from metricrig.parser.execution import Execution
 from metricrig.scoring.evaluation import Evaluation
 from metricrig.scoring.metric import load_metric
+from support import write
 
 NOW = "2026-03-18T14:30:45Z"  # A Wednesday.
 SCOPE = "x_acme_eval"
