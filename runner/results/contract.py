@@ -138,6 +138,8 @@ def _indicator(item: Any, name: str, departures: list[str]) -> Indicator:
         departures.append(f"{name} has no status")
     if "value" not in item and (other := next((key for key in ("reason", "justification") if key in item), None)):
         departures.append(f"{name} has its justification under '{other}', not 'value'")
+    elif "value" not in item and status == "completed":
+        departures.append(f"{name} has no 'value', its justification (JSON leaves out one that is undefined)")
     given = item.get("score")
     score = _number(given)
     if status == "completed" and score is None:

@@ -114,3 +114,8 @@ def test_the_result_has_the_request_and_the_parsers_call():
     assert data["request"] == {"currentInputs": {"executionplansysid": "run-1", "tone": "calm"}}
     assert (call["name"], call["request"]) == ("AgenticExecutionParserTool", {"executionplansysid": "run-1"})
     assert call["response"]["output"]["payload"]["executionMessages"][1]["message"] == "It has shipped."
+
+
+def test_an_indicator_with_no_justification_is_off_the_template():
+    (warning,) = run(script(value="undefined")).warnings
+    assert (warning.code, "has no 'value'" in warning.message) == ("off-template", True)
