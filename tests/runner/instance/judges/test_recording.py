@@ -114,10 +114,10 @@ def test_recording_without_the_openai_package_names_the_extra(judge, monkeypatch
 
 def test_the_settings_of_another_client_are_not_sent(judge, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
-        monkeypatch.setenv(name, "other")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: other")
+        monkeypatch.setenv(name, "not-ours")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: not-ours")
     ask(judge)
-    assert "other" not in str(judge.requests[0][1])
+    assert "not-ours" not in str(judge.requests[0][1])
 
 
 @pytest.mark.parametrize(
