@@ -138,7 +138,7 @@ def test_stand_ins_for_the_platform_and_includes_that_are_left_stay_out():
         ("A;", {"A": "var A = B.x;", "B": "var B = A.x;"}, "A.js: A and B need each other in order to load"),
         ("A;", {"A": "\nvar A = () => 1;"}, "A.js:2: packed, A runs in the metric's mode"),
         ("A;", {"A": "var A = {;"}, "A.js:1: packed, A"),
-        ("A;", {"A": "var Other = 1;"}, "A.js: doesn't declare A"),
+        ("A;", {"A": "var other = 1;"}, "A.js: doesn't declare A"),
         ("var = ;", {}, "m.js:4: "),
     ],
 )
