@@ -59,7 +59,7 @@ class MissingExtra(MetricrigError):
     def __str__(self) -> str:
         return (
             f"{self.feature} needs the optional '{self.extra}' extra. "
-            f'In the folder where you cloned metricrig, run: pip install ".[{self.extra}]"'
+            f'Install metricrig again with it, as in: pip install "WHEEL_OR_CLONE[{self.extra}]"'
         )
 
 

@@ -21,7 +21,7 @@ from .options import PATH
 @click.option("--out", type=PATH, metavar="FILE.html", help="Write the comparison as a page.")
 @click.option("--json", "json_output", is_flag=True, help="Print the comparison as JSON.")
 def command(before: Path, after: Path, fail_on: str | None, out: Path | None, json_output: bool) -> None:
-    """Say whether the agent got better, from two folders of `eval --out`.
+    """Say whether the agent got better, from two `eval --out` folders.
 
     \b
     Examples:

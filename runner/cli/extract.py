@@ -17,7 +17,7 @@ _DIFF_TONES: dict[str, Tone] = {"-": "bad", "+": "good"}
 @click.option("--out", required=True, type=Path, metavar="DIR", help="The folder for the scripts.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or differs.")
 def command(update_set: Path, out: Path, check: bool) -> None:
-    """Write an update set's metrics and script includes as .js files.
+    """Write an update set's metrics and includes as .js files.
 
     Metrics go in DIR, and script includes in DIR/includes, ready for --include. A file that differs is replaced.
 

@@ -10,7 +10,7 @@ import click
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
 from ..reports.terminal import note
-from .names import COMMANDS
+from .names import COMMANDS, SECTIONS
 from .repeats import dropped_values
 from .windows_paths import expand_paths
 
@@ -22,10 +22,15 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
-        return command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in SECTIONS.items():
+            formatter.write(f"\n{heading}\n")
+            rows = [(name.ljust(width), _command(name).get_short_help_str(limit=100)) for name in names]
+            with formatter.indentation():
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -55,6 +60,11 @@ class _LazyGroup(click.Group):
             ctx.exit(2)
 
 
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__package__}.{name}").command
+    return command
+
+
 def _is_closed_pipe(error: OSError) -> bool:
     """Windows calls writing to a closed pipe an invalid argument."""
     is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
@@ -69,10 +79,10 @@ def _discard_output() -> None:
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="metricrig")
 def cli() -> None:
-    """Run, test and explain ServiceNow Agentic Evaluations metric scripts locally.
+    """Write and test ServiceNow Agentic Evaluations metric scripts locally.
 
     \b
     Start with:
-      metricrig init my_metric
-      metricrig test
+      metricrig init my_metric --samples
+      metricrig edit
     """

@@ -15,7 +15,7 @@ from ..results import history
 @click.option("--full", is_flag=True, help="Print the request, the tools and the log whole.")
 @click.option("--json", "json_output", is_flag=True, help="Print JSON.")
 def command(run: str | None, full: bool, json_output: bool) -> None:
-    """List this folder's past test runs, or reopen one.
+    """List this folder's past Run Tests, or reopen one.
 
     Each `metricrig run` is kept in .metricrig/: the newest 200, up to 50 MB.
 

@@ -21,6 +21,7 @@ def command(target: str, sources: tuple[str, ...], samples: bool, plan: str | No
 
     \b
     Examples:
+      metricrig init right_tool
       metricrig init right_tool --samples
       metricrig init right_tool --from export.xml
       metricrig init published_metric.js --from logs/

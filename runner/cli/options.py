@@ -53,7 +53,7 @@ _METRIC = [
         metavar="FORM",
         help="[wrapped-]object or [wrapped-]string.",
     ),
-    click.option("--timeout", type=float, metavar="SECONDS", help="Time for one evaluation. Default: 5."),
+    click.option("--timeout", type=float, metavar="SECONDS", help="Processor time for one evaluation. Default: 5."),
     click.option("--memory", type=int, metavar="MB", help="Heap for one evaluation. Default: 256."),
     click.option("--now", metavar="ISO", help="The instant at which the clock stands."),
     click.option("--seed", type=int, metavar="N", help="The seed of Math.random. Default: 0."),

@@ -22,7 +22,7 @@ from .options import PATH, Shared, metric_options
 @click.option("--strict", is_flag=True, help="Fail a case on any warning that the settings don't allow.")
 @metric_options
 def command(script: Path, out: Path | None, check: bool, leave: tuple[str, ...], shared: Shared) -> None:
-    """Give one script to paste: the metric, with the script includes that it uses.
+    """Give one script to paste: the metric and its includes.
 
     The suite is run on that script first. If a case fails, nothing is written and it exits 1.
 

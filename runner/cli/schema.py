@@ -11,11 +11,11 @@ def command() -> None:
     """Print the JSON Schema of *.metric.yaml, for editors.
 
     \b
-    Example:
-      metricrig schema > metricrig.schema.json
+    Save it beside a suite, and begin the suite with:
+      # yaml-language-server: $schema=metricrig.schema.json
 
     \b
-    Then begin a suite with:
-      # yaml-language-server: $schema=metricrig.schema.json
+    Example:
+      metricrig schema > metricrig.schema.json
     """
     click.echo(as_json(json_schema()))

@@ -27,7 +27,7 @@ from .choosing import PLAN, WHERE
 def command(
     sources: tuple[str, ...], plan: str | None, where: tuple[str, ...], find: str | None, full: bool, json_output: bool
 ) -> None:
-    """Read what an agent did, step by step, or list several executions.
+    """Tell an execution step by step, or list several.
 
     \b
     Examples:

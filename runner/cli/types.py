@@ -17,7 +17,7 @@ from .choosing import WHERE
 @WHERE
 @click.option("--out", type=Path, metavar="FILE", help="Write them here, and not to standard output.")
 def command(sources: tuple[str, ...], where: tuple[str, ...], out: Path | None) -> None:
-    """Print the declarations with which VS Code completes and checks a metric.
+    """Print the declarations with which VS Code completes a metric.
 
     They describe the payload and the server API and, from each SOURCE, every tool's real inputs and output. They hold
     the tools' names, descriptions and keys, and no value.

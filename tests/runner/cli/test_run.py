@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 
 import pytest
@@ -90,6 +91,15 @@ def test_a_terminal_gets_colour_unless_it_is_turned_off(no_color, coloured):
     os.close(screen)
     os.close(terminal)
     assert (b"Run Test" in output, b"\x1b[" in output) == (True, coloured)
+
+
+def test_the_help_lists_each_command_under_its_question():
+    output = cli("--help").stdout
+    listed = output[output.index("What did the agent do?") :].split("\n\n")
+    sections = {text.splitlines()[0]: re.findall(r"^  (\w+)", text, re.MULTILINE) for text in listed}
+    assert [heading.endswith("?") for heading in sections] == [True, True, True, True, False]
+    assert sections["Are its verdicts right, and did the agent get better?"] == ["eval", "compare"]
+    assert [name for names in sections.values() for name in names] == list(COMMANDS)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
