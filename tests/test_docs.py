@@ -1,46 +1,50 @@
 """The manual is true: its commands run, its links lead somewhere, and it leaves nothing out."""
 
 import dataclasses
-import os
 import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import command_reference
+import manual
 import pytest
 import tutorial
-from support import ROOT
+from support import ROOT, cli
 
 from metricrig.results.warning import CODES
 from metricrig.settings.cases import Case, Expectation
 from metricrig.settings.model import Settings
 
-PAGES = [ROOT / "README.md", ROOT / "example_metrics/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+DOCS = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [README, ROOT / "CHANGELOG.md", ROOT / "example_metrics/README.md", *DOCS]
 SET_UP = re.compile(r"python3 -m venv \.venv && \.venv/bin/pip install [^&]+ && \.venv/bin/")
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [block.text for block in manual.blocks(page.read_text("utf-8")) if block.language == language]
 
 
 def pages_with(language):
-    return [pytest.param(page, id=page.relative_to(ROOT).as_posix()) for page in PAGES if blocks(page, language)]
+    """The tutorial has a test of its own."""
+    pages = [page for page in PAGES if blocks(page, language) and page != tutorial.PATH]
+    return [pytest.param(page, id=page.relative_to(ROOT).as_posix()) for page in pages]
 
 
-def run_beside_the_examples(*command):
-    shutil.copytree(ROOT / "example_metrics", "example_metrics", dirs_exist_ok=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+def set_up_for(text):
+    """Makes the folder that docs/concepts.md says the examples run in."""
+    if "example_metrics/" in text:
+        shutil.copytree(ROOT / "example_metrics", "example_metrics")
+    else:
+        cli("init", "checked", "--samples")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the commands are written for a Unix shell")
-@pytest.mark.parametrize("page", [one for one in pages_with("sh") if one.values != (tutorial.PATH,)])
-def test_the_commands_run(page):
-    commands = SET_UP.sub("", "".join(blocks(page, "sh"))).replace("pytest -n auto\n", "")
-    run_beside_the_examples("sh", "-exc", commands)
+@pytest.mark.parametrize("page", pages_with("sh"))
+def test_the_commands_run_and_print_what_is_shown(page):
+    text = SET_UP.sub("", page.read_text("utf-8")).replace("```sh\npytest -n auto\n```", "")
+    set_up_for(text)
+    manual.follow(text)
 
 
 @pytest.mark.parametrize("page", ["chromium"], indirect=True)
@@ -50,11 +54,15 @@ def test_the_tutorial_can_be_followed(page):
 
 @pytest.mark.parametrize("page", pages_with("python"))
 def test_the_programs_run(page):
-    run_beside_the_examples(sys.executable, "-c", "".join(blocks(page, "python")))
+    program = "".join(blocks(page, "python"))
+    set_up_for(program)
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert "retried scored 1" in done.stdout
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = [block for block in blocks(PAGES[0], "sh") if "pytest" in block]
+    (command,) = [block for block in blocks(README, "sh") if "pytest" in block]
     assert command in (ROOT / ".ci/run").read_text("utf-8")
 
 
@@ -69,7 +77,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
+    assert [page.name for page in DOCS if f"(docs/{page.name})" not in README.read_text("utf-8")] == []
 
 
 def test_the_command_reference_is_current():
