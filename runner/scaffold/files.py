@@ -138,7 +138,7 @@ def _add_suite(script: Path, sources: Sequence[str], executions: list[Execution]
         lines += ["# execution in a CSV file that `inputs_file` names.", "inputs:"]
         lines += [*(f"  {_yaml(name)}: {{type: string, mandatory: false}}" for name in names), ""]
     if sources:
-        paths = [_yaml(Path(os.path.relpath(source, script.parent)).as_posix()) for source in sources]
+        paths = [_yaml(_path_from(script.parent, Path(source))) for source in sources]
         execution = paths[0] if len(paths) == 1 else f"[{', '.join(paths)}]"
         lines += ["cases:", "  - name: past runs", f"    execution: {execution}"]
         lines += [*(f"    {line}" for line in choice), "    expect: snapshot"]
@@ -155,6 +155,12 @@ def _check_name(script: Path, typed: str) -> None:
         raise MetricrigError(f"'{typed}' can't name a metric's files. Try a name such as right_record.")
     if settings_path(script).exists():
         raise FileError(settings_path(script), _EXISTS)
+
+
+def _path_from(folder: Path, path: Path) -> str:
+    """On Windows, no relative path leads to another drive."""
+    is_on_one_drive = folder.absolute().drive.lower() == path.absolute().drive.lower()
+    return (Path(os.path.relpath(path, folder)) if is_on_one_drive else path.absolute()).as_posix()
 
 
 def _read(name: str) -> str:

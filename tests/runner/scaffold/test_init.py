@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,14 @@ def test_an_existing_script_gets_only_a_suite_with_its_inputs_and_a_snapshot_cas
     assert re.findall(r"^  (.*): \{type", new.read_text(), re.MULTILINE) == ["tone", "max words"]
     cli("test", "--update")
     assert cli("test", "--strict").stdout.endswith("2 passed, 0 failed\n")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has drives")
+def test_executions_on_another_drive_are_named_in_full():
+    write("old.js", script())
+    elsewhere = f"//?/{write('run.json', record()).resolve().as_posix()}"  # To Python, this prefix is a drive's name.
+    cli("init", "old.js", "--from", elsewhere)
+    assert json.dumps(elsewhere, ensure_ascii=False) in Path("old.metric.yaml").read_text("utf-8")
 
 
 @pytest.mark.parametrize("existing", ["demo.js", "demo.metric.yaml", "executions/demo.json"])
