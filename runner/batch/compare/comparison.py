@@ -1,0 +1,182 @@
+"""`compare`: the same metrics in two results folders. Did the agent get better?"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from metricrig.parser.common.errors import FileError, MetricrigError
+
+from ..figures.summary import json_data
+from ..stored import CSV_REPORT, FILES, PassMarks, StoredBatch, read_complete_batch
+from ..wording import value_text
+from .difference import MIN_PAIRS, FigureUnit, MetricComparison, compare_metric
+from .pairing import StoredResult, stored_result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Two batches, metric by metric."""
+
+    before: StoredBatch
+    after: StoredBatch
+    metrics: list[MetricComparison]
+    notes: list[str]
+    """What the user should know about the two folders as a whole."""
+    problems: list[str]
+    """Why `compare` exits 1."""
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files of the two folders."""
+        return [batch.folder / name for batch in (self.before, self.after) for name in FILES]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison as `--json` prints it."""
+        folders = {"before": str(self.before.folder), "after": str(self.after.folder)}
+        return folders | {"metrics": json_data(self.metrics), "notes": self.notes, "problems": self.problems}
+
+
+def compare_folders(before_folder: Path, after_folder: Path, *, fail_on_worse: bool = False) -> Comparison:
+    """Compares each metric that both folders hold.
+
+    Raises:
+        MetricrigError: a folder can't be read, they have no metric in common, or one's pass marks differ.
+    """
+    before, after = read_complete_batch(before_folder), read_complete_batch(after_folder)
+    names = [name for name in before.marks if name in after.marks]
+    if not names:
+        held = "; ".join(f"{batch.folder} has {', '.join(batch.marks)}" for batch in (before, after))
+        raise MetricrigError(f"The two folders have no metric in common: {held}.")
+    for name in names:
+        _require_same_marks(name, before, after)
+    old, new = _results(before, names), _results(after, names)
+    group_fields = {batch.provenance.get("group_by") for batch in (before, after)}
+    metrics = []
+    for name in names:
+        marks = after.marks[name]
+        unit: FigureUnit = "points" if marks.exist else "mean"
+        found = compare_metric(
+            name, old[name], new[name], unit=unit, pass_at=marks.pass_at, use_groups=len(group_fields) == 1
+        )
+        if not all(math.isfinite(figure) for figure in (found.difference or 0, *(found.interval or ()))):
+            raise MetricrigError(f"The scores of {name} are too large to be compared.")
+        found.sentence = _sentence(found)
+        found.pairing_sentence = _pairing_sentence(found, after.provenance.get("group_by"))
+        found.cautions = [*_losses(found, before, after), *_cautions(name, before, after)]
+        metrics.append(found)
+    problems = list(_problems(metrics)) if fail_on_worse else []
+    return Comparison(before=before, after=after, metrics=metrics, notes=list(_notes(before, after)), problems=problems)
+
+
+def _results(batch: StoredBatch, names: list[str]) -> dict[str, list[StoredResult]]:
+    results = defaultdict(list)
+    for line in batch.lines():
+        if line.result.metric in names:
+            if batch.lacks_verdict(line.result):
+                cause = f"has no verdict for {line.result.execution}, in its results or in {CSV_REPORT}"
+                raise FileError(batch.folder, f"{cause}. Write it again with `eval --out`.")
+            results[line.result.metric].append(stored_result(line))
+    return results
+
+
+def _require_same_marks(name: str, before: StoredBatch, after: StoredBatch) -> None:
+    old, new = before.marks[name], after.marks[name]
+    both_list_theirs = old.of_indicators is not None and new.of_indicators is not None
+    if (old.exist, old.pass_at) != (new.exist, new.pass_at) or (both_list_theirs and old != new):
+        raise MetricrigError(
+            f"{name} has {_marks_text(old)} in {before.folder}, but {_marks_text(new)} in {after.folder}, so a "
+            "difference wouldn't be the agent's. Run `eval` on both with the same."
+        )
+
+
+def _marks_text(marks: PassMarks) -> str:
+    if marks.pass_at is not None:
+        return f"the pass mark {value_text(marks.pass_at)}"
+    if marks.of_indicators:
+        return f"the indicators' pass marks {', '.join(map(value_text, marks.of_indicators))}"
+    return "a pass mark for each indicator" if marks.exist else "no pass mark"
+
+
+def _sentence(found: MetricComparison) -> str:
+    """The verdict, for a reader who knows no statistics."""
+    if found.difference is None:
+        return "Unclear: nothing has a score in both batches, so there is nothing to compare."
+    subject = "the pass rate" if found.unit == "points" else "the mean"
+    old, new = found.figure(found.before), found.figure(found.after)
+    movement = (
+        "stayed at " + old
+        if not found.difference
+        else f"{'rose' if found.difference > 0 else 'fell'} from {old} to {new}"
+    )
+    if found.interval is None:
+        needed = "pairs" if found.paired_by else "tasks or executions on each side"
+        return f"Unclear: {subject} {movement}, but it takes {MIN_PAIRS} {needed} to tell a change from chance."
+    if found.gain_rests_on_errors:
+        return (
+            f"Unclear: {subject} {movement}, but only because the executions with no score are left out. "
+            "Mend those, and compare again."
+        )
+    if found.verdict != "unclear":
+        return f"{found.verdict.capitalize()}: {subject} {movement}, which is more than chance would explain."
+    if not found.difference:
+        return f"Unclear: {subject} {movement}, so nothing shows a change."
+    return f"Unclear: {subject} {movement}, but chance alone could do that. It takes more executions to tell."
+
+
+def _pairing_sentence(found: MetricComparison, group_by: str | None) -> str:
+    if not found.paired_by:
+        return (
+            "Not paired: the batches share no group, and no id other than a position in a file. If they ran the "
+            "same tasks, give `eval` a --group-by for both, which sharpens the answer."
+        )
+    what = f"group ({group_by})" if found.paired_by == "group" and group_by else found.paired_by
+    fell = sum(pair.difference < 0 for pair in found.all_pairs)
+    rose = sum(pair.difference > 0 for pair in found.all_pairs)
+    pairs = "1 pair" if found.pairs == 1 else f"{found.pairs:,} pairs"
+    return (
+        f"Paired by {what}, in {pairs}: {rose:,} rose, {fell:,} fell and {found.pairs - rose - fell:,} stayed the same."
+    )
+
+
+def _losses(found: MetricComparison, before: StoredBatch, after: StoredBatch) -> Iterator[str]:
+    for batch, other, left_out in ((before, after, found.left_out["before"]), (after, before, found.left_out["after"])):
+        causes = {
+            "unscored, failed or incomplete": left_out.no_score,
+            f"with no scored pair in {other.folder}": left_out.no_pair,
+        }
+        if total := sum(causes.values()):
+            each = "; ".join(f"{count:,} {cause}" for cause, count in causes.items() if count)
+            yield f"Left out: {total:,} of the {batch.executions:,} executions in {batch.folder} ({each})."
+
+
+def _cautions(name: str, before: StoredBatch, after: StoredBatch) -> Iterator[str]:
+    old, new = before.script_digests.get(name), after.script_digests.get(name)
+    if old and new and old != new:
+        yield "The script differs between the two batches, so a change may be the metric's and not the agent's."
+    for batch in (before, after):
+        marks = batch.marks[name]
+        if marks.exist and marks.pass_at is None and marks.of_indicators is None:
+            yield f"{batch.folder} doesn't say what its indicators' pass marks were. They are taken to be the same."
+
+
+def _notes(before: StoredBatch, after: StoredBatch) -> Iterator[str]:
+    for batch, other in ((before, after), (after, before)):
+        if alone := [name for name in batch.marks if name not in other.marks]:
+            yield f"Only in {batch.folder}, so not compared: {', '.join(alone)}."
+        if batch.executions_with_gaps and not batch.provenance:
+            yield f"{batch.folder} is from a release that didn't find incomplete results, so all its scores count."
+    old, new = (batch.provenance.get("group_by") for batch in (before, after))
+    if old != new:
+        ways = [f"is grouped by {field}" if field else "has no groups" for field in (old, new)]
+        yield f"{before.folder} {ways[0]}, but {after.folder} {ways[1]}, so groups can't be paired."
+
+
+def _problems(metrics: list[MetricComparison]) -> Iterator[str]:
+    for found in metrics:
+        if found.verdict == "worse":
+            yield f"{found.metric} got worse."
+        elif found.difference is None:
+            yield f"{found.metric} has nothing to compare, so it can't be shown not to have got worse."

@@ -1,0 +1,210 @@
+"""How far one metric moved between two batches, and whether chance could explain it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ...results.result import mean
+from ..figures.intervals import Interval, paired_interval, welch_interval
+from ..figures.rounding import percent, rounded
+from ..scored import NOT_IN_JSON
+from .pairing import Match, PairedBy, StoredResult, by_task, matches_of
+
+MIN_PAIRS = 6
+"""With fewer, not even a change in one direction in every pair is rarer than 1 in 20 by chance."""
+MAX_MOVED = 10
+
+FigureUnit = Literal["points", "mean"]
+Direction = Literal["better", "worse", "unclear"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    """A group or an id that has a figure in both batches."""
+
+    key: Any
+    before: float
+    after: float
+    difference: float
+    before_results: Sequence[StoredResult] = field(metadata=NOT_IN_JSON)
+    after_results: Sequence[StoredResult] = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeftOut:
+    """How many of one batch's executions are in neither figure."""
+
+    no_pair: int
+    """They have a score, but nothing in the other batch to be compared with."""
+    no_score: int
+    """They are unscored, failed or incomplete."""
+
+
+@dataclass(kw_only=True)
+class MetricComparison:
+    """One metric in two batches. A higher figure is taken to be better."""
+
+    metric: str
+    paired_by: PairedBy | None
+    unit: FigureUnit
+    """Points of pass rate; or the mean, where there is no pass mark."""
+    pass_at: float | None
+    pairs: int
+    before: float | None
+    after: float | None
+    difference: float | None
+    interval: Interval | None
+    """The difference's 95% interval. None with too few pairs."""
+    verdict: Direction
+    left_out: dict[str, LeftOut]
+    """Of `before` and of `after`."""
+    moved: list[Pair]
+    """The pairs that moved most, with a fall before a rise of the same size."""
+    sentence: str = ""
+    pairing_sentence: str = ""
+    cautions: list[str] = field(default_factory=list)
+    gain_rests_on_errors: bool = field(metadata=NOT_IN_JSON)
+    """Whether the verdict would be `better`, but for the results that have no score."""
+    all_pairs: list[Pair] = field(metadata=NOT_IN_JSON)
+    unpaired_before: list[StoredResult] = field(metadata=NOT_IN_JSON)
+    unpaired_after: list[StoredResult] = field(metadata=NOT_IN_JSON)
+
+    def figure(self, value: float | None, *, signed: bool = False) -> str:
+        """A pass rate or a mean as text; or, with `signed`, a difference between two."""
+        if value is None:
+            return "-"
+        if self.unit == "mean":
+            return f"{value:+.4g}" if signed and value else f"{value:.4g}"
+        if not signed:
+            return percent(value)
+        return "+" * (value > 0) + rounded(max(-100, min(value, 100)), 1, [0]) + " points"
+
+
+@dataclass(frozen=True)
+class _Measure:
+    """Turns results into a figure."""
+
+    unit: FigureUnit
+    stand_in: float | None = None
+    """The value of a result that has none. Without it, such a result is left out."""
+
+    def value(self, result: StoredResult) -> float | None:
+        if result.score is None or result.incomplete:
+            return self.stand_in
+        return result.score if self.unit == "mean" else 100 * bool(result.passed)
+
+    def figure(self, results: Sequence[StoredResult]) -> float | None:
+        return mean([value for one in results if (value := self.value(one)) is not None])
+
+    def figures(self, tasks: Sequence[Sequence[StoredResult]]) -> list[float]:
+        return [figure for task in tasks if (figure := self.figure(task)) is not None]
+
+    def pairs(self, matches: Sequence[Match]) -> list[Pair]:
+        pairs = []
+        for match in matches:
+            old, new = self.figure(match.before), self.figure(match.after)
+            if old is not None and new is not None:
+                results = {"before_results": match.before, "after_results": match.after}
+                pairs.append(Pair(key=match.key, before=old, after=new, difference=_less(new, old), **results))
+        return pairs
+
+
+@dataclass(frozen=True)
+class _Estimate:
+    """The two figures, and the interval of their difference."""
+
+    before: float | None
+    after: float | None
+    interval: Interval | None
+
+    @property
+    def direction(self) -> Direction:
+        if self.interval is None or self.before is None or self.after is None or not _less(self.after, self.before):
+            return "unclear"
+        return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unclear"
+
+
+def compare_metric(
+    name: str,
+    before: Sequence[StoredResult],
+    after: Sequence[StoredResult],
+    *,
+    unit: FigureUnit,
+    pass_at: float | None = None,
+    use_groups: bool = True,
+) -> MetricComparison:
+    """The figures and the verdict, without their sentences.
+
+    A result with no score is left out, which can flatter a batch that broke on its hard executions. So `better` must
+    also hold with every such result, in both batches, taken as the worst there is.
+    """
+    paired_by, matches = matches_of(before, after, use_groups=use_groups)
+    is_grouped = all(any(one.group is not None for one in results) for results in (before, after))
+    tasks = [by_task(results) if is_grouped else [[one] for one in results] for results in (before, after)]
+
+    def estimate(measure: _Measure) -> _Estimate:
+        return _paired(measure.pairs(matches)) if paired_by else _unpaired(*map(measure.figures, tasks))
+
+    measure = _Measure(unit)
+    found, pairs = estimate(measure), measure.pairs(matches)
+    rests_on_errors = False
+    if found.direction == "better":
+        lowest = min(value for one in (*before, *after) if (value := measure.value(one)) is not None)
+        rests_on_errors = estimate(_Measure(unit, stand_in=lowest if unit == "mean" else 0)).direction != "better"
+    unpaired_before = _others(before, [pair.before_results for pair in pairs])
+    unpaired_after = _others(after, [pair.after_results for pair in pairs])
+    moved = sorted((pair for pair in pairs if pair.difference), key=_largest_first)
+    return MetricComparison(
+        metric=name,
+        paired_by=paired_by,
+        unit=unit,
+        pass_at=pass_at,
+        pairs=len(pairs),
+        before=found.before,
+        after=found.after,
+        difference=None if found.before is None or found.after is None else _less(found.after, found.before),
+        interval=found.interval,
+        verdict="unclear" if rests_on_errors else found.direction,
+        left_out={
+            "before": _left_out(before, unpaired_before if paired_by else (), measure),
+            "after": _left_out(after, unpaired_after if paired_by else (), measure),
+        },
+        moved=moved[:MAX_MOVED],
+        gain_rests_on_errors=rests_on_errors,
+        all_pairs=pairs,
+        unpaired_before=unpaired_before,
+        unpaired_after=unpaired_after,
+    )
+
+
+def _paired(pairs: Sequence[Pair]) -> _Estimate:
+    interval = paired_interval([pair.difference for pair in pairs]) if len(pairs) >= MIN_PAIRS else None
+    return _Estimate(mean([pair.before for pair in pairs]), mean([pair.after for pair in pairs]), interval)
+
+
+def _unpaired(before: Sequence[float], after: Sequence[float]) -> _Estimate:
+    interval = welch_interval(before, after) if min(len(before), len(after)) >= MIN_PAIRS else None
+    return _Estimate(mean(before), mean(after), interval)
+
+
+def _less(new: float, old: float) -> float:
+    """The difference. One that is only the rounding of floating point, as of 0.1 + 0.2 and 0.3, is none."""
+    return 0 if math.isclose(new, old, rel_tol=1e-12) else new - old
+
+
+def _largest_first(pair: Pair) -> tuple[float, bool]:
+    """Rounded, so that 1 - 1/3 and 2/3 tie, and keep their order."""
+    return -float(f"{abs(pair.difference):.12g}"), pair.difference > 0
+
+
+def _others(results: Sequence[StoredResult], paired: Sequence[Sequence[StoredResult]]) -> list[StoredResult]:
+    ids = {one.execution for side in paired for one in side}
+    return [one for one in results if one.execution not in ids]
+
+
+def _left_out(results: Sequence[StoredResult], unpaired: Sequence[StoredResult], measure: _Measure) -> LeftOut:
+    return LeftOut(
+        no_pair=sum(measure.value(one) is not None for one in unpaired),
+        no_score=sum(measure.value(one) is None for one in results),
+    )

@@ -1,0 +1,93 @@
+"""Matches one metric's results in two batches, so that each task is compared with itself."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ...results.result import Outcome
+from ..figures.summary import MAX_REASON
+from ..identity import is_positional, plain_value, value_key
+from ..scored import brief_reason_of, is_incomplete
+from ..stored import StoredLine
+
+PairedBy = Literal["group", "id"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredResult:
+    """What a comparison keeps of a result."""
+
+    execution: str
+    source: str | None
+    group: Any
+    outcome: Outcome
+    score: float | None
+    passed: bool | None
+    incomplete: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The results of one group, or of one id, in each batch."""
+
+    key: Any
+    before: list[StoredResult]
+    after: list[StoredResult]
+
+
+def stored_result(line: StoredLine) -> StoredResult:
+    """A line of `results.jsonl`, without its bulk."""
+    result = line.result
+    return StoredResult(
+        execution=result.execution,
+        source=line.source,
+        group=plain_value(line.group),
+        outcome=result.outcome,
+        score=result.score,
+        passed=result.passed,
+        incomplete=is_incomplete(result),
+        reason=brief_reason_of(result, MAX_REASON),
+    )
+
+
+def matches_of(
+    before: Sequence[StoredResult], after: Sequence[StoredResult], *, use_groups: bool
+) -> tuple[PairedBy | None, list[Match]]:
+    """The groups that both batches have; else the ids that both have, apart from positional ones; else nothing."""
+    if use_groups and (matches := _shared(before, after, _group_key)):
+        return "group", [Match(old[0].group, old, new) for old, new in matches]
+    if matches := _shared(before, after, _id_key):
+        return "id", [Match(old[0].execution, old, new) for old, new in matches]
+    return None, []
+
+
+def by_task(results: Sequence[StoredResult]) -> list[list[StoredResult]]:
+    """The results of each group. One that is in no group is a task of its own."""
+    return [*_by_key(results, _group_key).values(), *([one] for one in results if one.group is None)]
+
+
+def _shared(
+    before: Sequence[StoredResult], after: Sequence[StoredResult], key_of: Callable[[StoredResult], str | None]
+) -> list[tuple[list[StoredResult], list[StoredResult]]]:
+    later = _by_key(after, key_of)
+    return [(results, later[key]) for key, results in _by_key(before, key_of).items() if key in later]
+
+
+def _by_key(
+    results: Sequence[StoredResult], key_of: Callable[[StoredResult], str | None]
+) -> dict[str, list[StoredResult]]:
+    found: dict[str, list[StoredResult]] = defaultdict(list)
+    for result in results:
+        if (key := key_of(result)) is not None:
+            found[key].append(result)
+    return found
+
+
+def _group_key(result: StoredResult) -> str | None:
+    return None if result.group is None else value_key(result.group)
+
+
+def _id_key(result: StoredResult) -> str | None:
+    return None if is_positional(result.execution, result.source) else result.execution

@@ -1,0 +1,244 @@
+"""Adds up one metric's results as they arrive, without keeping them."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...results.result import Indicator, Result, lowest_passing, mean
+from ...scoring.metric import Metric
+from ...settings.resolve import EffectiveSettings
+from ..gates import Gates
+from ..identity import value_key
+from ..labels.agreement import Agreement, LabelledScore, agreement_of, labelled_score_of
+from ..scored import Label, brief_reason_of, cause_of, is_incomplete
+from .intervals import Interval, clustered_interval, wilson_interval
+from .statistics import histogram, pass_k, quartiles
+from .summary import (
+    ADVICE,
+    MAX_DISAGREEMENTS,
+    MAX_EXAMPLES,
+    MAX_REASON,
+    Breakdown,
+    CallSummary,
+    Disagreement,
+    ErrorGroup,
+    Figures,
+    IndicatorSummary,
+    MetricSummary,
+    ReasonGroup,
+    WarningGroup,
+    band_of,
+)
+
+if TYPE_CHECKING:
+    from ...results.judge_calls import JudgeCall, JudgeTally
+
+
+class Tally:
+    """One metric's results over a batch."""
+
+    def __init__(self, metric: Metric, *, has_labels: bool) -> None:
+        self._metric, self._has_labels = metric, has_labels
+        self._totals = _Totals()
+        self._by: dict[str, tuple[Any, _Totals]] = {}
+        self._indicators: dict[int, array[float]] = defaultdict(lambda: array("d"))
+        self._tools, self._agents = _Calls("toolName"), _Calls("agentName")
+        self._disagreements: dict[str, list[Disagreement]] = {"fail": [], "pass": []}
+        self._reasons: Counter[str] = Counter()
+        self._errors: dict[object, ErrorGroup] = {}
+        self._warnings: dict[object, WarningGroup] = {}
+        self._judge: JudgeTally | None = None
+
+    def add(self, result: Result, label: Label | None, group: Any, by: Sequence[Any]) -> None:
+        """Counts one result. `group` and `by` are as in `ScoredExecution`."""
+        group_key = None if group is None else value_key(group)
+        self._totals.add(result, label, group_key)
+        for value in by:
+            if (key := value_key(value)) not in self._by:
+                self._by[key] = value, _Totals()
+            self._by[key][1].add(result, label, group_key)
+        if not is_incomplete(result):
+            self._add_indicators(result.indicators)
+        if result.score is None:
+            self._add_lack_of_score(result)
+        elif label and result.passed is not None and result.passed != label.should_pass:
+            self._add_disagreement(result, result.score, label)
+        if result.tools and (calls := result.judge_calls):
+            self._add_judge_calls(calls)
+        if result.warnings:
+            for place, warning in {(one.code, one.file, one.line): one for one in result.warnings}.items():
+                self._warnings.setdefault(place, WarningGroup(count=0, warning=warning)).count += 1
+
+    def summary(self, gates: Gates) -> MetricSummary:
+        """The figures of the results so far."""
+        settings, scores = self._metric.settings, sorted(self._totals.scores)
+        by_indicator = settings.has_pass_mark and settings.pass_at is None
+        figures = self._totals.figures(settings, has_labels=self._has_labels, suggest_mark=not by_indicator)
+        bands, band_range = settings.bands, None
+        if figures.pass_rate_interval:
+            band_range = band_of(figures.pass_rate_interval[0], bands), band_of(figures.pass_rate_interval[1], bands)
+        return MetricSummary(
+            **vars(figures),
+            metric=self._metric.name,
+            description=settings.description,
+            distribution=quartiles(scores) if scores else None,
+            histogram=histogram(scores),
+            pass_at=settings.pass_at,
+            indicator_pass_at=[one.pass_at for one in settings.indicators] if by_indicator else None,
+            band=None if figures.pass_rate is None else band_of(figures.pass_rate, bands),
+            band_range=band_range,
+            advice=_advice(band_range, figures.agreement),
+            indicators=[self._indicator(index) for index in sorted(self._indicators)[:MAX_EXAMPLES]],
+            by=self._breakdowns() or None,
+            by_tool=self._tools.summaries(settings.pass_at),
+            by_agent=self._agents.summaries(settings.pass_at),
+            disagreements=self._disagreements["fail"] + self._disagreements["pass"],
+            unscored_reasons=[ReasonGroup(count=n, reason=text) for text, n in self._reasons.most_common(MAX_EXAMPLES)],
+            errors=sorted(self._errors.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
+            warnings=sorted(self._warnings.values(), key=lambda group: -group.count)[:MAX_EXAMPLES],
+            judge=self._judge.receipt() if self._judge else None,
+            rate_boundaries=[bands.excellent, bands.good, bands.moderate, gates.fail_under or 0],
+            min_kappa=gates.min_kappa,
+        )
+
+    def _add_indicators(self, indicators: Sequence[Indicator]) -> None:
+        for index, indicator in enumerate(indicators):
+            if indicator.status == "completed" and indicator.score is not None:
+                self._indicators[index].append(indicator.score)
+            if indicator.additional_info and index >= len(self._metric.settings.indicators):
+                self._tools.add(indicator)
+                self._agents.add(indicator)
+
+    def _add_disagreement(self, result: Result, score: float, label: Label) -> None:
+        if len(kept := self._disagreements[label.word]) < MAX_DISAGREEMENTS:
+            reason = brief_reason_of(result, MAX_REASON)
+            kept.append(
+                Disagreement(execution=result.execution, label=label.word, score=score, reason=reason, note=label.note)
+            )
+
+    def _add_judge_calls(self, calls: "Sequence[JudgeCall]") -> None:
+        from ...results.judge_calls import JudgeTally
+
+        self._judge = self._judge or JudgeTally()
+        self._judge.add(calls)
+
+    def _add_lack_of_score(self, result: Result) -> None:
+        if result.error:
+            first = ErrorGroup(count=0, execution=result.execution, error=result.error)
+            self._errors.setdefault(cause_of(result.error), first).count += 1
+        elif result.indicators:
+            self._reasons[result.indicators[0].value[:MAX_REASON]] += 1
+
+    def _indicator(self, index: int) -> IndicatorSummary:
+        settings, scores = self._metric.settings, self._indicators[index]
+        summary = IndicatorSummary(name=f"Indicator {index + 1}", completed=len(scores), mean=mean(scores))
+        if index < len(settings.indicators):
+            summary.name = settings.indicators[index].name
+            summary.pass_at = settings.indicators[index].pass_at if settings.pass_at is None else None
+        return summary
+
+    def _breakdowns(self) -> list[Breakdown]:
+        rows = []
+        for value, totals in self._by.values():
+            figures = totals.figures(self._metric.settings, has_labels=self._has_labels, suggest_mark=False)
+            rows.append(Breakdown(value=value, **vars(figures)))
+        return sorted(rows, key=lambda row: _order_of(row.value))
+
+
+class _Totals:
+    """What `Figures` are made from: for a whole batch, or for one value of `--by`."""
+
+    def __init__(self) -> None:
+        self.scores = array("d")
+        self._unscored = self._failed = self._incomplete = self._passed = 0
+        self._groups: dict[str, list[bool]] = defaultdict(list)
+        self._labelled_scores: list[LabelledScore] = []
+
+    def add(self, result: Result, label: Label | None, group: str | None) -> None:
+        if label:
+            self._labelled_scores.append(labelled_score_of(result, label.should_pass, group))
+        if result.error:
+            self._failed += 1
+        elif result.score is None:
+            self._unscored += 1
+        elif is_incomplete(result):
+            self._incomplete += 1
+        else:
+            self.scores.append(result.score)
+            self._passed += bool(result.passed)
+            if group is not None:
+                self._groups[group].append(bool(result.passed))
+
+    def figures(self, settings: EffectiveSettings, *, has_labels: bool, suggest_mark: bool) -> Figures:
+        has_rate = settings.has_pass_mark and bool(self.scores)
+        return Figures(
+            scored=len(self.scores) + self._incomplete,
+            unscored=self._unscored,
+            failed=self._failed,
+            incomplete=self._incomplete,
+            mean=mean(self.scores),
+            passed=self._passed if settings.has_pass_mark else None,
+            pass_rate=100 * self._passed / len(self.scores) if has_rate else None,
+            pass_rate_interval=self._interval() if has_rate else None,
+            pass_k=pass_k(list(self._groups.values())) if has_rate and self._groups else None,
+            agreement=agreement_of(self._labelled_scores, suggest_mark=suggest_mark) if has_labels else None,
+        )
+
+    def _interval(self) -> Interval:
+        """A result that is in no group is a group of its own."""
+        groups = list(self._groups.values())
+        if not groups:
+            return wilson_interval(self._passed, len(self.scores))
+        alone, passed_alone = len(self.scores) - sum(map(len, groups)), self._passed - sum(map(sum, groups))
+        return clustered_interval(groups + [[True]] * passed_alone + [[False]] * (alone - passed_alone))
+
+
+class _Calls:
+    """Indicators, by the name under one key of their `additionalInfo`."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._scores: dict[str, array[float]] = defaultdict(lambda: array("d"))
+        self._errors: Counter[str] = Counter()
+
+    def add(self, indicator: Indicator) -> None:
+        name = indicator.additional_info.get(self._key) if isinstance(indicator.additional_info, dict) else None
+        if not name or not isinstance(name, str):
+            return
+        if indicator.status == "completed" and indicator.score is not None:
+            self._scores[name].append(indicator.score)
+        else:
+            self._errors[name] += 1
+
+    def summaries(self, pass_at: float | None) -> list[CallSummary]:
+        """The lowest mean first, and before those the names that have only errors."""
+        rows = []
+        for name in sorted({*self._scores, *self._errors}):
+            scores = self._scores[name]
+            passed = None if pass_at is None else sum(score >= lowest_passing(pass_at) for score in scores)
+            rate = 100 * passed / len(scores) if passed is not None and scores else None
+            rows.append(
+                CallSummary(
+                    name=name,
+                    completed=len(scores),
+                    errors=self._errors[name],
+                    mean=mean(scores),
+                    passed=passed,
+                    pass_rate=rate,
+                )
+            )
+        return sorted(rows, key=lambda row: (row.mean is not None, row.mean or 0))
+
+
+def _advice(band_range: tuple[str, str] | None, agreement: Agreement | None) -> str | None:
+    if not band_range or band_range[0] != band_range[1] or (agreement and agreement.is_weak):
+        return None
+    return ADVICE[band_range[0]]
+
+
+def _order_of(value: Any) -> tuple[int, float, str]:
+    """Numbers by size, then text and the rest by the alphabet, then the lack of a value."""
+    if isinstance(value, int | float):
+        return 0, value, ""
+    return 2 if value is None else 1, 0, str(value).casefold()

@@ -1,0 +1,1 @@
+"""Labels: reading and editing them, and how far a metric agrees with them."""

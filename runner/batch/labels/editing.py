@@ -1,0 +1,154 @@
+"""Sets or clears one label in a labels file. Labels are people's work, so every other row keeps its bytes."""
+
+import codecs
+import csv
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from metricrig.parser.common.errors import FileError
+from metricrig.parser.common.files import decode, encode_like, is_workbook, read_bytes
+from metricrig.parser.common.notes import Note
+from metricrig.parser.common.writing import locked, write_bytes
+from metricrig.parser.execution import Execution
+from metricrig.parser.readers.cells import guarded, unguarded
+from metricrig.parser.readers.sheet import csv_sheet
+
+from ..identity import payload_digest
+from ..scored import Label
+from .reading import KEY_COLUMNS, columns_of
+
+_NEW_FILE = "execution,label,note\r\n"
+
+
+def set_label(path: Path, execution: Execution, label: Label | None, note: Note) -> None:
+    """Gives an execution a label with its note, or with None takes both away. A missing file is created.
+
+    Other threads and commands that set a label wait their turn. The file keeps its separator, line ends, encoding
+    and added columns. `note` is told if the encoding had to change.
+
+    Raises:
+        FileError: the file isn't a CSV file of labels, or can't be written. It is then as it was.
+    """
+    with locked(path):
+        original = read_bytes(path) if path.exists() else b""
+        if is_workbook(original):
+            raise FileError(path, "is a workbook, which can be read but not changed. Save it as a CSV file.")
+        before = decode(original, path) if original else ""
+        if not before.strip():
+            original, before = codecs.BOM_UTF8, _NEW_FILE  # Excel needs the mark to read UTF-8.
+        table = _Table(before, path)
+        table.set(execution, label)
+        if (after := table.text()) == before:
+            return
+        data, was_converted = encode_like(after, original)
+        write_bytes(path, data)
+    if was_converted:
+        note(f"{path} is now in UTF-8, since Windows-1252 lacks a character of the new text.")
+
+
+@dataclass(eq=False)
+class _Record:
+    """A row of the file: its cells, and the exact text that they were read from."""
+
+    cells: list[str]
+    text: str
+
+    def cell(self, index: int | None) -> str:
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
+
+
+class _Table:
+    """The text of a labels file, in which single rows can be written anew."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        self._sheet = csv_sheet(text, str(path), KEY_COLUMNS)
+        self._records = self._split(text)
+        columns = columns_of(self._sheet.header, path)
+        self._header = next(one for one in self._records if list(filter(None, _names(one))) == self._sheet.header)
+        self._line_end = _line_end(self._header.text) or "\r\n"
+        names = _names(self._header)
+        self._columns = {key: names.index(header) for key, header in columns._asdict().items() if header}
+
+    def text(self) -> str:
+        return "".join(record.text for record in self._records)
+
+    def set(self, execution: Execution, label: Label | None) -> None:
+        """A row with this id and another digest is some other execution's, and stays."""
+        digest = payload_digest(execution)
+        own = [
+            record
+            for record in self._records[self._records.index(self._header) + 1 :]
+            if unguarded(record.cell(self._columns["execution"])).strip() == execution.id
+            and (not digest or record.cell(self._columns.get("digest")).strip() in ("", digest))
+        ]
+        if label is None:
+            for record in filter(self._is_labelled, own):
+                self._clear(record)
+            return
+        for record in own or [self._new_record(execution)]:
+            cells = {"label": label.word, "note": self._note(record, label.note)}
+            self._write(record, cells | ({"digest": digest} if digest else {}))
+
+    def _is_labelled(self, record: _Record) -> bool:
+        return bool(record.cell(self._columns["label"]).strip())
+
+    def _note(self, record: _Record, note: str) -> str:
+        """A note on a row with no label is never read, so whoever sets one hasn't seen it. It stays."""
+        unseen = "" if self._is_labelled(record) else unguarded(record.cell(self._columns.get("note")))
+        notes = [note] if unseen in note else filter(None, [unseen, note])
+        return guarded("\n".join(notes).replace("\0", "\\x00"))
+
+    def _clear(self, record: _Record) -> None:
+        """The row stays if it has something in a column that a user added."""
+        ours = self._columns.values()
+        if any(cell.strip() for index, cell in enumerate(record.cells) if index not in ours):
+            self._write(record, {"label": "", "note": ""})
+        else:
+            self._records.remove(record)
+
+    def _new_record(self, execution: Execution) -> _Record:
+        if not _line_end(self._records[-1].text):
+            self._records[-1].text += self._line_end
+        self._records.append(_Record([], self._line_end))
+        self._write(self._records[-1], {"execution": guarded(execution.id)})
+        return self._records[-1]
+
+    def _write(self, record: _Record, cells: dict[str, str]) -> None:
+        for name in (name for name, text in cells.items() if text and name not in self._columns):
+            self._add_column(name)
+        record.cells += [""] * (len(self._header.cells) - len(record.cells))
+        for name in cells.keys() & self._columns.keys():
+            record.cells[self._columns[name]] = cells[name]
+        record.text = self._separator().join(map(self._quoted, record.cells)) + _line_end(record.text)
+
+    def _add_column(self, name: str) -> None:
+        header = self._header
+        self._columns[name] = len(header.cells)
+        header.cells.append(name)
+        header.text = header.text.rstrip("\r\n") + self._separator() + name + _line_end(header.text)
+
+    def _separator(self) -> str:
+        return self._sheet.separator + " " * self._sheet.padded
+
+    def _quoted(self, cell: str) -> str:
+        """Any separator is quoted, not just the file's own, so that a note can't sway the choice among them."""
+        is_plain = cell == cell.strip() and not any(mark in cell for mark in f'",;|\t\r\n{self._sheet.separator}')
+        return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+
+    def _split(self, text: str) -> list[_Record]:
+        lines = list(io.StringIO(text, newline=""))
+        reader = csv.reader(lines, delimiter=self._sheet.separator, skipinitialspace=self._sheet.padded)
+        records, start = [], 0
+        for cells in reader:
+            records.append(_Record(cells, "".join(lines[start : reader.line_num])))
+            start = reader.line_num
+        return records
+
+
+def _names(record: _Record) -> list[str]:
+    return [cell.strip().strip("\ufeff\u200b").strip() for cell in record.cells]
+
+
+def _line_end(text: str) -> str:
+    return text[len(text.rstrip("\r\n")) :]

@@ -1,0 +1,139 @@
+"""A result in the terminal: the Run Test panel, and the parts of it that other commands show."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ...executions.values import unfold
+from ...results.result import Failure, LogLine, Result
+from ...results.warning import ScriptWarning
+from .output import paint, safe, width, wrap
+from .tools import folded_tool_lines, whole_tool_lines
+from .values import folded, whole
+
+MAX_LOG_LINES = 200
+_MAX_DATA_LINES = 10
+
+
+def number(value: float | None) -> str:
+    """A score, to six significant digits."""
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
+
+
+def as_json(data: Any) -> str:
+    """Indented JSON that is safe for a terminal too: its escapes stand for the same text."""
+    return json.dumps(data, indent=2)
+
+
+def place(file: str | None, line: int | None = None, column: int | None = None) -> str:
+    """`file:line:column`, as far as it is known."""
+    return ":".join(str(one) for one in (file, line, column) if one)
+
+
+def heading(title: str) -> str:
+    """A section's title, after a blank line."""
+    return "\n" + paint(title, "strong")
+
+
+def detail_lines(result: Result, *, brief: bool = False, full: bool = False) -> Iterator[str]:
+    """The request and the tools, unless it is to be brief; then the log. Long values are folded unless it is full."""
+    yield paint(f"Run Test: {result.metric} on {result.execution}", "strong")
+    if not brief and not (result.error and result.error.kind == "syntax"):
+        yield heading("Request")
+        for name, value in result.request.items():
+            yield from _data(name, value, "  ", full=full)
+        yield heading("Tools")
+        yield from whole_tool_lines(result.tools) if full else folded_tool_lines(result.tools)
+    if result.logs:
+        yield heading("Log")
+        yield from log_lines(result.logs, "  ", len(result.logs) if full else MAX_LOG_LINES)
+
+
+def response_lines(
+    result: Result, *, names: Sequence[str] = (), passed: bool | None = None, full: bool = False
+) -> Iterator[str]:
+    """The warnings and the response. They come last, where a terminal leaves them in view."""
+    if result.warnings:
+        yield heading("Warnings")
+        for warning in result.warnings:
+            yield from warning_lines(warning, "  ")
+    yield heading("Response")
+    if result.error:
+        yield from error_lines(result.error, "  ")
+    yield from indicator_lines(result, "  ", names, full=full)
+    if result.generated_response is not None:
+        yield from _data("generated_response", result.generated_response, "  ", full=full)
+    yield ""
+    if result.error:
+        yield paint(f"Failed: {result.error.kind}", "bad")
+    elif result.score is None:
+        yield paint("No score: the script could not evaluate this execution", "warn")
+    else:
+        verdict = {True: " (passes)", False: " (does not pass)", None: ""}[passed]
+        yield paint(f"Score: {number(result.score)}{verdict}", "bad" if passed is False else "good")
+
+
+def indicator_lines(result: Result, indent: str, names: Sequence[str] = (), *, full: bool = False) -> Iterator[str]:
+    """Each indicator, with its justification."""
+    for index, indicator in enumerate(result.indicators):
+        name = names[index] if index < len(names) else f"Indicator {index + 1}"
+        if indicator.status == "completed":
+            yield indent + paint(f"{name}: score {number(indicator.score)}, completed", "strong")
+        else:
+            yield indent + paint(f"{name}: error (could not evaluate, so not counted)", "warn")
+        if indicator.value:
+            yield wrap(indicator.value if full else _cut(indicator.value), indent + "  ")
+        if indicator.additional_info:
+            yield from _data("additionalInfo", indicator.additional_info, indent + "  ", full=full)
+
+
+def error_lines(error: Failure, indent: str) -> Iterator[str]:
+    """The error, with the user's own line and a mark under its column."""
+    where = place(error.file, error.line, error.column)
+    yield indent + paint(f"{where}: {error.kind}" if where else error.kind, "bad")
+    yield wrap(error.message, indent + "  ")
+    if error.source_line is not None and error.line and error.column:
+        yield from excerpt_lines(error.source_line, error.line, error.column, indent + "  ")
+
+
+def excerpt_lines(source_line: str, line: int, column: int, indent: str) -> Iterator[str]:
+    """A line of a script, and a mark under one of its columns."""
+    gutter = f"{indent}{line} | "
+    room = max(20, width() - len(gutter))
+    before, after = (
+        safe(text).replace("\t", "    ") for text in (source_line[: column - 1], source_line[column - 1 :])
+    )
+    if len(before) > room * 2 // 3:
+        before = "..." + before[-room // 2 :]
+    yield paint(gutter, "faint") + (before + after)[:room]
+    yield paint(f"{'| ':>{len(gutter)}}", "faint") + " " * len(before) + paint("^", "bad")
+
+
+def warning_lines(warning: ScriptWarning, indent: str, suffix: str = "") -> Iterator[str]:
+    """A warning, under its place and code."""
+    where = place(warning.file, warning.line) if warning.line else ""
+    yield indent + paint(f"{where}: {warning.code}" if where else warning.code, "warn") + safe(suffix)
+    yield wrap(warning.message, indent + "  ")
+
+
+def log_lines(logs: Sequence[LogLine], indent: str, limit: int) -> Iterator[str]:
+    """The last lines of a log."""
+    if len(logs) > limit:
+        yield indent + paint(f"({len(logs) - limit:,} earlier lines are in --json)", "faint")
+    for line in logs[-limit:]:
+        message = safe(_cut(line.message)).replace("\n", f"\n{indent}      ")
+        yield f"{indent}{paint(f'{line.level:<5}', 'faint')} {message}"
+
+
+def _cut(text: str, limit: int = 4000) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}... ({len(text) - limit:,} more characters are in --json)"
+
+
+def _data(name: str, data: Any, indent: str, *, full: bool) -> Iterator[str]:
+    """A value as a tree. A long one is folded instead, so that the justification above it stays in view."""
+    value, room = unfold(data), width() - len(indent)
+    lines = list(islice(whole(value, name, room), None if full else _MAX_DATA_LINES + 1))
+    if not full and len(lines) > _MAX_DATA_LINES:
+        lines = [safe(name), *(f"  {line}" for line in folded(value, room - 2, _MAX_DATA_LINES - 1))]
+    return (indent + line for line in lines)

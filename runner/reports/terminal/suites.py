@@ -1,0 +1,203 @@
+"""`metricrig test` in the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from os.path import commonprefix
+from typing import get_args
+
+from ...results.warning import ScriptWarning
+from ...suites.checks import Mismatch
+from ...suites.coverage import FileCoverage, percent_covered
+from ...suites.mutation import Mutation, Survivor
+from ...suites.run import TestRun, percentage
+from ...suites.snapshots import SnapshotChangeKind
+from ...suites.suite import Suite, Test
+from ...suites.suite_run import SuiteRun, TestResult
+from .output import command_line, count, paint, safe, shorten, table_lines, width, wrap
+from .results import error_lines, excerpt_lines, heading, indicator_lines, log_lines, warning_lines
+
+MAX_FAILURES_SHOWN = 25
+MAX_LISTED = 10
+"""With more failures than this in a case, they share a line. With more changed snapshots, they are summed up."""
+MAX_VALUE = 300
+SNAPSHOT_HEADER = ("Metric", "Outcome", "Score", "Wording", "Not pinned")
+
+_EXAMPLES: dict[SnapshotChangeKind, int] = {"outcome": 3, "score": 3, "wording": 1, "new": 1}
+"""How many of a metric's changed snapshots are shown whole, once they are summed up."""
+
+
+def suite_lines(run: SuiteRun) -> Iterator[str]:
+    """A line for the suite, and one for each case. A case's passing executions share a line, as do many failing."""
+    yield f"{paint('PASS', 'good') if run.passed else paint('FAIL', 'bad')} {paint(run.suite.file, 'strong')}"
+    for name, group in groupby(run.test_results, key=lambda tested: tested.test.case.name):
+        test_results = list(group)
+        passed = [tested.test.name for tested in test_results if tested.passed]
+        failed = [tested.test.name for tested in test_results if not tested.passed]
+        for mark, names, most in ((paint("✓", "good"), passed, 1), (paint("✗", "bad"), failed, MAX_LISTED)):
+            shown = names if len(names) <= most else [f"{name} ({len(names):,} executions)"]
+            yield from (f"  {mark} {safe(one)}" for one in shown)
+    yield from (f"  {paint('✗', 'bad')} {safe(one.name)}: couldn't run" for one in run.not_run)
+
+
+def summary_lines(test_run: TestRun, flags: Sequence[str]) -> Iterator[str]:
+    """The failures, the warnings, the coverage, the surviving mutants and the totals."""
+    shown = failures_to_show(test_run)[:MAX_FAILURES_SHOWN]
+    suites = {run.suite.file: run.suite for run in test_run.suite_runs}
+    for tested in shown:
+        test = tested.test
+        yield "\n" + paint(f"FAIL {test.file}:{test.line}: {test.name}", "bad")
+        yield from failure_lines(tested)
+        yield f"  Rerun: {safe(rerun_command(suites[test.file], test, flags))}"
+        yield f"  Open:  {safe(command_line(['run', test.file, '--case', test.name, *flags]))}"
+    if hidden := len(test_run.failures) - len(shown):
+        yield f"\n{hidden:,} more failed. Choose some with -k, or see all with --json."
+    if rows := snapshot_counts(test_run):
+        yield heading("Changed snapshots, each counted by its worst change")
+        yield from table_lines(SNAPSHOT_HEADER, rows, "  ")
+    told = {warning for tested in shown for warning in _warnings_at_fault(tested)}
+    if warnings := {warning: tests for warning, tests in warnings_of(test_run).items() if warning not in told}:
+        yield heading("Warnings")
+    for warning, tests in warnings.items():
+        others = f" and {len(tests) - 1} more" if len(tests) > 1 else ""
+        yield from warning_lines(warning, "  ", f" (in '{shorten(tests[0].name, 60)}'{others})")
+    if test_run.coverage is not None:
+        yield from _coverage_lines(test_run.coverage)
+    if test_run.mutation is not None:
+        yield from _mutation_lines(test_run.mutation)
+    elif test_run.request.mutates:
+        yield "\nMutation needs passing tests, so it was skipped."
+    yield ""
+    if receipt := test_run.judge:
+        from .receipt import receipt_lines
+
+        yield from receipt_lines(receipt, "Judge: ")
+    lost = [one.message for one in test_run.not_run if not one.is_broken]
+    yield from (paint(sentence, "bad") for sentence in (*lost, *test_run.missed_gates()))
+    yield paint(totals(test_run), "bad" if test_run.counts[1] else "good")
+
+
+def totals(test_run: TestRun) -> str:
+    """The last line of the report, such as `3 passed, 1 failed`."""
+    passed, failed = test_run.counts
+    return f"{passed} passed, {failed} failed"
+
+
+def failures_to_show(test_run: TestRun) -> list[TestResult]:
+    """The failures, the worst first. Of many changed snapshots, only the worst few of each metric and kind."""
+    if not snapshot_counts(test_run):
+        return test_run.failures
+    seen: Counter[tuple[str, SnapshotChangeKind]] = Counter()
+    shown = []
+    for tested in test_run.failures:
+        if change := tested.snapshot_change:
+            seen[tested.test.file, change.kind] += 1
+        if not change or seen[tested.test.file, change.kind] <= _EXAMPLES[change.kind]:
+            shown.append(tested)
+    return shown
+
+
+def snapshot_counts(test_run: TestRun) -> list[list[str]]:
+    """Where many snapshots changed, a row under SNAPSHOT_HEADER for each metric that has some, the worst first."""
+    counted = []
+    for run in test_run.suite_runs:
+        kinds = Counter(change.kind for change in run.snapshot_changes)
+        if kinds:
+            counted.append((run.suite.metric.name, [kinds[kind] for kind in get_args(SnapshotChangeKind)]))
+    if sum(sum(counts) for _, counts in counted) <= MAX_LISTED:
+        return []
+    counted.sort(key=lambda row: row[1], reverse=True)
+    return [[name, *(f"{number:,}" for number in counts)] for name, counts in counted]
+
+
+def warnings_of(test_run: TestRun) -> dict[ScriptWarning, list[Test]]:
+    """Each warning once, with the tests that drew it."""
+    found: dict[ScriptWarning, list[Test]] = {}
+    for tested in test_run.test_results:
+        for warning in tested.warnings:
+            found.setdefault(warning, []).append(tested.test)
+    return found
+
+
+def failure_lines(tested: TestResult) -> Iterator[str]:
+    """Why a test failed: expected beside actual, then the script's own error, justification and log."""
+    for mismatch in tested.mismatches:
+        expected, actual = _from_first_difference(mismatch)
+        yield f"  {safe(mismatch.subject)}"
+        yield f"    expected: {paint(shorten(expected, MAX_VALUE), 'good')}"
+        yield f"    actual:   {paint(shorten(actual, MAX_VALUE), 'bad')}"
+    if tested.result.error:
+        yield from error_lines(tested.result.error, "  ")
+    elif not any(mismatch.subject.endswith(("value", "warnings")) for mismatch in tested.mismatches):
+        yield from indicator_lines(tested.result, "  ", [one.name for one in tested.test.metric.settings.indicators])
+    yield from (line for warning in _warnings_at_fault(tested) for line in warning_lines(warning, "  "))
+    yield from log_lines(tested.result.logs, "  ", 10)
+
+
+def rerun_command(suite: Suite, test: Test, flags: Sequence[str]) -> str:
+    """The command that runs just this test."""
+    choice = "-k" if len(suite.matching(test.name)) == 1 else "--case"
+    return command_line(["test", suite.file, choice, test.name, *flags])
+
+
+def mutation_text(mutation: Mutation) -> str:
+    """The mutation score, with the counts behind it."""
+    if mutation.percent is None:
+        return "Mutation score: none, as there is nothing to mutate"
+    noticed = mutation.total - len(mutation.survivors)
+    return f"Mutation score: {percentage(mutation.percent)} ({noticed} of {mutation.total} noticed)"
+
+
+def survivor_text(survivor: Survivor) -> str:
+    """A surviving mutant as `before -> after`."""
+    change = f"{shorten(survivor.mutant.before, 60)} -> {shorten(survivor.mutant.after, 60)}"
+    return change if survivor.was_run else f"{change} (no case runs this)"
+
+
+def _warnings_at_fault(tested: TestResult) -> Sequence[ScriptWarning]:
+    return tested.warnings if any(mismatch.subject == "warnings" for mismatch in tested.mismatches) else ()
+
+
+def _from_first_difference(mismatch: Mismatch) -> tuple[str, str]:
+    """Two long texts that begin alike start near where they part, so that shortening can't hide it."""
+    alike = len(commonprefix([mismatch.expected, mismatch.actual]))  # noqa: RUF071 - these are texts, not paths
+    if alike < MAX_VALUE // 2:
+        return mismatch.expected, mismatch.actual
+    return f"...{mismatch.expected[alike - 40 :]}", f"...{mismatch.actual[alike - 40 :]}"
+
+
+def _coverage_lines(files: Sequence[FileCoverage]) -> Iterator[str]:
+    yield heading(f"Coverage: {percentage(percent_covered(files))} of lines and branches")
+    rows = [
+        (
+            file.file,
+            f"{len(file.lines) - len(file.uncovered_lines)}/{len(file.lines)}",
+            f"{len(file.branches) - len(file.uncovered_branches)}/{len(file.branches)}",
+            _ranges(file),
+        )
+        for file in files
+    ]
+    yield from table_lines(("File", "Lines", "Branches", "Uncovered lines"), rows, "  ")
+    for file in files:
+        for branch in file.uncovered_branches:
+            if file.lines.get(branch.line, 1):
+                yield f"  {safe(file.file)}:{branch.line}: {branch.missed}"
+
+
+def _ranges(file: FileCoverage) -> str:
+    """The uncovered lines, such as `4, 9-12`. A range may span lines with no statement."""
+    spans = [list(lines) for ran, lines in groupby(file.lines, key=lambda line: bool(file.lines[line])) if not ran]
+    return ", ".join(str(span[0]) if len(span) == 1 else f"{span[0]}-{span[-1]}" for span in spans)
+
+
+def _mutation_lines(mutation: Mutation) -> Iterator[str]:
+    survivors = mutation.survivors
+    yield heading(mutation_text(mutation))
+    if survivors:
+        yield wrap(f"No case noticed {count(len(survivors), 'change')}:", "  ")
+    for survivor in survivors:
+        where, text = f"{safe(survivor.mutant.script.file)}:{survivor.mutant.line}", survivor_text(survivor)
+        gap = "  " if len(where + text) + 4 <= width() else "\n    "
+        yield f"  {paint(where, 'warn')}{gap}{text}"
+        if (mutant := survivor.mutant).before.replace(".", "").isdigit() or mutant.before in ("true", "false"):
+            yield from excerpt_lines(mutant.source_line, mutant.line, mutant.column, "    ")

@@ -1,0 +1,170 @@
+"""A batch's summary in the terminal."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import fill
+
+from metricrig.parser.common.phrases import listed
+
+from ...batch.figures.rounding import rounded
+from ...batch.figures.statistics import Bin
+from ...batch.figures.summary import MetricSummary, Provenance, Summary
+from ...batch.gates import DEFAULT_MAX_UNSCORED
+from ...batch.scored import Change, Scores
+from ...batch.wording import band_sentence, incomplete_sentence
+from .output import Tone, count, paint, safe, width, wrap
+from .results import error_lines, heading, number, warning_lines
+from .verdicts import agreement_lines, breakdown_lines, call_lines
+
+BAR_WIDTH = 30
+MAX_GROUPS = 5
+MAX_CHANGES = 50
+MIN_ALIKE = 5
+"""How many executions must have one score for that to be remarked on."""
+
+BAND_TONES: dict[str, Tone] = {"Excellent": "good", "Good": "good", "Moderate": "warn", "Poor": "bad"}
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    """Each metric's figures, the changes from the baseline, and why the batch did not pass."""
+    yield paint(count(summary.records, "execution") + ("" if summary.complete else ", until interrupted"), "strong")
+    if summary.records_with_gaps:
+        gaps = listed(summary.gaps, 3)
+        used = "" if any(metric.incomplete for metric in summary.metrics) else " None made a score incomplete."
+        yield wrap(f"{summary.records_with_gaps:,} with gaps, in {gaps}.{used}")
+    for metric in summary.metrics:
+        yield from _metric_lines(metric, summary.provenance)
+    if any(metric.pass_rate is not None for metric in summary.metrics) and not any(
+        one.agreement for one in summary.metrics
+    ):
+        yield "\n" + paint(wrap("Are these verdicts right? Check them with --labels FILE or --truth QUERY."), "faint")
+    if summary.changes is not None and not summary.shares_no_id:
+        yield from _baseline_lines(summary.changes, summary.flips or ())
+    if summary.problems:
+        yield ""
+        yield from (paint(problem, "bad") for problem in summary.problems)
+
+
+def _metric_lines(metric: MetricSummary, provenance: Provenance) -> Iterator[str]:
+    yield heading(metric.metric)
+    incomplete = f" ({metric.incomplete:,} incomplete)" if metric.incomplete else ""
+    yield f"  Outcomes   {metric.scored:,} scored{incomplete}, {metric.unscored:,} unscored, {metric.failed:,} failed"
+    if metric.judge:
+        from .receipt import receipt_lines
+
+        yield from receipt_lines(metric.judge, "  Judge      ")
+    if spread := metric.distribution:
+        low, median, high = (number(spread[key]) for key in ("min", "median", "max"))
+        yield f"  Mean       {number(metric.mean)} (median {median}, from {low} to {high})"
+    if len(metric.indicators) > 1 and not metric.by_tool and not metric.by_agent:
+        for indicator in metric.indicators:
+            yield f"             {safe(indicator.name)}: {number(indicator.mean)} over {indicator.completed:,}"
+    yield from _pass_rate_lines(metric)
+    yield from _histogram_lines(metric.histogram)
+    if sentence := incomplete_sentence(metric):
+        yield "\n" + paint(wrap(sentence, "  "), "warn")
+    if metric.by_tool:
+        yield from call_lines(metric, "tool", metric.by_tool)
+    if len(metric.by_agent) > bool(metric.by_tool):
+        yield from call_lines(metric, "agent", metric.by_agent)
+    if metric.by and provenance.by:
+        yield from breakdown_lines(metric, metric.by, provenance.by)
+    if metric.agreement:
+        yield from agreement_lines(metric, metric.agreement, provenance)
+    yield from _trouble_lines(metric)
+    yield from _diagnosis_lines(metric)
+
+
+def _pass_rate_lines(metric: MetricSummary) -> Iterator[str]:
+    if metric.pass_rate is None or not metric.pass_rate_interval or not metric.band:
+        return
+    low, high = map(metric.percent, metric.pass_rate_interval)
+    counts = f"{metric.passed:,} of {metric.counted:,}"
+    yield f"  Pass rate  {metric.percent(metric.pass_rate)} ({counts}; 95% sure it is {low} to {high})"
+    band = fill(band_sentence(metric) or "", width(), initial_indent="  Band       ", subsequent_indent=" " * 13)
+    yield band.replace(metric.band, paint(metric.band, BAND_TONES[metric.band]), 1) if metric.advice else band
+    if 100 * (left_out := metric.total - metric.counted) > DEFAULT_MAX_UNSCORED * metric.total:
+        yield " " * 13 + paint(f"But {left_out:,} of the {metric.total:,} executions have no verdict.", "warn")
+    if metric.pass_k:
+        yield "  pass^k     " + "  ".join(
+            f"{k}: {rounded(chance, 3, (0, 1))}" for k, chance in enumerate(metric.pass_k[:6], 1)
+        )
+        yield " " * 13 + paint("The chance that k tries of one task all pass.", "faint")
+
+
+def _trouble_lines(metric: MetricSummary) -> Iterator[str]:
+    """The commonest reasons for no score, errors and warnings."""
+    if metric.unscored_reasons:
+        yield "\n  Unscored:"
+    for reasons in metric.unscored_reasons[:MAX_GROUPS]:
+        yield wrap(f"{count(reasons.count, 'execution')}: {reasons.reason}", "    ")
+    for errors in metric.errors[:MAX_GROUPS]:
+        yield f"\n  {count(errors.count, 'execution')} failed like {safe(errors.execution)}:"
+        yield from error_lines(errors.error, "  ")
+    if others := metric.failed - sum(errors.count for errors in metric.errors[:MAX_GROUPS]):
+        yield f"\n  {others:,} more failed in other ways. --out has each error."
+    for group in metric.warnings[:MAX_GROUPS]:
+        yield ""
+        yield from warning_lines(group.warning, "  ", f" ({count(group.count, 'execution')})")
+
+
+def _diagnosis_lines(metric: MetricSummary) -> Iterator[str]:
+    is_odd = metric.only_score == 0 or (metric.only_score is not None and metric.counted >= MIN_ALIKE)
+    opening = f"Every execution scored {metric.only_score:g}. " if is_odd else ""
+    if metric.diagnosis:
+        yield "\n" + wrap(f"{opening}A closer look found:", "  ")
+        yield from (line for warning in metric.diagnosis for line in warning_lines(warning, "  "))
+    elif metric.only_score == 0:
+        yield "\n" + wrap(f"{opening}`metricrig run --explain` shows what the script read.", "  ")
+    elif is_odd and metric.diagnosis is None:
+        yield "\n" + wrap(f"{opening}If that is a surprise, --strict looks for a mistake in the script.", "  ")
+
+
+def _histogram_lines(bins: list[Bin]) -> Iterator[str]:
+    labels = [f"{one.low:.4g}" if one.low == one.high else f"{one.low:.4g} to {one.high:.4g}" for one in bins]
+    for index, (label, one) in enumerate(zip(labels, bins, strict=True)):
+        bar = "\u2588" * -(-one.count * BAR_WIDTH // max(other.count for other in bins))
+        title = "Scores" if index == 0 else ""
+        yield f"  {title:<9}  {label:<{max(map(len, labels))}}  {paint(bar, 'faint')}{' ' * bool(bar)}{one.count:,}"
+
+
+def _baseline_lines(changes: Sequence[Change], flips: Sequence[Change]) -> Iterator[str]:
+    """Of many changes, the flipped verdicts and the drops are shown first."""
+    yield heading("Changes from the baseline")
+    listed = [*changes, *(flip for flip in flips if flip.kind == "flipped")]
+    if len(listed) > MAX_CHANGES:
+        listed.sort(key=lambda change: (not change.is_flip, not _is_loss(change)))
+    yield from map(_change_line, listed[:MAX_CHANGES]) if listed else ["  None."]
+    if len(listed) > MAX_CHANGES:
+        yield f"  And {len(listed) - MAX_CHANGES:,} more. --out and --json list them all."
+    if flips:
+        lost, same_score = (
+            sum(flip.passed_after is False for flip in flips),
+            sum(flip.kind == "flipped" for flip in flips),
+        )
+        cause = f" For {same_score:,} the score is the same, so the pass mark has moved." if same_score else ""
+        yield wrap(
+            f"{count(len(flips), 'verdict')} flipped: {lost:,} to fail, {len(flips) - lost:,} to pass.{cause}", "  "
+        )
+
+
+def _is_loss(change: Change) -> bool:
+    return change.is_drop or (change.is_flip and not change.passed_after)
+
+
+def _change_line(change: Change) -> str:
+    what = {
+        "changed": f"{_scores(change.before)} -> {_scores(change.after)}",
+        "flipped": f"still {_scores(change.after)}",
+        "appeared": f"appeared: {_scores(change.after)}",
+        "missing": f"went missing: was {_scores(change.before)}",
+    }[change.kind]
+    if change.is_flip:
+        what += ", now passes" if change.passed_after else ", now fails"
+    return f"  {safe(change.execution)}  {safe(change.metric)}  {paint(what, 'bad' if _is_loss(change) else 'warn')}"
+
+
+def _scores(result: Scores | None) -> str:
+    if not result or result.get("score") is None:
+        return " ".join(str(result[key]) for key in ("outcome", "error") if key in result) if result else ""
+    each = [number(one["score"]) if one["status"] == "completed" else "error" for one in result["indicators"]]
+    return f"{result['score']:.10g}" + (f" [{', '.join(each)}]" if len(each) > 1 else "")

@@ -1,0 +1,119 @@
+"""The parts of a batch's terminal summary that say whether the verdicts are right, and where the score is lost."""
+
+from collections.abc import Iterator, Sequence
+
+from ...batch.figures.rounding import percent
+from ...batch.figures.summary import Breakdown, CallSummary, Disagreement, MetricSummary, Provenance
+from ...batch.labels.agreement import Agreement
+from ...batch.wording import agreement_sentences, kappa_text, mark_sentence, value_text
+from .output import command_line, paint, safe, shorten, table_lines, width, wrap
+from .results import number
+
+SHOWN_DISAGREEMENTS = 5
+"""Of each kind."""
+MAX_ROWS = 20
+MAX_NAME = 40
+MAX_SOURCES = 5
+"""In a command to paste."""
+
+
+def agreement_lines(metric: MetricSummary, agreement: Agreement, provenance: Provenance) -> Iterator[str]:
+    """The confusion table, what it means, and the executions on which the metric is most wrong."""
+    origin = provenance.labels.get(metric.metric) or f"--truth {provenance.truth}"
+    yield "\n  " + paint(f"Against the labels ({origin})", "strong")
+    if agreement.accuracy is not None:
+        rows = [
+            ["Should pass", f"{agreement.true_pass:,} right", f"{agreement.false_fail:,} wrong"],
+            ["Should fail", f"{agreement.false_pass:,} wrong", f"{agreement.true_fail:,} right"],
+        ]
+        yield from table_lines(["", "Passed", "Failed"], rows, "    ")
+        yield ""
+    yield wrap(" ".join(agreement_sentences(agreement, metric.min_kappa)), "    ")
+    if advice := mark_sentence(agreement, metric.pass_at):
+        yield wrap(advice, "    ")
+    ordered = sorted(metric.disagreements, key=lambda one: -one.score if one.label == "fail" else one.score)
+    false_passes = [one for one in ordered if one.label == "fail"]
+    false_fails = [one for one in ordered if one.label == "pass"]
+    yield from _disagreement_lines("Passed, but should fail", false_passes, agreement.false_pass or 0)
+    yield from _disagreement_lines("Failed, but should pass", false_fails, agreement.false_fail or 0)
+    if ordered:
+        yield ""
+    if max(len(false_passes), len(false_fails)) > SHOWN_DISAGREEMENTS:
+        yield "    The report of --out lists them all."
+    if ordered and "-" not in provenance.sources and len(provenance.sources) <= MAX_SOURCES:
+        command = command_line(["show", *provenance.sources, "--plan", (false_passes or false_fails)[0].execution])
+        yield f"    To read one: {safe(command)}"
+
+
+def _disagreement_lines(title: str, disagreements: Sequence[Disagreement], total: int) -> Iterator[str]:
+    shown = disagreements[:SHOWN_DISAGREEMENTS]
+    if shown:
+        how_many = f"{len(shown)} of {total:,}" if len(shown) < total else total
+        yield "\n    " + paint(f"{title} ({how_many}):", "warn")
+    for one in shown:
+        start = f"      {safe(one.execution)}  scored {number(one.score)}: "
+        reason = safe(one.reason).replace("\n", " | ")
+        yield start + reason if len(start + reason) <= width() else f"{start.rstrip()}\n{wrap(reason, ' ' * 8)}"
+        if one.note:
+            yield wrap(f"Label's note: {shorten(one.note, 300)}", "        ")
+
+
+def breakdown_lines(metric: MetricSummary, rows: Sequence[Breakdown], field: str) -> Iterator[str]:
+    """A row of figures for each value of `--by`. Of many values, the worst are shown."""
+    yield "\n  " + paint(f"By {field}", "strong")
+    shown = rows if len(rows) <= MAX_ROWS else sorted(rows, key=_worst_first)[:MAX_ROWS]
+    values = [shorten(value_text(row.value), MAX_NAME) for row in shown]
+    figures = {"Scored": [f"{row.counted:,}" for row in shown]}
+    if any(row.total > row.counted for row in shown):
+        figures["Left out"] = [f"{row.total - row.counted:,}" for row in shown]
+    figures["Mean"] = [_mean(row.mean) for row in shown]
+    if metric.passed is not None:
+        figures["Pass rate"] = ["-" if row.pass_rate is None else metric.percent(row.pass_rate) for row in shown]
+        figures["Likely range"] = [_range(row) for row in shown]
+    if metric.agreement and metric.agreement.accuracy is not None:
+        figures["Right"] = [_right(row.agreement) for row in shown]
+        figures["Kappa"] = [_kappa(row.agreement) for row in shown]
+    yield from table_lines([field, *figures], list(zip(values, *figures.values(), strict=True)), "    ")
+    if len(rows) > len(shown):
+        yield f"    These are the worst {len(shown)} of {len(rows):,}. --out and --json have them all."
+
+
+def call_lines(metric: MetricSummary, noun: str, calls: Sequence[CallSummary]) -> Iterator[str]:
+    """The indicators of each tool or agent, the worst first."""
+    yield "\n  " + paint(f"Indicators by {noun}", "strong")
+    shown = calls[:MAX_ROWS]
+    columns = {
+        noun.capitalize(): [shorten(one.name, MAX_NAME) for one in shown],
+        "Scored": [f"{one.completed:,}" for one in shown],
+        "Mean": [_mean(one.mean) for one in shown],
+    }
+    if metric.pass_at is not None:
+        columns["Under the mark"] = [f"{one.completed - (one.passed or 0):,}" for one in shown]
+    if any(one.errors for one in shown):
+        columns["Errors"] = [f"{one.errors:,}" for one in shown]
+    yield from table_lines(list(columns), list(zip(*columns.values(), strict=True)), "    ")
+    if len(calls) > len(shown):
+        yield f"    These are the worst {len(shown)} of {len(calls):,}. --out and --json have them all."
+
+
+def _worst_first(row: Breakdown) -> tuple[bool, float, float, int]:
+    return row.mean is None, row.pass_rate or 0, row.mean or 0, -row.counted
+
+
+def _mean(mean: float | None) -> str:
+    if mean is None or abs(mean) >= 1000:
+        return number(mean)
+    short = f"{mean:.3g}"
+    return short if float(short) % 1 or mean % 1 == 0 else number(mean)  # 0.9996 isn't shown as 1.
+
+
+def _range(row: Breakdown) -> str:
+    return "{:.0f}% to {:.0f}%".format(*row.pass_rate_interval) if row.pass_rate_interval else "-"
+
+
+def _right(agreement: Agreement | None) -> str:
+    return percent(100 * agreement.accuracy) if agreement and agreement.accuracy is not None else "-"
+
+
+def _kappa(agreement: Agreement | None) -> str:
+    return kappa_text(agreement.kappa) if agreement and agreement.kappa is not None else "-"
