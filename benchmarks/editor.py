@@ -25,9 +25,9 @@ import metricrig
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
-from editor import Editor  # noqa: E402
-from editor_page import SCRIPT, EditorPage  # noqa: E402
 from support.browsers import Page, start_browser  # noqa: E402
+from support.editor import Editor  # noqa: E402
+from support.editor_page import SCRIPT, EditorPage  # noqa: E402
 
 EDITS = """const [count, finish] = arguments, times = [];
 const until = (test) => new Promise((resolve) => {

@@ -5,11 +5,11 @@ import re
 import tempfile
 
 import manual
-from editor import Editor
-from editor_page import EditorPage
 from selenium.webdriver import ActionChains, Keys
 from support import ROOT
 from support.browsers import Page, start_browser
+from support.editor import Editor
+from support.editor_page import EditorPage
 
 PATH = ROOT / "docs/tutorial.md"
 _EDITOR_STARTS, _EDITOR_STOPS = "```console\nmetricrig edit --data logs\n```", "Stop the editor"

@@ -7,9 +7,9 @@ from typing import Literal
 from metricrig.parser.common.errors import MetricrigError
 
 from ..scoring.metric import Metric
-from .labels import SUFFIX
-from .rounding import percent, rounded
-from .summary import MetricSummary, Summary
+from .figures.rounding import percent, rounded
+from .figures.summary import MetricSummary, Summary
+from .labels.reading import SUFFIX
 
 DEFAULT_MAX_UNSCORED = 5
 

@@ -17,14 +17,14 @@ from ..executions.choosing import read_chosen
 from ..scoring.evaluation import Evaluated
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
+from .figures.summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary, WarningGroup
+from .figures.tally import Tally
 from .inputs import BatchInputs
 from .interrupts import InterruptGuard
-from .labels import Labels, LabelsFile, Truth, labels_beside
+from .labels.reading import Labels, LabelsFile, Truth, labels_beside
 from .options import BatchOptions
 from .sample import Sample
 from .scored import Label, ScoredExecution, is_incomplete
-from .summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary, WarningGroup
-from .tally import Tally
 
 if TYPE_CHECKING:  # A batch that needs neither starts sooner without them.
     from .baseline import Baseline

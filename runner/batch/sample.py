@@ -9,8 +9,8 @@ from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluated, Evaluation
 from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
+from .figures.summary import MetricSummary
 from .scored import is_incomplete
-from .summary import MetricSummary
 
 MAX_EXECUTIONS = 100
 MAX_BYTES = 16 * MEGABYTE

@@ -14,8 +14,8 @@ from metricrig.parser.common.files import reading
 from metricrig.parser.common.stored import StoredFormat
 
 from ..results.result import Result, lowest_passing
+from .figures.summary import FORMAT
 from .scored import is_incomplete
-from .summary import FORMAT
 
 RESULTS = "results.jsonl"
 SUMMARY = "summary.json"

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from .agreement import STRENGTHS, Agreement
-from .rounding import percent, rounded
-from .summary import MetricSummary
+from .figures.rounding import percent, rounded
+from .figures.summary import MetricSummary
+from .labels.agreement import STRENGTHS, Agreement
 
 FEW_LABELS = 30
 WORTHWHILE_GAIN = 0.05

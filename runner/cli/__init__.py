@@ -5,7 +5,7 @@ import gc
 import io
 import sys
 
-from ..reports.windows_shells import VERBATIM
+from ..reports.terminal.windows_shells import VERBATIM
 from ..sandbox.launch import start_early
 from .names import COMMANDS
 

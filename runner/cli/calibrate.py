@@ -10,9 +10,9 @@ from metricrig.parser.common.files import decode, read_text
 from ..deploy.calibration.answer import probe_text, read_answer
 from ..deploy.calibration.findings import calibrate
 from ..executions.choosing import load_chosen
-from ..reports.calibration import calibration_lines
-from ..reports.results import as_json
-from ..reports.terminal import note, show
+from ..reports.terminal.calibration import calibration_lines
+from ..reports.terminal.output import note, show
+from ..reports.terminal.results import as_json
 from ..scoring.scorer import Scorer
 from .choosing import WHERE
 

@@ -7,10 +7,10 @@ import click
 from metricrig.parser.common.errors import FileError
 from metricrig.parser.common.input_guard import InputGuard
 
-from ..batch.comparison import compare_folders
-from ..reports.comparison import comparison_lines
-from ..reports.results import as_json
-from ..reports.terminal import note, show
+from ..batch.compare.comparison import compare_folders
+from ..reports.terminal.comparison import comparison_lines
+from ..reports.terminal.output import note, show
+from ..reports.terminal.results import as_json
 from .options import PATH
 
 

@@ -10,7 +10,7 @@ from ..editor.folder import folder_of
 from ..editor.server import serve
 from ..editor.workspace import Workspace
 from ..instance.judges.model import Model
-from ..reports.terminal import note
+from ..reports.terminal.output import note
 from ..scoring.scorer import Scorer
 from .choosing import WHERE
 from .options import JOBS, PATH, Shared, metric_options

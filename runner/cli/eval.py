@@ -16,9 +16,9 @@ from ..batch.gates import FailOn, Gates, strictest
 from ..batch.inputs import scripts_and_data
 from ..batch.options import BatchOptions
 from ..batch.run import Batch
-from ..reports.results import as_json
-from ..reports.summary import summary_lines
-from ..reports.terminal import note, show
+from ..reports.terminal.output import note, show
+from ..reports.terminal.results import as_json
+from ..reports.terminal.summary import summary_lines
 from ..scoring.metric import load_metrics
 from .choosing import PLAN, WHERE
 from .options import JOBS, PATH, PERCENT, Shared, pairs, shared_options

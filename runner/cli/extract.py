@@ -6,7 +6,7 @@ import click
 
 from metricrig.parser.extract import extract
 
-from ..reports.terminal import Tone, count, note, paint, safe
+from ..reports.terminal.output import Tone, count, note, paint, safe
 
 _WRITTEN = {"same": "unchanged", "different": "replaced", "missing": "created"}
 _DIFF_TONES: dict[str, Tone] = {"-": "bad", "+": "good"}

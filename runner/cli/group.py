@@ -9,7 +9,7 @@ import click
 
 from metricrig.parser.common.errors import MetricrigError, did_you_mean
 
-from ..reports.terminal import note
+from ..reports.terminal.output import note
 from .names import COMMANDS, SECTIONS
 from .repeats import dropped_values
 from .windows_paths import expand_paths

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import click
 
-from ..reports.results import as_json, detail_lines, number, response_lines
-from ..reports.terminal import note, show, table_lines
+from ..reports.terminal.output import note, show, table_lines
+from ..reports.terminal.results import as_json, detail_lines, number, response_lines
 from ..results import history
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ..reports.terminal import command_line, note
+from ..reports.terminal.output import command_line, note
 from ..scaffold.files import initialise
 from .choosing import PLAN, WHERE
 

@@ -9,8 +9,8 @@ from metricrig.parser.common.errors import SeveralErrors
 
 from ..lint.files import lint_paths
 from ..reports.lint import as_annotation, as_dict, as_text, tally
-from ..reports.results import as_json
-from ..reports.terminal import note, on_github
+from ..reports.terminal.output import note, on_github
+from ..reports.terminal.results import as_json
 from ..settings.model import Mode, Release
 from ..settings.resolve import Options
 

@@ -11,7 +11,7 @@ import click
 
 from metricrig.parser.common.files import read_text
 
-from ..reports.terminal import note
+from ..reports.terminal.output import note
 from ..scoring.scorer import Scorer
 from ..settings.envelope import EnvelopeForm
 from ..settings.resolve import Options
@@ -117,7 +117,7 @@ class Shared:
             return Scorer(jobs)
         from ..instance.judges.model import Model
         from ..instance.judges.recorder import DEFAULT_JOBS, Recorder
-        from ..reports.recording import ProgressLine
+        from ..reports.terminal.recording import ProgressLine
 
         model = Model(self.judge_url, self.judge_model)
         recorder = Recorder(
@@ -133,7 +133,7 @@ class Shared:
         """Says so where answers were replayed from another model than the one that is named."""
         if receipt:
             from ..instance.judges.model import Model
-            from ..reports.receipt import other_models_sentence
+            from ..reports.terminal.receipt import other_models_sentence
 
             if sentence := other_models_sentence(receipt, Model(self.judge_url, self.judge_model).name):
                 note(f"{metric}: {sentence}")

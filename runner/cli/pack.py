@@ -8,8 +8,8 @@ from metricrig.parser.common.writing import write_text
 
 from ..deploy.packing.pack import pack
 from ..deploy.packing.packed_file import check_destination, is_up_to_date
-from ..reports.suites import summary_lines
-from ..reports.terminal import count, note, show, would_be_garbled
+from ..reports.terminal.output import count, note, show, would_be_garbled
+from ..reports.terminal.suites import summary_lines
 from ..suites.loading import load_suite
 from .options import PATH, Shared, metric_options
 

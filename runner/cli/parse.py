@@ -13,8 +13,7 @@ from metricrig.parser.tree import tree_lines
 
 from ..executions.choosing import stream_chosen
 from ..executions.saving import ExecutionFolder
-from ..reports import terminal
-from ..reports.terminal import note
+from ..reports.terminal.output import count, note, paint, safe, show, show_json, width
 from .choosing import PLAN, WHERE
 
 
@@ -77,9 +76,9 @@ def command(
             if tree:
                 _print_tree(execution, first=total == 1)
             elif not folder:
-                terminal.show_json(capture_text(execution, with_rows=rows))
+                show_json(capture_text(execution, with_rows=rows))
     if out:
-        note(f"Wrote {terminal.count(total, 'execution')} to {out}")
+        note(f"Wrote {count(total, 'execution')} to {out}")
 
 
 def _note_shape(execution: Execution, told: set[str]) -> None:
@@ -95,5 +94,5 @@ def _note_shape(execution: Execution, told: set[str]) -> None:
 def _print_tree(execution: Execution, *, first: bool) -> None:
     own = {"inputs": dict(execution.inputs), "gaps": list(execution.gaps)}
     shown = json.loads(execution.envelope) | {key: value for key, value in own.items() if value}
-    click.echo(("" if first else "\n") + terminal.paint(f"Execution {execution.id}", "strong"))
-    terminal.show(map(terminal.safe, tree_lines(shown, width=terminal.width())))
+    click.echo(("" if first else "\n") + paint(f"Execution {execution.id}", "strong"))
+    show(map(safe, tree_lines(shown, width=width())))

@@ -7,7 +7,7 @@ import click
 
 from metricrig.parser.pull import Selection, credentials_from, pull
 
-from ..reports.terminal import count, note, safe
+from ..reports.terminal.output import count, note, safe
 
 
 @click.command("pull")

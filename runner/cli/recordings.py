@@ -6,9 +6,9 @@ import click
 
 from ..batch.inputs import BatchInputs, scripts_and_data
 from ..batch.recordings import replay_data
-from ..reports.recording import use_lines, use_sentence
-from ..reports.results import as_json
-from ..reports.terminal import note, show
+from ..reports.terminal.output import note, show
+from ..reports.terminal.recording import use_lines, use_sentence
+from ..reports.terminal.results import as_json
 from ..scoring.answers import AnswerUse
 from ..scoring.metric import load_metrics
 from ..suites.recordings import replay_suite

@@ -10,8 +10,8 @@ from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.execution import Execution
 
 from ..executions.choosing import load_chosen
-from ..reports.results import as_json, detail_lines, response_lines
-from ..reports.terminal import count, note, show
+from ..reports.terminal.output import count, note, show
+from ..reports.terminal.results import as_json, detail_lines, response_lines
 from ..results import history
 from ..results.result import receipt_of
 from ..scoring.checking import explanation_of
@@ -112,7 +112,7 @@ def command(
 def _require_one(executions: list[Execution]) -> None:
     if len(executions) == 1:
         return
-    from ..reports.executions import listing_lines
+    from ..reports.terminal.executions import listing_lines
 
     lines = [
         f"The sources hold {len(executions):,} executions. Choose one with --plan or --where, or use `eval` for all:",
@@ -134,12 +134,12 @@ def _show(done: Evaluated, *, brief: bool, full: bool, json_output: bool) -> Non
     names = [indicator.name for indicator in metric.settings.indicators]
     lines = list(detail_lines(result, brief=brief, full=full))
     if explanation:
-        from ..reports.explanation import explanation_lines
+        from ..reports.terminal.explanation import explanation_lines
 
         lines += explanation_lines(explanation)
     lines += response_lines(result, names=names, passed=result.passed, full=full)
     if receipt:
-        from ..reports.receipt import receipt_lines
+        from ..reports.terminal.receipt import receipt_lines
 
         lines += ["", *receipt_lines(receipt, "Judge: ")]
     show(lines)

@@ -2,7 +2,7 @@
 
 import click
 
-from ..reports.results import as_json
+from ..reports.terminal.results import as_json
 from ..settings.validation import json_schema
 
 

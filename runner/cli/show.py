@@ -11,9 +11,9 @@ from metricrig.parser.execution import Execution
 
 from ..executions.choosing import stream_chosen
 from ..executions.fields import Fields
-from ..reports.executions import found_lines, listing_lines
-from ..reports.story import Story
-from ..reports.terminal import count, note, paint, show, show_json
+from ..reports.terminal.executions import found_lines, listing_lines
+from ..reports.terminal.output import count, note, paint, show, show_json
+from ..reports.terminal.story import Story
 from .choosing import PLAN, WHERE
 
 

@@ -8,9 +8,9 @@ import click
 from metricrig.parser.common.writing import write_text
 
 from ..reports import github, suite_files
-from ..reports.results import as_json
-from ..reports.suites import suite_lines, summary_lines
-from ..reports.terminal import note, on_github, show
+from ..reports.terminal.output import note, on_github, show
+from ..reports.terminal.results import as_json
+from ..reports.terminal.suites import suite_lines, summary_lines
 from ..suites.discovery import find_suites
 from ..suites.run import TestRequest, TestRun, run_tests
 from ..suites.suite_run import SuiteRun

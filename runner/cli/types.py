@@ -8,7 +8,7 @@ from metricrig.parser.common.writing import write_text
 
 from ..deploy.declarations import declarations
 from ..executions.choosing import load_chosen
-from ..reports.terminal import note
+from ..reports.terminal.output import note
 from .choosing import WHERE
 
 

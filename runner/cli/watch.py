@@ -11,7 +11,7 @@ import click
 from metricrig.parser.common.errors import FileError, MetricrigError, SeveralErrors
 from metricrig.parser.common.folders import visible_tree
 
-from ..reports.terminal import note
+from ..reports.terminal.output import note
 
 _SUFFIXES = (".js", ".yaml", ".yml", ".json", ".jsonl", ".xml", ".csv", ".xlsx")
 

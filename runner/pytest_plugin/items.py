@@ -11,9 +11,9 @@ from metricrig.parser.common.errors import MetricrigError
 from metricrig.parser.gaps import GapNote
 
 from ..api import shared_scorer
-from ..reports.results import place
 from ..reports.suite_files import plain_failure
-from ..reports.terminal import safe
+from ..reports.terminal.output import safe
+from ..reports.terminal.results import place
 from ..settings.file import refuse_misnamed
 from ..suites.loading import load_suite
 from ..suites.suite import Suite, Test

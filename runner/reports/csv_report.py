@@ -16,7 +16,7 @@ from ..batch.identity import payload_digest
 from ..batch.scored import ScoredExecution, cell_of, is_incomplete, reason_of
 from ..batch.wording import value_text
 from ..scoring.metric import Metric
-from .terminal import safe
+from .terminal.output import safe
 
 MAX_CELL = 16000
 """Characters. Excel's limit is 32,767, and it counts an emoji as two."""

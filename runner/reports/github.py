@@ -7,7 +7,7 @@ from typing import Literal
 
 from metricrig.parser.common.errors import FileError
 
-from .terminal import safe
+from .terminal.output import safe
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

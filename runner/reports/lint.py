@@ -3,7 +3,7 @@
 from ..lint.files import LintReport
 from ..results.warning import ScriptWarning
 from .github import annotation
-from .terminal import count, paint, safe
+from .terminal.output import count, paint, safe
 
 
 def as_text(warning: ScriptWarning) -> str:

@@ -14,10 +14,10 @@ from metricrig.parser.common.input_guard import InputGuard
 from metricrig.parser.common.notes import Note
 from metricrig.parser.common.writing import locked, replacing_together, write_bytes, writing
 
+from ..batch.figures.summary import Summary
 from ..batch.run import Batch
 from ..batch.scored import ScoredExecution, is_incomplete
 from ..batch.stored import CSV_REPORT, FILES, HTML_REPORT, RESULTS, SUMMARY, StoredBatch, read_batch
-from ..batch.summary import Summary
 from .csv_report import CsvReport
 from .html.report import HtmlReport
 

@@ -22,7 +22,8 @@ from ..suites.run import TestRun, percentage
 from ..suites.suite import NotRun
 from ..suites.suite_run import TestResult
 from .github import annotation, markdown_text
-from .suites import (
+from .terminal.output import safe, shorten
+from .terminal.suites import (
     SNAPSHOT_HEADER,
     failure_lines,
     failures_to_show,
@@ -32,7 +33,6 @@ from .suites import (
     totals,
     warnings_of,
 )
-from .terminal import safe, shorten
 
 MAX_SUMMARY_ROWS = 100
 

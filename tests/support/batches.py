@@ -8,12 +8,12 @@ from typing import NamedTuple
 import click
 
 from metricrig.api import shared_scorer
+from metricrig.batch.figures.summary import Summary
 from metricrig.batch.gates import Gates
 from metricrig.batch.options import BatchOptions
 from metricrig.batch.run import Batch
-from metricrig.batch.summary import Summary
 from metricrig.reports.results_folder import ResultsFolder
-from metricrig.reports.summary import summary_lines
+from metricrig.reports.terminal.summary import summary_lines
 from metricrig.scoring.metric import load_metrics
 from support import record, script, write, write_records
 

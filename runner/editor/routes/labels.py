@@ -7,10 +7,10 @@ from typing import Literal
 
 from metricrig.parser.common.errors import FileError
 
-from ...batch.agreement import Observation, agreement_of
-from ...batch.label_editing import set_label
-from ...batch.labels import SUFFIX, labels_beside
-from ...batch.rounding import percent
+from ...batch.figures.rounding import percent
+from ...batch.labels.agreement import LabelledScore, agreement_of
+from ...batch.labels.editing import set_label
+from ...batch.labels.reading import SUFFIX, labels_beside
 from ...batch.scored import Label
 from ...results.result import mean
 from ...settings import file as settings_file
@@ -78,13 +78,13 @@ def totals(_: Workspace, asked: TotalsRequest) -> Json:
     """The mean, the pass rate and the agreement, as `eval` gives them."""
     verdicts = [one.passed for one in asked.results if one.passed is not None]
     rate = 100 * sum(verdicts) / len(verdicts) if verdicts else None
-    observations = [
-        Observation(-math.inf if one.partial else one.score, one.passed, one.label) for one in asked.results
+    labelled_scores = [
+        LabelledScore(-math.inf if one.partial else one.score, one.passed, one.label) for one in asked.results
     ]
     return {
         "mean": mean([one.score for one in asked.results]),
         "passRate": None if rate is None else percent(rate),
-        "agreement": asdict(agreement_of(observations)),
+        "agreement": asdict(agreement_of(labelled_scores)),
     }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ...batch.statistics import Bin
+from ...batch.figures.statistics import Bin
 
 LabelFit = Literal["all", "alternate", "upright"]
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from metricrig.parser.common.writing import replacing
 
-from ...batch.comparison import Comparison
-from ...batch.difference import MetricComparison
-from ...batch.pairing import StoredResult
+from ...batch.compare.comparison import Comparison
+from ...batch.compare.difference import MetricComparison
+from ...batch.compare.pairing import StoredResult
 from ...batch.wording import value_text
-from ..comparison import DIRECTION_TONES
+from ..terminal.comparison import DIRECTION_TONES
 from .contents import MAX_ROWS
 from .document import packed, render_page
 from .execution.view import Data, json_bytes

@@ -12,9 +12,9 @@ from markupsafe import Markup
 from metricrig.parser.common.files import MEGABYTE
 from metricrig.parser.execution import Execution
 
+from ...batch.figures.summary import MAX_EXAMPLES, Summary
 from ...batch.options import BatchOptions
 from ...batch.scored import ScoredExecution, cell_of
-from ...batch.summary import MAX_EXAMPLES, Summary
 from .document import packed
 from .execution.view import Data, json_bytes, view_data
 from .results import bare, change_data, result_detail, table_cell

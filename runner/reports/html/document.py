@@ -17,8 +17,8 @@ from markupsafe import Markup, escape
 
 from metricrig.parser.common.files import MEGABYTE
 
-from ..results import number
-from ..terminal import count, safe
+from ..terminal.output import count, safe
+from ..terminal.results import number
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...batch import wording
+from ...batch.figures.summary import Summary
 from ...batch.options import BatchOptions
 from ...batch.scored import ScoredExecution, is_incomplete
-from ...batch.summary import Summary
 from ...scoring.metric import Metric
-from ..results import place
-from ..summary import BAND_TONES
+from ..terminal.results import place
+from ..terminal.summary import BAND_TONES
 from . import results, rows
 from .charts import ScoresByLabel
 from .contents import Contents, Gatherer

@@ -6,8 +6,8 @@ data.js has the same shapes as JSDoc types.
 import zlib
 from collections.abc import Sequence
 
+from ...batch.figures.summary import MAX_REASON
 from ...batch.scored import Change, Label, Scores, cause_of, is_incomplete
-from ...batch.summary import MAX_REASON
 from ...results.result import Failure, Indicator, LogLine, Result
 from ...results.warning import ScriptWarning
 from .execution.view import MAX_TEXT, Cutter, Data

@@ -1,6 +1,6 @@
 import pytest
-from editor import edit  # noqa: F401
-from editor_page import EditorPage
+from support.editor import edit  # noqa: F401
+from support.editor_page import EditorPage
 
 
 @pytest.fixture

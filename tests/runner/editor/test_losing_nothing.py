@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from editor import COUNTS_WORDS, project
 from selenium.webdriver import Keys
 from support import script, wait_until, write
+from support.editor import COUNTS_WORDS, project
 
 PRESS = """document.activeElement.dispatchEvent(
   new KeyboardEvent('keydown', {bubbles: true, cancelable: true, ...arguments[0]}))"""

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from editor import COUNTS_WORDS, REQUESTS, project
 from selenium.webdriver import Keys
 from support import cli, record, script, wait_until, write, write_records
+from support.editor import COUNTS_WORDS, REQUESTS, project
 from support.mock_judge import ASK, SKILL
 
 SCORES = ".row > .outcome:first-child"

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from editor import COUNTS_WORDS, project
 from support import ROOT, cli, record, script, write
+from support.editor import COUNTS_WORDS, project
 
 
 def test_it_lists_metrics_and_nothing_else(edit):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from editor import COUNTS_WORDS, project
 from support import cli, record, write
+from support.editor import COUNTS_WORDS, project
 
 from metricrig.editor.routes import data, judges, labels, metrics, run_test, scoring, suite
 

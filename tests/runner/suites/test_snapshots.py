@@ -9,7 +9,7 @@ from support.suite_runs import run_suites, verdicts
 
 from metricrig import MetricrigError
 from metricrig.api import shared_scorer
-from metricrig.reports.suites import suite_lines, summary_lines
+from metricrig.reports.terminal.suites import suite_lines, summary_lines
 from metricrig.suites.loading import load_suite
 from metricrig.suites.suite_run import run_suite
 

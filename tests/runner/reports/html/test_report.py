@@ -15,9 +15,9 @@ import pytest
 from click.testing import CliRunner
 from support import cli, record, script, write
 
+from metricrig.batch.figures.statistics import Bin
 from metricrig.batch.options import BatchOptions
 from metricrig.batch.scored import ScoredExecution
-from metricrig.batch.statistics import Bin
 from metricrig.cli.eval import command
 from metricrig.parser.execution import Execution
 from metricrig.reports.html import contents, spool

@@ -1,6 +1,7 @@
 """The editor's page, used as an author would use it."""
 
 from selenium.webdriver import ActionChains, Keys
+
 from support import wait_until
 
 SCRIPT = "const editor = monaco.editor.getEditors()[0], model = editor.getModel();"

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+
 from support import processes, record, script, write, write_records
 
 COUNTS_WORDS = script("var words = payload.executionInputs.utterance.split(' ').length;", "words", "words + ' words'")
