@@ -37,7 +37,7 @@ def command(
     jobs: int | None,
     shared: Shared,
 ) -> None:
-    """Write a metric in the browser, and watch every execution's verdict change as you type.
+    """Write a metric in the browser, and watch every verdict change.
 
     The page is served on this machine alone, and writes only inside the folder. Stop it with Ctrl-C.
 
