@@ -9,6 +9,8 @@ from ..script.global_uses import GlobalUses
 
 PLATFORM = "runtime/globals"
 """The module that defines every global but `gs` and `console`. A script that loads it can reach a record."""
+REGEXP = "runtime/regexp"
+"""The module that gives `RegExp` its statics, such as `$1`."""
 
 _LOGGING = frozenset({"info", "warn", "error", "debug"})
 _ADDED_TO_OBJECT = frozenset({"extend", "extendsObject", "clone"})
@@ -37,7 +39,7 @@ def modules_for(uses: GlobalUses, includes: Set[str]) -> list[str]:
     needed = {
         "runtime/built-ins": uses.reaches_any or any(map(js_stdlib.BUILT_IN.fullmatch, uses.declared)),
         "dates/date": uses.reaches_any or "Date" in names,
-        "runtime/regexp": uses.runs_text or uses.may_read("RegExp", _ADDED_TO_REGEXP),
+        REGEXP: uses.runs_text or uses.may_read("RegExp", _ADDED_TO_REGEXP),
         "runtime/json-global": uses.constructs("JSON"),
         # Whatever an include may need loads now too, while the built-ins and the globals are still as they began.
         "runtime/surroundings": uses.reaches_any or reaches_surroundings or bool(includes and reaches_platform),

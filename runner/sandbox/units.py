@@ -17,12 +17,13 @@ from ..script.rewrites.capture import capture_result, enclose
 from ..script.rewrites.coverage import count_runs
 from ..script.rewrites.exceptions import watch_exceptions
 from ..script.rewrites.line_values import note_line_values
+from ..script.rewrites.splitting import can_split_quickly, split_quickly
 from ..script.rewrites.truthiness import follow_field_values
 from ..script.rewrites.watching import add_watch_hooks
 from ..script.source import Script
 from ..script.syntax import Edits, Rewritten
 from .jobs import Probe
-from .modules import PLATFORM, modules_for
+from .modules import PLATFORM, REGEXP, modules_for
 
 FIRST_LINE = 1000
 """The engine calls every file `<input>`, so each of the user's is given its own range of lines, from here on.
@@ -69,9 +70,12 @@ class Unit:
 @lru_cache(maxsize=32)
 def prepare_script(script: Script, probes: frozenset[Probe], includes: frozenset[str]) -> Unit:
     """A metric's own script, ready to run."""
-    handover = handover_of(script.syntax)
-    modules = modules_for(GlobalUses(script.syntax), includes)
-    rewritten = _rewritten(script, probes, handover, reaches_records=PLATFORM in modules)
+    handover, uses = handover_of(script.syntax), GlobalUses(script.syntax)
+    modules = modules_for(uses, includes)
+    # A probe must see the script's own calls, and the statics of `RegExp`, which an include may read, its own matches.
+    splits = not probes and {PLATFORM, REGEXP}.isdisjoint(modules) and can_split_quickly(script.syntax, uses)
+    rewritten = _rewritten(script, probes, handover, reaches_records=PLATFORM in modules, splits=splits)
+    modules += ["./splitting"] if splits else []
     return Unit(script, rewritten, modules, syntax_failure(script), *enclose(script.syntax, handover))
 
 
@@ -131,7 +135,7 @@ class Layout:
 
 
 def _rewritten(
-    script: Script, probes: frozenset[Probe], handover: Handover | None, *, reaches_records: bool
+    script: Script, probes: frozenset[Probe], handover: Handover | None, *, reaches_records: bool, splits: bool = False
 ) -> Rewritten:
     # Earlier edits end up outermost: a counter must stand before its statement, and see a condition's final value.
     edits = Edits(script.syntax)
@@ -146,6 +150,8 @@ def _rewritten(
         follow_field_values(edits)
     if "watch" in probes:
         add_watch_hooks(edits)
+    if splits:
+        split_quickly(edits)
     return edits.apply()
 
 
