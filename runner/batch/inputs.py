@@ -13,6 +13,8 @@ from ..scoring.evaluation import Evaluation
 from ..scoring.metric import Metric
 from ..script.source import DATA_SUFFIXES
 
+NO_DATA = "The data holds no execution. `metricrig parse SOURCE` shows what a source gives."
+
 
 def scripts_and_data(arguments: Sequence[Path], data: Sequence[str]) -> tuple[list[Path], tuple[str, ...]]:
     """Gives `--data` back its files: a shell turns `--data logs/*.xml` into one value and further arguments."""

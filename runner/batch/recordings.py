@@ -8,7 +8,7 @@ from metricrig.parser.common.notes import Note
 from ..executions.choosing import read_chosen
 from ..scoring.answers import AnswerUse
 from ..scoring.scorer import Scorer
-from .inputs import BatchInputs
+from .inputs import NO_DATA, BatchInputs
 
 
 def replay_data(
@@ -21,4 +21,4 @@ def replay_data(
         is_empty = False
         uses[done.result.metric].add(done.result)
     if is_empty:
-        raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
+        raise MetricrigError(NO_DATA)

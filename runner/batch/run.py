@@ -19,7 +19,7 @@ from ..scoring.metric import Metric
 from ..scoring.scorer import Scorer
 from .figures.summary import MAX_EXAMPLES, Provenance, ScriptVersion, Summary, WarningGroup
 from .figures.tally import Tally
-from .inputs import BatchInputs
+from .inputs import NO_DATA, BatchInputs
 from .interrupts import InterruptGuard
 from .labels.reading import Labels, LabelsFile, Truth, labels_beside
 from .options import BatchOptions
@@ -78,7 +78,7 @@ class Batch:
                 raise
             return self._summary(None)
         if not self._count:
-            raise MetricrigError("The data holds no execution. `metricrig parse SOURCE` shows what a source gives.")
+            raise MetricrigError(NO_DATA)
         for part in (self._inputs, self._group_by, self._by, *self._label_sources):
             if part:
                 part.check(self._note)

@@ -109,7 +109,7 @@ class Evidence:
 
     def agents(self, part: str) -> list[dict[str, Any]]:
         """The agents of one part of the payload."""
-        return _objects(self.payload.get(part) if isinstance(self.payload, dict) else None, "agents")
+        return _objects(self.payload, part, "agents")
 
 
 def warning(code: str, observation: Observation, message: str) -> ScriptWarning:
@@ -144,5 +144,5 @@ def joined(words: Iterable[str], limit: int = 20) -> str:
     return listed(dict.fromkeys(words), limit)
 
 
-def _objects(holder: Any, key: str) -> list[dict[str, Any]]:
-    return [item for item in list_at(holder, key) if isinstance(item, dict)]
+def _objects(holder: Any, *keys: str) -> list[dict[str, Any]]:
+    return [item for item in list_at(holder, *keys) if isinstance(item, dict)]

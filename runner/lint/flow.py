@@ -1,5 +1,6 @@
 """Where an expression's value goes, as far as the tree shows."""
 
+from ..script.flow import follow_value
 from ..script.scopes import Tree, callee
 from ..script.syntax import FUNCTIONS, Node, children, key_of, operator_of, part, string_value, unwrapped
 
@@ -9,15 +10,7 @@ _KEEP_THE_TEXT = ("toString", "trim", "toLowerCase")
 
 def final_uses_of(tree: Tree, value: Node) -> list[Node]:
     """The expressions at which a value is finally used, past variables, defaults and conversions to text."""
-    uses, seen, pending = [], set(), [value]
-    while pending:
-        node = pending.pop()
-        if node.id not in seen:
-            seen.add(node.id)
-            if (onward := _onward(tree, node)) is None:
-                uses.append(node)
-            pending += onward or ()
-    return uses
+    return list(follow_value(tree, value, _onward))
 
 
 def is_tested(tree: Tree, node: Node) -> bool:

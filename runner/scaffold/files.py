@@ -10,6 +10,7 @@ from string import Template
 
 from metricrig.parser.common import json_text as jsontext
 from metricrig.parser.common.errors import FileError, MetricrigError
+from metricrig.parser.common.notes import Note
 from metricrig.parser.common.writing import write_text
 from metricrig.parser.execution import Execution
 from metricrig.parser.formats.captures import capture_text
@@ -41,7 +42,7 @@ class Scaffold:
 def initialise(
     target: str,
     sources: Sequence[str],
-    note: Callable[[str], None],
+    note: Note,
     *,
     plan: str | None = None,
     where: Sequence[str] = (),
@@ -114,7 +115,7 @@ def new_metric(
     return Scaffold(list(files), [["run", script.as_posix(), sample.as_posix()], ["test", script.as_posix()]])
 
 
-def _write_samples(folder: Path, note: Callable[[str], None]) -> str:
+def _write_samples(folder: Path, note: Note) -> str:
     """Gives the file's path. A second metric in a folder can use the samples of the first."""
     path, text = folder / "samples.jsonl", sample_executions()
     if not path.exists():

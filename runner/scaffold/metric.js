@@ -8,7 +8,7 @@
     if (typeof out == 'string') out = JSON.parse(out);
     if (out && out.output) out = out.output;
 
-    // 'error' means "could not evaluate". Such a record is left out of the run, rather than counted as a 0.
+    // 'error' means "could not evaluate". Such an execution is left out of the run, rather than counted as a 0.
     if (!out || out.status != 'success') return respond('The execution could not be parsed.', 0, 'error');
 
     var payload = out.payload;

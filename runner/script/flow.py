@@ -1,6 +1,6 @@
 """Where a value goes in a script, as far as its variables show."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from .scopes import Tree, callee, tree_of
@@ -12,15 +12,18 @@ _SEARCHES_ITSELF = ("indexOf", "lastIndexOf", "includes", "match", "matchAll", "
 _SEARCHES_ITS_ARGUMENT = ("test", "exec")
 
 
-def uses_of(tree: Tree, expression: Node) -> Iterator[Node]:
-    """Each place where an expression's value is put to use, past the variables and defaults that only pass it on."""
+def follow_value(tree: Tree, expression: Node, passed_on: Callable[[Tree, Node], list[Node] | None]) -> Iterator[Node]:
+    """Each place where an expression's value is put to use.
+
+    `passed_on` gives the expressions that have a value next, or None where it is used.
+    """
     pending, seen = [expression], set()
     while pending:
         node = pending.pop()
         if node.id in seen:
             continue
         seen.add(node.id)
-        if (next_holders := _passed_on(tree, node)) is None:
+        if (next_holders := passed_on(tree, node)) is None:
             yield node
         else:
             pending += next_holders
@@ -37,7 +40,7 @@ def only_holds(script: Script, key: str) -> bool:
     if not (reads or names) or not all(bindings):
         return False
     reads += [reference for binding in bindings if binding for reference in binding.references]
-    return not any(use for read in reads for use in uses_of(tree, read))
+    return not any(_uses_of(tree, reads))
 
 
 @lru_cache(maxsize=64)
@@ -46,8 +49,12 @@ def line_that_searches(script: Script, key: str) -> int | None:
     tree = tree_of(script.syntax)
     reads = [*tree.members.get(key, ())]
     reads += [tree.user(tree.parent(node)) for node in tree.find("string") if _is_argument(tree, node, key)]
-    lines = [script.syntax.line(use) for read in reads for use in uses_of(tree, read) if _is_searched(tree, use)]
+    lines = [script.syntax.line(use) for use in _uses_of(tree, reads) if _is_searched(tree, use)]
     return min(lines, default=None)
+
+
+def _uses_of(tree: Tree, reads: list[Node]) -> Iterator[Node]:
+    return (use for read in reads for use in follow_value(tree, read, _passed_on))
 
 
 def _passed_on(tree: Tree, node: Node) -> list[Node] | None:

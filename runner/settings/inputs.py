@@ -1,7 +1,6 @@
 """`currentInputs`: where each value comes from, and the type in which the script receives it."""
 
 import json
-import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -73,7 +72,7 @@ def _converted(name: str, value: Any, kind: InputType) -> Any:
         json.dumps(parsed, allow_nan=False)
     except (ValueError, RecursionError):
         parsed = None
-    if not isinstance(parsed, types) or (kind == "numeric" and (isinstance(parsed, bool) or abs(parsed) == math.inf)):  # type: ignore[arg-type]
+    if not isinstance(parsed, types) or (kind == "numeric" and isinstance(parsed, bool)):
         raise BadInput(f"The input '{name}' is declared {kind}, but {str(value)[:80]!r} isn't {wanted}.")
     return parsed
 
