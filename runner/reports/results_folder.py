@@ -98,7 +98,8 @@ class ResultsFolder(ExitStack):
     def _spool(self, name: str) -> IO[bytes]:
         with writing(self.path / name):
             self.path.mkdir(parents=True, exist_ok=True)
-            file = tempfile.TemporaryFile(dir=self.path, buffering=MEGABYTE // 4)  # noqa: SIM115
+            # On Windows it has a name, which the dot hides from a search for data in the same folder.
+            file = tempfile.TemporaryFile(dir=self.path, prefix=".", buffering=MEGABYTE // 4)  # noqa: SIM115
         self.callback(_discard, file)
         return file
 
