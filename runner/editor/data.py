@@ -44,10 +44,7 @@ class LoadedExecutions:
     @cached_property
     def listing(self) -> list[dict[str, Any]]:
         """What the list shows of each execution."""
-        return [
-            {"id": one.id, "request": " ".join(str(Fields(one).outline["utterance"])[:MAX_REQUEST].split())}
-            for one in self.executions.values()
-        ]
+        return [{"id": one.id, "request": _title_of(one)} for one in self.executions.values()]
 
     @cached_property
     def declarations(self) -> str:
@@ -67,6 +64,12 @@ class LoadedExecutions:
     @cached_property
     def _searched(self) -> dict[str, str]:
         return {one.id: f"{one.id} {_unescaped(one.envelope)}".casefold() for one in self.executions.values()}
+
+
+def _title_of(execution: Execution) -> str:
+    """What the user asked or, where the export lacks that, who ran."""
+    outline = Fields(execution).outline
+    return " ".join((outline["utterance"] or ", ".join(outline["agents"]))[:MAX_REQUEST].split())
 
 
 def _unescaped(text: str) -> str:

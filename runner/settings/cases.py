@@ -84,6 +84,8 @@ class Expectation(_NotEmpty):
 
     score: float | ScoreCheck | None = None
     """The score: the mean of the completed indicators."""
+    verdict: Literal["pass", "fail"] | None = None
+    """Whether it passes, by the metric's pass mark."""
     outcome: Outcome | None = None
     """`scored`; `unscored`, where every indicator's status is `error`; or `failed`."""
     error: ErrorKind | None = None

@@ -91,6 +91,9 @@ def _against_expectation(expect: Expectation, result: Result) -> Iterator[Mismat
         yield Mismatch("outcome", "a result" if expect.score is None else f"score {_wanted(expect.score)}", outcome)
         return
     yield from _score("score", expect.score, result.score)
+    verdict = "no verdict" if result.passed is None else "pass" if result.passed else "fail"
+    if expect.verdict not in (None, verdict):
+        yield Mismatch("verdict", str(expect.verdict), f"{verdict}, with the result {result.headline}")
     message = TextCheck(contains=expect.message) if isinstance(expect.message, str) else expect.message
     yield from _text("message", message, result.error.message if result.error else "")
     yield from _text("value", expect.value, "\n".join(one.value for one in result.indicators))

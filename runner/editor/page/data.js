@@ -59,7 +59,9 @@ function take({ executions, notes, errors, savedAs }) {
   state.chosen = null;
   state.rows = new Map();
   notify("data-errors", errors.join("\n"), { tone: "bad" });
-  notify("data-notes", notes.join("\n"));
+  const told = notes.join("\n");
+  if (told !== sessionStorage.getItem("data notes")) notify("data-notes", told); // A reload doesn't tell them again.
+  sessionStorage.setItem("data notes", told);
   if (savedAs) notify("imported", `Saved as ${savedAs}: ${counted(added.length, "new execution")}.`, { tone: "good" });
   announce("data");
   choose(((savedAs && added[0]) || kept || executions[0])?.id ?? null);

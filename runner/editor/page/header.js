@@ -16,6 +16,7 @@ export function setUpHeader() {
   part("pack").addEventListener("click", () => attempt(copyForThePlatform));
   on(["metrics", "metric"], showMetrics);
   on(["metric", "text", "saved"], showSaveState);
+  on(["metric", "text"], () => notify("pack", ""));
   on(["totals", "rows"], showTotals);
 }
 
@@ -49,7 +50,8 @@ function showTotals() {
     return now && element("div", element("dt", name), element("dd", element("strong", now), remark && ` ${remark}`));
   }
 
-  const labels = counted(agreement.labelled, "label");
+  const ofAll = agreement.labelled < state.labels.size ? `${agreement.labelled} of ` : "";
+  const labels = ofAll + counted(state.labels.size, "label");
   const mark = agreement.best_pass_at;
   const isWorthTelling =
     mark !== null && (agreement.kappa === null || Boolean(agreement.false_pass || agreement.false_fail));
@@ -60,20 +62,25 @@ function showTotals() {
     figure(`Kappa, ${labels}`, (of) => of.agreement.kappa?.toFixed(2) ?? null, agreement.strength ?? ""),
     state.settings?.hasPassMark &&
       agreement.kappa === null &&
-      figure(`Kappa, ${labels}`, () => "–", agreement.labelled ? "label both kinds" : "label a few"),
-    isWorthTelling && mark !== state.settings?.passAt && figure("Best pass_at", () => shortNumber(mark)),
+      figure(`Kappa, ${labels}`, () => "–", state.labels.size ? "needs both kinds, scored" : "label a few"),
+    isWorthTelling && mark !== state.settings?.passAt && figure("Best pass mark", () => shortNumber(mark)),
   );
 }
 
 async function copyForThePlatform() {
-  const { text, includes, notes, passed, failed } = await call("pack", { metric: state.metric, text: state.text });
-  if (text === null) {
-    const actions = { "Run the suite": () => runSuite() };
-    return notify("pack", `Nothing was copied: ${counted(failed, "test")} failed on the script.`, {
-      tone: "bad",
-      actions,
-    });
-  }
+  const packed = await call("pack", { metric: state.metric, text: state.text });
+  if (!packed.failed) return copy(packed);
+  const actions = {
+    "Run the suite": () => runSuite(),
+    "Copy anyway": () => copy({ ...packed, passed: 0, notes: [...packed.notes, "Its suite fails."] }),
+  };
+  const cause = `${counted(packed.failed, "test")} in ${state.settings?.file} failed on the script`;
+  notify("pack", `Nothing was copied: ${cause}.`, { tone: "bad", actions });
+}
+
+/** @param {{text: string, includes: string[], notes: string[], passed: number}} packed */
+async function copy({ text, includes, notes, passed }) {
+  notify("pack", "");
   try {
     await navigator.clipboard.writeText(text);
   } catch {

@@ -48,7 +48,8 @@ export async function attempt(work, show = (message) => notify("error", message,
     if (!(error instanceof ServerError)) throw error;
     if (!error.isCutOff) return show(error.message);
     const cause = error.status ? "This page's token isn't the running editor's." : error.message;
-    const advice = "Start `metricrig edit`, and open the address that it prints. Your text stays in this tab.";
+    const advice =
+      "Start metricrig edit, and open the address that it prints. Your text stays in this tab; no label can be given.";
     notify("connection", `${cause} ${advice}`, { tone: "bad", stays: true });
   }
 }

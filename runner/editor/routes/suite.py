@@ -54,11 +54,11 @@ class AcceptRequest(MetricRequest):
 
 
 class AddCaseRequest(DraftRequest):
-    """A new case on one execution. It expects today's score, or pins the whole result."""
+    """A new case on one execution. It expects a verdict or today's score, or pins the whole result."""
 
     execution: str
     name: str
-    expect: Literal["score", "snapshot"]
+    expect: Literal["pass", "fail", "score", "snapshot"]
 
 
 def run(workspace: Workspace, asked: SuiteRequest, ticket: Ticket) -> Iterator[Json]:
@@ -108,7 +108,7 @@ def add_case(workspace: Workspace, asked: AddCaseRequest) -> Json:
         "name": asked.name.strip(),
         "execution": copy.relative_to(settings.parent).as_posix(),
         **({"inputs": inputs} if inputs else {}),
-        "expect": "snapshot" if asked.expect == "snapshot" else _expectation(result),
+        "expect": _expectation(asked.expect, result),
     }
     is_new = not copy.exists()
     if is_new:
@@ -123,11 +123,11 @@ def add_case(workspace: Workspace, asked: AddCaseRequest) -> Json:
 
 
 def pack_text(workspace: Workspace, asked: TextRequest) -> Json:
-    """The page's text with the includes that it uses, unless a case fails on that."""
+    """The page's text with the includes that it uses, and how its suite fares on that."""
     packed = pack(workspace.scorer, _suite(workspace, asked.metric, []).with_script(asked.text))
     passed, failed = packed.proof.counts if packed.proof else (0, 0)
     return {
-        "text": None if failed else packed.text,
+        "text": packed.text,
         "includes": packed.includes,
         "notes": packed.notes,
         "passed": passed,
@@ -163,7 +163,9 @@ def _copy_of(execution: Execution, folder: Path) -> tuple[Path, bytes]:
     return path_for(content, folder / CASES / f"{safe_name(execution.id)}.json"), content
 
 
-def _expectation(result: Result) -> Json:
+def _expectation(wanted: str, result: Result) -> Json | str:
+    if wanted != "score":
+        return wanted if wanted == "snapshot" else {"verdict": wanted}
     if result.error:
         return {"error": result.error.kind}
     return {"outcome": result.outcome} if result.score is None else {"score": result.score}

@@ -54,8 +54,10 @@ def test_a_clicked_value_is_written_as_code_and_its_line_shows_it(edit, tab):
     tab.visit(edit().address)
     tab.see("#result", "SyntaxError")
     assert [code for code, _ in tab.markers()] == ["syntax"]
-    tab.type_at(4)
     tab.click("#steps summary", "Look up order")
+    tab.click("#steps .pickable", '"Shipped"')
+    tab.see(".notice", "first put the cursor in the script")
+    tab.type_at(4)
     tab.click("#steps .pickable", '"Shipped"')
     tab.press(";")
     tab.settle()
@@ -111,7 +113,7 @@ def test_every_verdict_follows_the_text_and_can_be_filtered(edit, tab):
     tab.pick("#filter", "All")
     tab.hold(Keys.ALT, "l")
     tab.wait_for(ROWS, REQUESTS["two"])
-    tab.click("#by-line", "Line 5")
+    tab.click("#by-line", "line 5")
     tab.one("#search").send_keys("me NOW")
     tab.wait_for(ROWS, REQUESTS["three"], REQUESTS["four"])
 
@@ -151,6 +153,18 @@ def test_labelling_by_keyboard_moves_the_agreement(edit, tab):
     tab.see("#totals", "-1.00")
 
 
+def test_a_note_is_kept_on_a_click_and_a_wrong_verdict_becomes_a_failing_case(edit, tab):
+    project()
+    tab.open(edit())
+    tab.click(".row", "Help")
+    tab.press("p", "w", "brief is fine")
+    tab.click(".row", "Help me now")
+    wait_until(lambda: Path("m.labels.csv").exists() and b"one,pass,brief is fine" in Path("m.labels.csv").read_bytes())
+    tab.press(Keys.HOME, "c", Keys.ENTER)
+    tab.see(".failed-test", "brief is fine")
+    tab.see(".failed-test", "fail, with the result 1")
+
+
 def test_cases_snapshots_coverage_and_mutants(edit, tab):
     pinned = [{"name": name, "execution": "logs", "plan": name, "expect": "snapshot"} for name in ("one", "two")]
     project(COUNTS_WORDS.replace(".length;", ".length;\nif (words > 9)\nwords = 9;"))
@@ -185,6 +199,9 @@ def test_the_copy_for_the_platform_is_packed_and_tested(edit, tab):
     tab.paste(script(value="Word + '!'"))
     tab.click("#pack")
     tab.see(".notice.bad", "Nothing was copied")
+    tab.click(".notice button", "Copy anyway")
+    tab.see(".notice", "Its suite fails")
+    assert "Word + '!'" in tab.run("return copied")
 
 
 def test_a_judge_is_asked_only_by_the_record_button(edit, tab, judge):

@@ -20,8 +20,8 @@ function showInputs() {
   const inputs = settings?.inputs ?? [];
   const about = inputs.length
     ? "A typed value holds for every execution. Without one, an execution's own is used, and then the test value " +
-      "shown in grey, which `metricrig eval` never uses."
-    : `This metric has no inputs. Declare them under \`inputs\` in ${settings?.file ?? "its settings"}.`;
+      "shown in grey, which metricrig eval never uses."
+    : `This metric has no inputs. Declare them under "inputs" in ${settings?.file ?? "its settings"}.`;
   fill(part("input-count"), inputs.length ? String(inputs.length) : "");
   fill(part("inputs"), ...inputs.map(entryOf), element("p.hint", about));
 }

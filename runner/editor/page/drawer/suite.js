@@ -86,6 +86,7 @@ function show(run, wantsMutants) {
     ...notRun.map((message) => element("p.text.failure", message)),
     ...failures.slice(0, MAX_FAILURES).map((test) => failureOf(test, run)),
     failures.length > MAX_FAILURES && element("p.hint", `And ${failures.length - MAX_FAILURES} more.`),
+    failed > 0 && element("p.hint", `To change or remove a case, edit ${state.settings?.file}.`),
     ...[...survivors, ...(coverage?.missed ?? [])].map(({ line, message }) =>
       element(
         "div.entry",

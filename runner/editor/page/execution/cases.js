@@ -19,8 +19,9 @@ function askForCase() {
   const score = isEvaluated() ? state.evaluated?.result?.score : null;
   const label = state.labels.get(execution);
   const request = state.executions.find(({ id }) => id === execution)?.request;
-  const name = textField("What it shows", (label?.note || request || execution).slice(0, LONGEST_NAME).trim());
+  const name = textField("Its name", (label?.note || request || execution).slice(0, LONGEST_NAME).trim());
   const choices = {
+    ...(label && settings.hasPassMark && { [label.label]: `That it should ${label.label}, as you labelled it` }),
     score: typeof score === "number" ? `The score, ${shortNumber(score)}` : "The outcome that it has now",
     snapshot: "The whole result, as a snapshot to review",
   };
@@ -42,11 +43,12 @@ function askForCase() {
   const content = [
     name.label,
     element("label.stacked", "What to expect", expect),
-    isWrong && element("p.warning", "The verdict disagrees with your label, so this would keep a wrong result."),
-    element(
-      "p.quiet",
-      "A copy of the execution goes in cases/. If it is private, `metricrig parse --redact` cleans it.",
-    ),
+    isWrong &&
+      element(
+        "p.warning",
+        "The verdict is against your label. Expect the label, and the case fails until you mend the script.",
+      ),
+    element("p.quiet", "A copy of the execution goes in cases/. If it is private, metricrig parse --redact cleans it."),
   ];
   openDialog("Save as a case", content, { name: "Add the case", submit });
 }

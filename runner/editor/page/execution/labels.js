@@ -8,14 +8,13 @@ import { announce, choose, on, state } from "../state.js";
 
 const writes = new InOrder();
 const reading = new Latest();
-/** @type {Map<string, string>} Notes that were typed and aren't in the file yet, by metric and execution. */
-const waitingNotes = new Map();
 /** @type {Set<string>} Executions that were offered as the next to label, and passed over. */
 const offered = new Set();
 let stamp = "";
 let writing = 0;
 
-const noteKey = () => `${state.metric} ${state.chosen}`;
+/** Under this key the tab keeps a note that was typed and isn't in the file yet. */
+const noteKey = () => `note ${state.folder.id} ${state.metric} ${state.chosen}`;
 const labelOfChosen = () => state.labels.get(state.chosen ?? "");
 
 export function setUpLabels() {
@@ -23,11 +22,14 @@ export function setUpLabels() {
     part(`label-${label}`).addEventListener("click", () => giveLabel(label));
   }
   const note = field("label-note");
-  note.addEventListener("input", () => waitingNotes.set(noteKey(), note.value));
+  note.addEventListener("input", () => sessionStorage.setItem(noteKey(), note.value));
   note.addEventListener("blur", () => {
     const label = labelOfChosen();
     if (label && label.note !== note.value) giveLabel(label.label);
+    else if (!label && note.value) notify("label", "The note is saved once you press P or F.", { tone: "good" });
   });
+  // A row is chosen as it is pressed, which comes before the box loses the focus.
+  part("list").addEventListener("pointerdown", () => note.blur(), { capture: true });
   note.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && part("list").focus());
   part("next-to-label").addEventListener("click", goToNext);
   on(["settings", "data"], readLabels);
@@ -42,17 +44,23 @@ export function giveLabel(label) {
   const { metric, chosen: execution, labels } = state;
   if (execution === null) return;
   const [key, note] = [noteKey(), field("label-note").value];
+  const before = labels.get(execution);
   reading.restart();
   writing += 1;
   if (label) labels.set(execution, { label, note });
   else labels.delete(execution);
-  waitingNotes.set(key, note); // So that a label which is taken away, or refused, doesn't take its note with it.
+  sessionStorage.setItem(key, note); // So that a label which is taken away, or refused, doesn't take its note with it.
   announce("labels");
   attempt(async () => {
     try {
       const { notes } = await writes.add(() => call("label", { metric, execution, label, note }));
-      if (label && waitingNotes.get(key) === note) waitingNotes.delete(key);
+      if (label && sessionStorage.getItem(key) === note) sessionStorage.removeItem(key);
       if (notes.length) notify("label", notes.join("\n"));
+    } catch (error) {
+      if (before) labels.set(execution, before);
+      else labels.delete(execution);
+      announce("labels");
+      throw error;
     } finally {
       writing -= 1;
       readLabels(); // The file is the truth, whether or not it took the label.
@@ -90,7 +98,7 @@ function showLabel() {
   const label = labelOfChosen();
   part("label-pass").ariaPressed = String(label?.label === "pass");
   part("label-fail").ariaPressed = String(label?.label === "fail");
-  field("label-note").value = waitingNotes.get(noteKey()) ?? label?.note ?? "";
+  field("label-note").value = sessionStorage.getItem(noteKey()) ?? label?.note ?? "";
 }
 
 function goToNext() {

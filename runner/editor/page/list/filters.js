@@ -16,7 +16,7 @@ const FILTERS = {
   "Score changed": (id) => Boolean(state.baseline) && state.baseline?.rows.get(id)?.score !== state.rows.get(id)?.score,
   Passing: (id) => verdictFor(id) === "pass",
   Failing: (id) => verdictFor(id) === "fail",
-  "Not judged": (id) => ["error", "unscored", "incomplete"].includes(verdictFor(id)),
+  "Not counted": (id) => ["error", "unscored", "incomplete"].includes(verdictFor(id)),
   "Against the label": disagrees,
   Labelled: (id) => state.labels.has(id),
   Unlabelled: (id) => !state.labels.has(id),
@@ -60,7 +60,9 @@ export function listed() {
     option.textContent = `${option.value} (${thousands(count)})`;
   }
   const isTracing = tracedLine.length && (!reaching.ids || reaching.turn !== state.turn);
-  const remark = searchError || reaching.error || (isTracing ? "Finding which executions reach the line…" : "");
+  const isQueryLike = !candidates.length && /[=<>]|LIKE/.test(field("search").value) && words.length > 0;
+  const hint = isQueryLike ? 'Nothing has these words. For a query, begin with "where".' : "";
+  const remark = searchError || hint || reaching.error || (isTracing ? "Finding which executions reach the line…" : "");
   return { executions: candidates.filter(({ id }) => FILTERS[field("filter").value](id)), remark };
 }
 
@@ -139,5 +141,5 @@ function findReaching() {
 function showLineButton() {
   const line = tracedLine.getRange(0)?.startLineNumber;
   part("by-line").ariaPressed = String(Boolean(line));
-  part("by-line").textContent = `Line ${line ?? editor.getPosition()?.lineNumber ?? 1}`;
+  part("by-line").textContent = `Reach line ${line ?? editor.getPosition()?.lineNumber ?? 1}`;
 }

@@ -71,10 +71,11 @@ function status() {
   const counts = {
     flipped: rows.filter(({ execution }) => hasFlipped(execution)).length,
     "against the label": rows.filter(({ execution }) => disagrees(execution)).length,
-    "not judged": rows.filter(({ score, incomplete }) => score === null || incomplete).length,
+    "not counted": rows.filter(({ score, incomplete }) => score === null || incomplete).length,
   };
   const remarks = Object.entries(counts).flatMap(([name, count]) => (count ? [`${thousands(count)} ${name}`] : []));
-  return [counted(total, "execution"), ...remarks].join(" · ");
+  const listedOf = executions.length < total ? `${thousands(executions.length)} of ` : "";
+  return [listedOf + counted(total, "execution"), ...remarks].join(" · ");
 }
 
 function revealChosen() {

@@ -24,6 +24,7 @@ const describing = new Latest();
 export function setUpDocuments() {
   editor.onDidChangeModelContent(() => {
     state.text = current?.text ?? "";
+    notify("restored", "");
     announce("text");
   });
   addEventListener("beforeunload", (event) => {

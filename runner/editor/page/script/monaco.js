@@ -2,6 +2,7 @@
 
 import { part } from "../dom.js";
 import { isDark, onThemeChange } from "../layout.js";
+import { notify } from "../notices.js";
 
 const loader = /** @type {any} */ (window).require;
 loader.config({ paths: { vs: `${location.origin}/vs` } });
@@ -56,13 +57,21 @@ const showTheme = () => monaco.editor.setTheme(isDark() ? "dark" : "light");
 showTheme();
 onThemeChange(showTheme);
 
+let isCursorPlaced = false;
+// Whoever has gone on to choose executions is reading, and a click on a value is then no wish to write.
+part("list").addEventListener("focus", () => (isCursorPlaced = false));
+editor.onDidFocusEditorText(() => (isCursorPlaced = true));
+editor.onDidChangeModel(() => (isCursorPlaced = editor.hasTextFocus()));
+
 /**
- * Puts code in place of the selection, as one step to undo.
+ * Puts code in place of the selection, as one step to undo. Until the author has placed the cursor, it is only shown.
  * @param {string} code
  */
 export function insert(code) {
   const range = editor.getSelection();
-  if (!range) return;
+  if (!range || !isCursorPlaced) {
+    return notify("insert", `${code}\nTo insert a value's code, first put the cursor in the script.`, { tone: "good" });
+  }
   editor.pushUndoStop();
   editor.executeEdits("insert", [{ range, text: code, forceMoveMarkers: true }]);
   editor.pushUndoStop();
