@@ -1,11 +1,12 @@
 """Times `metricrig edit` in Chromium, from the end of the pause in typing to the page. It needs the `dev` extra.
 
-    python benchmarks/editor.py [SOURCE]
+    python benchmarks/editor.py [SOURCE] [--only speed|memory]
 
 SOURCE gives the executions, which are repeated up to each count. Without it they are the examples', grown to about
 the size of a real chat. Exits 1 if a figure misses its target. Run it on a quiet machine.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -74,7 +75,7 @@ def editing(tab: EditorPage, samples: list[dict[str, Any]], count: int) -> Itera
     lines = [json.dumps({"id": f"{n:032x}", "output": one}) for n, one in enumerate(islice(cycle(samples), count))]
     Path("runs.jsonl").write_text("\n".join(lines), "utf-8")
     shutil.rmtree(".metricrig", ignore_errors=True)
-    editor = Editor("m.js", "--data", "runs.jsonl", "--jobs", os.cpu_count() or 1)
+    editor = Editor("m.js", "--data", "runs.jsonl")
     try:
         tab.open(editor)
         yield editor
@@ -91,37 +92,46 @@ def megabytes(tab: EditorPage, editor: Editor) -> tuple[float, float]:
     return sum(one.memory_info().rss for one in (server, *server.children())) / 2**20, heap / 2**20
 
 
-def figures(tab: EditorPage, samples: list[dict[str, Any]]) -> Iterator[tuple[str, bool]]:
-    def in_page(source: str, *arguments: object) -> Any:
-        return tab.driver.execute_async_script(SCRIPT + source, *arguments)
+def in_page(tab: EditorPage, source: str, *arguments: object) -> Any:
+    return tab.driver.execute_async_script(SCRIPT + source, *arguments)
 
+
+def speed(tab: EditorPage, samples: list[dict[str, Any]]) -> Iterator[tuple[str, bool]]:
     with editing(tab, samples, 200):
-        chosen, everything = map(median, zip(*in_page(EDITS, 20)[5:], strict=True))
+        chosen, everything = map(median, zip(*in_page(tab, EDITS, 20)[5:], strict=True))
     yield f"The chosen execution: {chosen:.0f} ms (under 150)", chosen < 150
     yield f"200 executions, with their totals: {everything:.0f} ms (under 1,000)", everything < 1000
     with editing(tab, samples, 5000):
-        delays = in_page(KEYSTROKES)
+        delays = in_page(tab, KEYSTROKES)
     slow = quantiles(delays, n=20)[-1]
     yield f"A keystroke to its frame, with 5,000: {median(delays):.0f} ms, and 95% within {slow:.0f} (100)", slow < 100
+
+
+def memory(tab: EditorPage, samples: list[dict[str, Any]]) -> Iterator[tuple[str, bool]]:
     with editing(tab, samples, 4) as editor:
         tab.run(NO_PAUSE)
-        in_page(EDITS, 200)
+        in_page(tab, EDITS, 100)
         before = megabytes(tab, editor)
         for _ in range(10):
-            in_page(EDITS, 100)
+            in_page(tab, EDITS, 100)
         after = megabytes(tab, editor)
     for name, old, new in zip(("The server and its workers", "The page's heap"), before, after, strict=True):
         yield f"{name} over 1,000 edits: {old:.0f} to {new:.0f} MB (within 15%)", new < 1.15 * old
 
 
 def main() -> int:
-    samples = outputs(sys.argv[1] if sys.argv[1:] else None)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("source", nargs="?")
+    parser.add_argument("--only", choices=["speed", "memory"])
+    arguments = parser.parse_args()
+    samples = outputs(arguments.source)
+    measures = [one for one in (speed, memory) if arguments.only in (None, one.__name__)]
     missed = 0
     with tempfile.TemporaryDirectory() as folder, start_browser("chromium") as browser:
         os.chdir(folder)
-        browser.set_script_timeout(100)
+        browser.set_script_timeout(110)
         Path("m.js").write_bytes(b"\n" + (ROOT / "example_metrics/tool_error_rate.js").read_bytes())
-        for text, is_met in figures(EditorPage(Page(browser)), samples):
+        for text, is_met in (figure for one in measures for figure in one(EditorPage(Page(browser)), samples)):
             print(text if is_met else f"{text}  MISSED", flush=True)
             missed += not is_met
         os.chdir(ROOT)

@@ -11,9 +11,10 @@ from ..editor.server import serve
 from ..editor.workspace import Workspace
 from ..instance.judges.model import Model
 from ..reports.terminal.output import note
+from ..sandbox.launch import usable_cores
 from ..scoring.scorer import Scorer
 from .choosing import WHERE
-from .options import JOBS, PATH, Shared, metric_options
+from .options import PATH, Shared, metric_options
 
 
 @click.command("edit")
@@ -26,7 +27,7 @@ from .options import JOBS, PATH, Shared, metric_options
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 @click.option("--judge-url", metavar="URL", help="The OpenAI-compatible endpoint for the Record button.")
 @click.option("--judge-model", metavar="NAME", help="The model for the Record button.")
-@JOBS
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Worker processes. Default: all cores but one.")
 @metric_options
 def command(
     path: Path,
@@ -54,6 +55,6 @@ def command(
         if not no_open:  # Some browsers hold the call until they close.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    with Scorer(jobs, spares=1) as scorer:
+    with Scorer(jobs or max(1, usable_cores() - 1), spares=1) as scorer:  # The browser needs a core too.
         model = Model(shared.judge_url, shared.judge_model)
         serve(Workspace(folder, scorer, model, options=shared.options(), sources=data, where=where), port, announce)

@@ -176,7 +176,7 @@ def _warnings(indicators: list[Indicator], departures: list[str]) -> list[Script
     if 0 < declined < len(indicators):
         message = (
             f"{declined} of {len(indicators)} indicators could not be evaluated. "
-            "The score is the mean of the others, and the record doesn't pass."
+            "The score is the mean of the others, and the execution doesn't pass."
         )
         warnings.append(ScriptWarning(code="partial-score", message=message))
     return warnings

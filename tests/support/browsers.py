@@ -198,7 +198,7 @@ def page(request, browser_named):
     yield tab
     faults = tab.take_faults()
     tab.driver.get("about:blank")
-    assert faults == []
+    assert faults == [], faults
 
 
 @contextmanager

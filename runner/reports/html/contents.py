@@ -27,7 +27,7 @@ MAX_ROW_TEXT = 32 * MEGABYTE
 """Bytes of rows, after which a row has its scores but not its justifications."""
 MAX_DETAILS = 1000
 """In a batch of up to this many executions, all open to their steps and logs."""
-SAMPLE_DETAILS = 500
+SAMPLE_DETAILS = 250
 """How many do in a larger one. Its search can't cover them all anyway, and steps are most of a page's cost in time."""
 MAX_DETAIL_TEXT = 24 * MEGABYTE
 

@@ -8,6 +8,8 @@ import { disagrees, hasFlipped, listed } from "./filters.js";
 /** As in panes.css. */
 const ROW_HEIGHT = 50;
 const SPARE_ROWS = 4;
+const COUNTED_AT_ONCE = 500;
+const COUNT_EVERY_MS = 300;
 
 /** @type {typeof state.executions} */
 let executions = [];
@@ -32,10 +34,12 @@ export function setUpList() {
     if (row) choose(executions[Number(row.ariaPosInSet) - 1].id);
   });
   on(["rows", "labels", "data"], () => {
-    // A keystroke must dim the rows at once, but counting them all can wait for the next frame.
-    drawRows();
-    if (!isDue) requestAnimationFrame(update);
+    // A keystroke must dim the rows at once. Counting thousands of them waits, so that typing doesn't.
+    if (isDue) return dimStaleRows();
     isDue = true;
+    if (state.executions.length <= COUNTED_AT_ONCE) return update();
+    dimStaleRows();
+    setTimeout(update, COUNT_EVERY_MS);
   });
   on(["chosen"], revealChosen);
 }
@@ -84,6 +88,12 @@ function revealChosen() {
   const top = executions.findIndex(({ id }) => id === state.chosen) * ROW_HEIGHT;
   if (top >= 0) list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
   drawRows();
+}
+
+function dimStaleRows() {
+  for (const row of /** @type {HTMLCollectionOf<HTMLElement>} */ (part("list-rows").children)) {
+    if (state.rows.get(row.title)?.turn !== state.turn) row.classList.add("stale");
+  }
 }
 
 function drawRows() {

@@ -46,6 +46,7 @@ export const editor = monaco.editor.create(part("script"), {
   glyphMargin: true,
   lineNumbersMinChars: 3,
   links: false,
+  occurrencesHighlight: "off", // Its pending work ends in an uncaught error when the metric is switched.
   lineDecorationsWidth: 12,
   overviewRulerBorder: false,
   padding: { top: 8, bottom: 8 },

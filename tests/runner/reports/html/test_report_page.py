@@ -494,7 +494,7 @@ def test_a_large_batch_stays_small_and_shares_its_room(page, large):
 
 def test_a_large_batch_says_what_search_covers_and_how_to_see_the_rest(page, large):
     load(page, large)
-    assert "steps and logs of only 500 executions. Of the other 19,500" in page.texts("#coverage")[0]
+    assert "steps and logs of only 250 executions. Of the other 19,750" in page.texts("#coverage")[0]
     search(page, "s7x")
     assert page.texts(IDS) == [f"{7:032x}"]
     load(page, large, f"#search=look+up+order&open={15_000:032x}")
