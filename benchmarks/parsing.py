@@ -18,7 +18,7 @@ LINES = 2000
 
 MEASURE = """
 import sys, time
-import metricrig.parser.logs.build
+import metricrig.parser.formats.logs.build
 from metricrig.parser.execution import Execution
 from metricrig.parser.sources import read_sources
 started = time.process_time()
