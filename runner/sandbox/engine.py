@@ -10,9 +10,9 @@ from typing import Any, Self
 
 import quickjs
 
+from metricrig import js_stdlib
 from metricrig.parser.common.files import MEGABYTE
 
-from .. import js_stdlib
 from ..instance.host import Host
 from ..results.contract import BadResult, ReturnValue, read_response, read_return_value, well_formed
 from ..results.result import ErrorKind, Failure, LogLine, Result
