@@ -30,11 +30,9 @@ class EditorPage:
         self.settle()
 
     def open_empty(self, editor):
-        """Opens a folder with no metric, and waits until the start page is shown and the executions are listed."""
+        """Opens a folder with no metric, and waits until the start page is shown."""
         self.visit(editor.address)
         self.see("#start", "Drop an export")
-        is_listed = "return performance.getEntriesByType('resource').some(({name}) => name.endsWith('/executions'))"
-        wait_until(lambda: self.run(is_listed))
 
     def settle(self):
         """Waits until all that is shown belongs to the text in the page."""

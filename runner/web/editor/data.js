@@ -1,6 +1,6 @@
 // Loading the executions, and adding to them: a dropped file, a chosen one, or the samples.
 
-import { ServerError, call, onceConnected, upload } from "./api.js";
+import { InOrder, ServerError, call, onceConnected, upload } from "./api.js";
 import { counted, field, part } from "./dom.js";
 import { attempt, notice, notify, refusalOf } from "./notices.js";
 import { effect, signal, untracked } from "./reactive.js";
@@ -20,6 +20,8 @@ const changedOnDisk = resource(
 );
 /** What is said about the data holds for every metric. */
 const lasting = { about: () => null };
+/** An earlier listing that came late would take added executions off the list. */
+const listings = new InOrder();
 
 export function setUpData() {
   notice(() => ({ text: errors.value, tone: "bad" }));
@@ -31,7 +33,7 @@ export function setUpData() {
     if (ours && theirs && ours !== theirs) untracked(() => refusalOf(followData)); // Another tab has changed them.
   });
   for (const control of document.querySelectorAll(".add-samples")) {
-    control.addEventListener("click", () => attempt("data", async () => take(await call("samples"))));
+    control.addEventListener("click", () => attempt("data", () => list(() => call("samples"))));
   }
   for (const control of document.querySelectorAll(".choose-file"))
     control.addEventListener("click", () => part("file").click());
@@ -43,19 +45,26 @@ export function setUpData() {
 }
 
 /** @param {string | null} wanted The execution to choose, if the data has it. */
-export async function loadData(wanted) {
-  const listing = await call("executions", { wanted });
-  choose(listing.chosen ?? listing.executions.at(0)?.id ?? null);
-  take(listing);
+export function loadData(wanted) {
+  return list(async () => {
+    const listing = await call("executions", { wanted });
+    if (!version.value) choose(listing.chosen ?? listing.executions.at(0)?.id ?? null);
+    return listing;
+  });
 }
 
 /** Lists the executions that the server has now. */
-export async function followData() {
-  take(await call("executions"));
+export function followData() {
+  return list(() => call("executions"));
 }
 
-export async function reloadData() {
-  take(await call("executions", { reload: true }));
+export function reloadData() {
+  return list(() => call("executions", { reload: true }));
+}
+
+/** @param {() => Promise<Listing>} ask */
+function list(ask) {
+  return listings.add(async () => take(await ask()));
 }
 
 /** @param {DragEvent} event */
@@ -81,7 +90,7 @@ async function importFile(file) {
     throw new ServerError(`${file.name} can't be read. If it is a folder, drop the files that it holds.`, 400);
   });
   const promise = `${file.name} will be added once this tab has reconnected.`;
-  take(await onceConnected(() => upload(file), () => notify("data", promise, { stays: true, ...lasting })));
+  await onceConnected(() => list(() => upload(file)), () => notify("data", promise, { stays: true, ...lasting }));
 }
 
 /** @param {Listing} listing */

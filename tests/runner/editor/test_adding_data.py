@@ -8,6 +8,8 @@ import pytest
 from support import record, write
 from support.editor import project
 
+from metricrig.scaffold.samples import sample_executions
+
 ROWS = ".row .request"
 
 
@@ -81,6 +83,18 @@ def test_a_real_drop_on_the_script_adds_files_and_refuses_a_script_and_a_folder(
     tab.see(".notice.bad", "x.js is a script")
     tab.see(".notice.bad", "from can't be read. If it is a folder")
     assert (tab.text, tab.driver.current_url.partition("#")[0], tab.texts("body.dropping")) == (text, address, [])
+
+
+def test_a_listing_that_comes_late_takes_no_added_file_off_the_list(edit, tab):
+    tab.open_empty(edit())
+    tab.hold_back("samples")
+    tab.click("#start button", "Use the samples")
+    tab.wait_until_held()
+    tab.drop("more.json", json.dumps(record("more")))
+    tab.run("return new Promise((resolve) => setTimeout(resolve, 500))")  # Time for the file to overtake them.
+    tab.release()
+    tab.see(".notice", "Saved as logs/more.json")
+    tab.see("#start-data", f"{len(sample_executions().splitlines()) + 1} executions loaded")
 
 
 def test_a_chosen_file_is_added(edit, tab):
