@@ -525,7 +525,7 @@ export interface Api {
   "history": [{}, [PastRun, string][]];
   "recall": [{metric: string, id: number}, RunTest];
   "labels": [{metric: string}, LabelsReply];
-  "label": [{metric: string, execution: string, label: "pass" | "fail" | null, over?: "pass" | "fail" | null, digest?: string, note?: string, seen?: string, only_note?: boolean}, LabelWritten];
+  "label": [{metric: string, execution: string, label: "pass" | "fail" | null, over?: "pass" | "fail" | null, digest?: string, note?: string, seen?: string, only_note?: boolean, key?: string}, LabelWritten];
   "totals": [{metric: string, results: CountedResult[]}, Totals];
   "suite": [{metric: string, text: string, mutate?: boolean}, SuiteView];
   "accept": [{metric: string, test: string, before: any, after: any}, null];

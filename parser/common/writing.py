@@ -11,7 +11,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -43,12 +43,9 @@ def write_bytes(path: Path, data: bytes, *, unchanged_since: str | None = None, 
     Raises:
         FileChanged: `unchanged_since` isn't the `fingerprint` of what the file holds now.
     """
-    with ExitStack() as stack:
-        if unchanged_since is not None:
-            stack.enter_context(locked(path))
-            if fingerprint(read_bytes(path) if path.exists() else b"") != unchanged_since:
-                raise FileChanged(path, "has changed since it was read, so it wasn't replaced.")
-        stack.enter_context(replacing(path, keep or ("foreign" if unchanged_since is None else "never"))).write(data)
+    keep = keep or ("foreign" if unchanged_since is None else "never")
+    with nullcontext() if unchanged_since is None else locked(path), replacing(path, keep, unchanged_since) as file:
+        file.write(data)
 
 
 def delete(paths: Sequence[Path]) -> None:
@@ -66,12 +63,17 @@ def fingerprint(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: Path, keep: Keep = "foreign") -> Iterator[BinaryIO]:
-    """An open file that takes the place of `path` only once the block has ended without an exception."""
+def replacing(path: Path, keep: Keep = "foreign", unchanged_since: str | None = None) -> Iterator[BinaryIO]:
+    """An open file that takes the place of `path` only once the block has ended without an exception.
+
+    `unchanged_since` is as for `write_bytes`. It is checked late, as other programs save without taking our lock.
+    """
     draft = _Draft(path, os.urandom(6).hex())
     try:
         with draft.opened() as file:
             yield file
+        if unchanged_since is not None and fingerprint(read_bytes(path) if path.exists() else b"") != unchanged_since:
+            raise FileChanged(path, "has changed since it was read, so it wasn't replaced.")
         draft.protect_earlier(keep)
         draft.put_in_place()
     finally:

@@ -63,6 +63,8 @@ class Workspace:
         self.drafts = Drafts(folder)
         self.recording = threading.Lock()
         """Held from the start of a recording until the last of its answers has come."""
+        self.labels_written: dict[str, list[str]] = {}
+        """What the user was told of each change to a label, by the key that the page gave it."""
         self.sources = Sources(folder, sources)
         self._where = where
         self._files: dict[str, MetricFiles] = {}

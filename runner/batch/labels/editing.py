@@ -3,12 +3,14 @@
 import codecs
 import csv
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from metricrig.parser.common.errors import FileError, Note
 from metricrig.parser.common.files import decode, encode_like, is_workbook, read_bytes
-from metricrig.parser.common.writing import locked, write_bytes
+from metricrig.parser.common.writing import fingerprint, locked, replacing
 from metricrig.parser.identity import Identity
 from metricrig.parser.readers.cells import guarded, unguarded
 from metricrig.parser.readers.sheet import csv_sheet
@@ -20,30 +22,31 @@ from .reading import KEY_COLUMNS, WORDS, columns_of
 _NEW_FILE = "execution,label,note\r\n"
 
 
-def set_label(
-    path: Path, execution: Identity, label: Label | None, note: Note, all_executions: AllExecutions | None = None
-) -> None:
-    """Gives an execution a label with its note, or with None takes both away. A missing file is created.
+@contextmanager
+def editing_labels(path: Path, note: Note) -> Iterator["LabelsTable"]:
+    """A block in which to decide on labels and set them. The file is written, or created, as the block ends.
 
-    Other threads and commands that set a label wait their turn. The file keeps its separator, line ends, encoding
-    and added columns. `note` is told if the encoding had to change.
+    Other threads and commands that edit it wait their turn. The file keeps its separator, line ends, encoding and
+    added columns. `note` is told if the encoding had to change.
 
     Raises:
-        FileError: the file isn't a CSV file of labels, or can't be written. It is then as it was.
+        FileError: the file isn't a CSV file of labels, can't be written, or was saved meanwhile by another program.
+            It is then left alone.
     """
     with locked(path):
         original = read_bytes(path) if path.exists() else b""
         if is_workbook(original):
             raise FileError(path, "is a workbook, which can be read but not changed. Save it as a CSV file.")
-        before = decode(original, path) if original else ""
+        before, like = decode(original, path) if original else "", original
         if not before.strip():
-            original, before = codecs.BOM_UTF8, _NEW_FILE  # Excel needs the mark to read UTF-8.
-        table = _Table(before, path)
-        table.set(execution, label, all_executions)
+            before, like = _NEW_FILE, codecs.BOM_UTF8  # Excel needs the mark to read UTF-8.
+        table = LabelsTable(before, path)
+        yield table
         if (after := table.text()) == before:
             return
-        data, was_converted = encode_like(after, original)
-        write_bytes(path, data, keep="never")
+        data, was_converted = encode_like(after, like)
+        with replacing(path, "never", fingerprint(original)) as file:
+            file.write(data)
     if was_converted:
         note(f"{path} is now in UTF-8, since Windows-1252 lacks a character of the new text.")
 
@@ -59,7 +62,7 @@ class _Record:
         return self.cells[index] if index is not None and index < len(self.cells) else ""
 
 
-class _Table:
+class LabelsTable:
     """The text of a labels file, in which single rows can be written anew."""
 
     def __init__(self, text: str, path: Path) -> None:
@@ -74,9 +77,11 @@ class _Table:
         self._columns = {key: names.index(header) for key, header in columns._asdict().items() if header}
 
     def text(self) -> str:
+        """The file's text as it now stands."""
         return "".join(record.text for record in self._records)
 
-    def set(self, execution: Identity, label: Label | None, all_executions: AllExecutions | None) -> None:
+    def set(self, execution: Identity, label: Label | None, all_executions: AllExecutions | None = None) -> None:
+        """Gives an execution a label with its note, or with None takes both away."""
         own = self._records_of(execution, all_executions)
         if label is None:
             for record in filter(self._is_labelled, own):

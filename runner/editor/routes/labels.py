@@ -3,14 +3,13 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from metricrig.parser.common.errors import FileError
 
 from ...batch.labels.agreement import LabelledScore, agreement_of
-from ...batch.labels.editing import set_label
+from ...batch.labels.editing import editing_labels
 from ...batch.labels.reading import SUFFIX, labels_beside
-from ...batch.scored import Label
 from ...batch.wording import kappa_text, mark_advice
 from ...results.numbers import percent, score_text
 from ...results.result import mean
@@ -18,6 +17,7 @@ from ...settings import file as settings_file
 from ...web.result_view import LabelView
 from ..endpoints import route
 from ..folder import MetricFiles
+from ..label_change import LabelChange, Word
 from ..stamps import stamp_of
 from ..workspace import Workspace
 
@@ -82,41 +82,36 @@ def write_label(
     *,
     metric: str,
     execution: str,
-    label: Literal["pass", "fail"] | None,
-    over: Literal["pass", "fail"] | None = None,
+    label: Word | None,
+    over: Word | None = None,
     digest: str = "",
     note: str = "",
     seen: str = "",
     only_note: bool = False,
+    key: str = "",
 ) -> LabelWritten:
-    """Writes one label to the metric's labels file. None takes the label away.
+    """Makes one `LabelChange` in the metric's labels file.
 
     `digest` is the listed one, so that a label which had to wait never goes to a run that has taken its id.
-    `over` is the label that the page showed, and `seen` the note. Any other that the file has is never replaced.
-    With `only_note`, a label that is in the file stays as it is.
+    A change that is sent again with the same `key`, as when its answer was lost, only gets that answer again.
     """
-    path = workspace.folder.writable(_labels_path(workspace.files(metric)))
-    if path in workspace.metric(metric).paths:
+    if key in workspace.labels_written:
+        return {"notes": workspace.labels_written[key]}
+    path, loaded = workspace.folder.writable(_labels_path(workspace.files(metric))), workspace.metric(metric)
+    if path in loaded.paths:
         raise FileError(path, "is the metric's inputs file, so labels can't be kept in it. Rename it.")
     notes: list[str] = []
-    data = workspace.data()
+    data, change = workspace.data(), LabelChange(path.name, execution, label, note, over, seen, only_note)
     identity = data.identity(execution, digest)
-    file = labels_beside(workspace.metric(metric), data.all_executions, lambda _: None)
-    now = file.label_of(identity) if file else None
-    if now and not only_note and now.word not in (over, label):
-        stays = f"{path.name} says that {execution} should {now.word}, which the page hadn't shown, so that stays."
-        return {"notes": [f"{stays} To change it, label it again." + (f" Your note: {note}" if note != seen else "")]}
-    if now and now.note not in (seen, note):
-        changed = f"The note on {execution} had changed in {path.name}"
-        if not label and now.note:
-            return {"notes": [f"{changed}, so its label wasn't taken away."]}
-        if note == seen or (note and note in now.note):
-            note = now.note
-        elif now.note:
-            note = f"{now.note}\n{note}".strip()
-            notes.append(f"{changed}, so yours didn't replace it.")
-    word = now.word if now and only_note else label
-    set_label(path, identity, Label(word == "pass", note) if word else None, notes.append, data.all_executions)
+    with editing_labels(path, notes.append) as table:
+        file = labels_beside(loaded, data.all_executions, lambda _: None)
+        now = file.label_of(identity) if file else None
+        if refusal := change.refusal(now):
+            notes.append(refusal)
+        else:
+            table.set(identity, change.made_over(now, notes.append), data.all_executions)
+    if key:
+        workspace.labels_written[key] = notes
     return {"notes": notes}
 
 

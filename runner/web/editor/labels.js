@@ -6,6 +6,7 @@ import { Outbox, RETRY_MS } from "./outbox.js";
 import { computed, effect, sameJson, until } from "./reactive.js";
 import { resource } from "./resource.js";
 import { digestOf, executions, metric, perMetric, settingsError, stamps } from "./state.js";
+import { newId } from "./tab.js";
 
 /** @typedef {Required<import("page-types").Api["label"][0]>} LabelChange */
 
@@ -56,12 +57,13 @@ export const labels = computed(() => {
 
 /**
  * Changes a label. The change shows at once, and reaches the file as soon as that can be written.
- * @param {Omit<LabelChange, "metric" | "digest" | "over">} change
+ * @param {Omit<LabelChange, "metric" | "digest" | "over" | "key">} change
  */
 export function writeLabel(change) {
   const digest = digestOf(change.execution) ?? "";
   const over = labels.value.get(change.execution)?.word ?? null;
-  unwrittenLabels.waiting.value = [...unwrittenLabels.waiting.value, { metric: metric.value, digest, over, ...change }];
+  const { waiting } = unwrittenLabels;
+  waiting.value = [...waiting.value, { metric: metric.value, digest, over, key: newId(), ...change }];
 }
 
 /**

@@ -187,6 +187,35 @@ def test_a_note_comes_back_with_its_label_though_a_request_was_lost(edit, tab):
     wait_until(lambda: rows() == {"one": ("pass", "Why")})
 
 
+def test_a_label_whose_answer_a_closed_tab_never_had_isnt_given_again_once_it_is_taken_away(edit, tab):
+    project()
+    editor = edit()
+    tab.open(editor)
+    first = tab.new_tab(editor.address)
+    tab.hold_back("label")
+    tab.click("#label-pass")
+    tab.wait_until_held()
+    tab.close_tab(then=first)
+    tab.see(".row .label", "should pass")
+    tab.type_at(1, Keys.F6, "u")
+    wait_until(lambda: rows() == {} and not tab.asks_before_closing())
+    tab.driver.refresh()
+    tab.settle()
+    wait_until(lambda: not tab.asks_before_closing())
+    assert rows() == {}
+
+
+def test_a_change_that_is_sent_again_with_its_key_is_only_answered_again(edit):
+    project()
+    write(FILE, "execution,label,note\none,pass,Theirs\n")
+    editor = edit()
+    change = {"metric": editor.metrics()["m"], "execution": "one", "label": "fail", "note": "Mine", "key": "k"}
+    answer = editor.call("label", **change)
+    write(FILE, "execution,label,note\n")
+    assert (editor.call("label", **change), rows()) == (answer, {})
+    assert "Your note: Mine" in answer["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("sent", "kept"),
     [

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import write
 
-from metricrig.batch.labels.editing import set_label
+from metricrig.batch.labels.editing import editing_labels
 from metricrig.batch.labels.reading import LabelsFile
 from metricrig.batch.scored import Label
 from metricrig.parser.common.errors import FileError
@@ -22,6 +22,11 @@ PASS = Label(should_pass=True)
 
 def execution(id, envelope="{}"):
     return Identity(Execution(id=id, envelope=envelope, source="runs.json"))
+
+
+def set_label(path, execution, label, note):
+    with editing_labels(path, note) as table:
+        table.set(execution, label)
 
 
 def after(before, id, label):
@@ -95,6 +100,21 @@ def test_labels_that_are_set_at_once_are_all_kept():
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda one: set_label(PATH, one, PASS, print), executions))
     assert list(map(LabelsFile(PATH).label_of, executions)) == [PASS] * 12
+
+
+@pytest.mark.parametrize("before", [None, "execution,label\na,pass\n"])
+def test_what_another_program_saves_while_a_label_is_being_set_is_left_alone(before):
+    def save_meanwhile():
+        with editing_labels(PATH, print) as table:
+            table.set(execution("b"), PASS)
+            write(PATH, theirs)
+
+    theirs = "execution,label,note\na,pass,Theirs\n"
+    if before:
+        write(PATH, before)
+    with pytest.raises(FileError, match="has changed since it was read"):
+        save_meanwhile()
+    assert (PATH.read_text(), list(Path().iterdir())) == (theirs, [PATH])
 
 
 def test_clearing_makes_no_file():

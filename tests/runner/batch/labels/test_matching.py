@@ -10,7 +10,7 @@ from support import ROOT, cli, read_lines, script, write, write_records
 from support.batches import run_batch
 
 import metricrig
-from metricrig.batch.labels.editing import set_label
+from metricrig.batch.labels.editing import editing_labels
 from metricrig.batch.labels.matching import rereader
 from metricrig.batch.scored import Label
 from metricrig.parser.common.errors import FileError
@@ -135,7 +135,8 @@ def test_the_labels_of_0_2_0_match_and_now_follow():
 def test_setting_a_label_changes_the_row_that_followed_the_execution():
     def set_on(source, place, new):
         execution = Identity(metricrig.load_executions(source)[place])
-        set_label(LABELS, execution, new, print, rereader([source]))
+        with editing_labels(LABELS, print) as table:
+            table.set(execution, new, rereader([source]))
         return [row[:3] for row in csv.reader(LABELS.read_text("utf-8-sig").splitlines())][1:]
 
     write_records("old.jsonl", [chat("a"), chat("b")])
