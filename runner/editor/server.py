@@ -54,7 +54,7 @@ def application(workspace: Workspace, *, port: int, token: str) -> ASGIApp:
     routes = [
         Route("/", lambda _: FileResponse(_WEB / "editor/index.html")),
         *API,
-        *(Mount(f"/{folder}", StaticFiles(directory=_WEB / folder)) for folder in ("editor", "shared")),
+        *(Mount(f"/{folder}", StaticFiles(directory=_WEB / folder)) for folder in ("editor", "common")),
         Mount("/vs", StaticFiles(directory=rocher.path())),
     ]
     app = Starlette(routes=routes, exception_handlers={MetricrigError: error_reply})

@@ -1,4 +1,4 @@
-"""An execution as the data that shared/execution.js draws.
+"""An execution as the data that common/execution.js draws.
 
 Users' values travel as JSON text, never as JSON values, because a browser would round a large integer as it read one.
 """

@@ -1,4 +1,4 @@
-"""A result as the data that shared/result.js draws, in the report and in the editor. Figures are sent as text."""
+"""A result as the data that common/result.js draws, in the report and in the editor. Figures are sent as text."""
 
 import sys
 from collections.abc import Sequence

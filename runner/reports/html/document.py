@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _WEB = Path(__file__).parents[2] / "web"
 _STYLES = (
-    *(f"shared/{name}" for name in ("theme", "execution", "result")),
+    *(f"common/{name}" for name in ("theme", "execution", "result")),
     *(f"report/styles/{name}" for name in ("page", "cards", "tables", "pair", "print")),
 )
 _IMPORT = re.compile(r'^import \{[\w\s,]+\} from "(.+)";\n', re.MULTILINE)

@@ -1,10 +1,10 @@
 // What the editor adds to the building blocks that it shares with the report.
 
-import { element } from "../shared/dom.js";
+import { element } from "../common/dom.js";
 
-export { button, clipped, counted, element, foldable, printable, thousands } from "../shared/dom.js";
+export { button, clipped, counted, element, foldable, printable, thousands } from "../common/dom.js";
 
-/** @typedef {import("../shared/dom.js").Child} Child */
+/** @typedef {import("../common/dom.js").Child} Child */
 
 /**
  * An element of index.html.

@@ -1,6 +1,6 @@
 // The scores that follow each change: the chosen execution's, then all the others', then the saved script's.
 
-import { isCounted } from "../shared/filters.js";
+import { isCounted } from "../common/filters.js";
 import { call, stream } from "./api.js";
 import { labels, labelsFile } from "./labels.js";
 import { computed, signal, until } from "./reactive.js";

@@ -1,11 +1,11 @@
 // Lines up the steps of two executions, and says how the steps on each line differ.
 // An agent seldom words a message the same way twice, so the calls decide the lines, and the messages fall in between.
 
-import { holdsJson, readJson, textOf } from "../shared/json.js";
-import { TALKING_CALL } from "../shared/passages.js";
+import { holdsJson, readJson, textOf } from "../common/json.js";
+import { TALKING_CALL } from "../common/passages.js";
 
 /**
- * @import {Json} from "../shared/json.js"
+ * @import {Json} from "../common/json.js"
  * @import {CallStep, StepView, Value} from "page-types"
  */
 

@@ -1,7 +1,7 @@
 // Changes from the baseline: the note beside a score, the two sides of a change, and their table.
 
-import { decoration, element } from "../shared/dom.js";
-import { reasonOf } from "../shared/result.js";
+import { decoration, element } from "../common/dom.js";
+import { reasonOf } from "../common/result.js";
 import { metrics, missing, rows } from "./data.js";
 import { byId, foldingName } from "./page.js";
 import { PagedTable } from "./table.js";
@@ -112,7 +112,7 @@ function sideColumn(name, title, reason) {
 
 /**
  * @param {ChangeView} change
- * @param {...import("../shared/dom.js").Child} words
+ * @param {...import("../common/dom.js").Child} words
  */
 function changeLabel(change, ...words) {
   return element(`span.change.${change.kind}`, decoration("sign"), ...words);

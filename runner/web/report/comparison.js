@@ -1,8 +1,8 @@
 // The comparison's tables, of pairs and of one batch's executions, and the start of its script.
 
-import { element } from "../shared/dom.js";
-import { CONCERN, verdictView } from "../shared/result.js";
-import { hasWords, searchWords, searchable } from "../shared/search.js";
+import { element } from "../common/dom.js";
+import { CONCERN, verdictView } from "../common/result.js";
+import { hasWords, searchWords, searchable } from "../common/search.js";
 import { choice, followAddress } from "./address.js";
 import { FilterForm } from "./form.js";
 import { byId, foldingName, isNamed, unpacked } from "./page.js";

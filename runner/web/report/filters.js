@@ -1,8 +1,8 @@
 // The questions that the address can ask of a row, and the order in which rows are first listed.
 
-import { thousands } from "../shared/dom.js";
-import { RESULT_FILTERS, isCounted } from "../shared/filters.js";
-import { CONCERN } from "../shared/result.js";
+import { thousands } from "../common/dom.js";
+import { RESULT_FILTERS, isCounted } from "../common/filters.js";
+import { CONCERN } from "../common/result.js";
 import { choice } from "./address.js";
 import { detailed, findings, metrics, rows } from "./data.js";
 import { compare } from "./table.js";

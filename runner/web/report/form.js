@@ -1,6 +1,6 @@
 // The search box and the menus above a table. Each control's name is that of its choice in the address.
 
-import { button, decoration, element, printable } from "../shared/dom.js";
+import { button, decoration, element, printable } from "../common/dom.js";
 import { choice, choose } from "./address.js";
 import { byId, setAvailable } from "./page.js";
 

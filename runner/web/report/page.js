@@ -1,6 +1,6 @@
 // What document.py put in the page: its elements and its data.
 
-import { element } from "../shared/dom.js";
+import { element } from "../common/dom.js";
 
 /**
  * The element with an id that the template gives, or `null`.

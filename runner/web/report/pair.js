@@ -1,8 +1,8 @@
 // What an open pair shows: its request, how each metric moved, and an execution from each batch, side by side.
 
-import { button, decoration, element, highlight, leftOut } from "../shared/dom.js";
-import { executionView } from "../shared/execution.js";
-import { verdictView } from "../shared/result.js";
+import { button, decoration, element, highlight, leftOut } from "../common/dom.js";
+import { executionView } from "../common/execution.js";
+import { verdictView } from "../common/result.js";
 import { unpacked } from "./page.js";
 import { SIDE_TITLES, halvesView, sideBySide } from "./side-by-side.js";
 

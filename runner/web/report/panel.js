@@ -1,7 +1,7 @@
 // The dialog in which a row of a table opens. The address says which row, as `open=ID`.
 
-import { element, printable, thousands } from "../shared/dom.js";
-import { scrollToHit } from "../shared/outline.js";
+import { element, printable, thousands } from "../common/dom.js";
+import { scrollToHit } from "../common/outline.js";
 import { choice, choose } from "./address.js";
 import { byId, isNamed, plainKey, setAvailable } from "./page.js";
 

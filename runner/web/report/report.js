@@ -1,10 +1,10 @@
 // The report's table of executions, and the start of its script.
 
-import { counted, element, thousands } from "../shared/dom.js";
-import { MENUS, NEED_A_VERDICT, disagrees } from "../shared/filters.js";
-import { PLACES, foundView, itemsHolding } from "../shared/passages.js";
-import { CONCERN, reasonOf, verdictView } from "../shared/result.js";
-import { searchWords } from "../shared/search.js";
+import { counted, element, thousands } from "../common/dom.js";
+import { MENUS, NEED_A_VERDICT, disagrees } from "../common/filters.js";
+import { PLACES, foundView, itemsHolding } from "../common/passages.js";
+import { CONCERN, reasonOf, verdictView } from "../common/result.js";
+import { searchWords } from "../common/search.js";
 import { choice, followAddress } from "./address.js";
 import { changeNote, changesTable } from "./changes.js";
 import { detailOf, detailed, metrics, rows } from "./data.js";

@@ -1,9 +1,9 @@
 // What an open execution shows: each metric's result, beside the steps.
 
-import { button, element, highlight } from "../shared/dom.js";
-import { executionView } from "../shared/execution.js";
-import { disagrees } from "../shared/filters.js";
-import { reasonOf, reasonViews, verdictView } from "../shared/result.js";
+import { button, element, highlight } from "../common/dom.js";
+import { executionView } from "../common/execution.js";
+import { disagrees } from "../common/filters.js";
+import { reasonOf, reasonViews, verdictView } from "../common/result.js";
 import { changeNote, sideView } from "./changes.js";
 import { metrics } from "./data.js";
 

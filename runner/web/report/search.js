@@ -1,14 +1,14 @@
 // Finds words in what an agent did, and in what the metrics said of it.
 
-import { isCut } from "../shared/execution.js";
-import { plainText } from "../shared/json.js";
-import { executionPassages, passagesIn } from "../shared/passages.js";
-import { reasonOf } from "../shared/result.js";
+import { isCut } from "../common/execution.js";
+import { plainText } from "../common/json.js";
+import { executionPassages, passagesIn } from "../common/passages.js";
+import { reasonOf } from "../common/result.js";
 import { detailPieces, metrics, rows } from "./data.js";
 
 /**
  * @import {Detail, Row} from "page-types"
- * @import {Passage} from "../shared/passages.js"
+ * @import {Passage} from "../common/passages.js"
  */
 
 /** @type {Map<number, Passage[]>} By position. Of the details, only these texts stay in memory. */

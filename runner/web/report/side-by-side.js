@@ -1,11 +1,11 @@
 // The steps of two executions, line by line, led by where they part. Each step is drawn as the report draws it.
 
-import { button, element } from "../shared/dom.js";
-import { executionView, isCut } from "../shared/execution.js";
+import { button, element } from "../common/dom.js";
+import { executionView, isCut } from "../common/execution.js";
 import { alignedLines, asToolCall } from "./alignment.js";
 
 /**
- * @import {Child} from "../shared/dom.js"
+ * @import {Child} from "../common/dom.js"
  * @import {Line} from "./alignment.js"
  * @import {ExecutionView} from "page-types"
  */

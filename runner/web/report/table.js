@@ -1,12 +1,12 @@
 // A table that sorts, and draws one page at a time so that its speed doesn't depend on its length.
 // Its order and its page are in the address. On paper it has every page.
 
-import { button, decoration, element, thousands } from "../shared/dom.js";
+import { button, decoration, element, thousands } from "../common/dom.js";
 import { addressWith, choice, choose, isPlainClick } from "./address.js";
 import { foldingName, plainKey, setAvailable } from "./page.js";
 
 /**
- * @import {Child} from "../shared/dom.js"
+ * @import {Child} from "../common/dom.js"
  * @import {Choices} from "./address.js"
  */
 

@@ -48,7 +48,7 @@ def chat(*outputs):
 
 @pytest.fixture
 def show(page):
-    shutil.copytree(ROOT / "runner/web/shared", "site")
+    shutil.copytree(ROOT / "runner/web/common", "site")
     write("site/index.html", HOST_PAGE)
     write("site/host.js", HOST_SCRIPT)
     with serving(Path("site").resolve(), "default-src 'self'; img-src data:") as address:

@@ -1,6 +1,6 @@
 // The audit of the text in the page. It runs while its tab is shown, and again after each change.
 
-import { verdictView } from "../../shared/result.js";
+import { verdictView } from "../../common/result.js";
 import { stream } from "../api.js";
 import { button, counted, element, fill, foldable, part, thousands } from "../dom.js";
 import { linkTo } from "../execution/opened.js";

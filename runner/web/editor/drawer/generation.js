@@ -1,6 +1,6 @@
 // Generating cases for what the suite misses. Each is shown first, and written only when it is kept.
 
-import { verdictView } from "../../shared/result.js";
+import { verdictView } from "../../common/result.js";
 import { call, stream } from "../api.js";
 import { button, counted, element, fill, foldable, part } from "../dom.js";
 import { closeOpened, linkTo } from "../execution/opened.js";

@@ -1,6 +1,6 @@
 // Keeping the chosen execution as a case of the suite, as it was logged or under the fault or guess that is open.
 
-import { disagrees } from "../../shared/filters.js";
+import { disagrees } from "../../common/filters.js";
 import { call } from "../api.js";
 import { openDialog, textField } from "../dialogs.js";
 import { element, field, having, part } from "../dom.js";

@@ -1,6 +1,6 @@
 // Trying an expression against the chosen execution's payload, as it is typed.
 
-import { valueView } from "../../shared/value.js";
+import { valueView } from "../../common/value.js";
 import { stream } from "../api.js";
 import { element, field, fill, part } from "../dom.js";
 import { effect, signal } from "../reactive.js";

@@ -1,9 +1,9 @@
 // The shown execution: its result, its steps and its payload. A click on a value writes the code that reads it.
 
-import { valueView } from "../../shared/value.js";
-import { executionView } from "../../shared/execution.js";
-import { scrollToHit } from "../../shared/outline.js";
-import { reasonViews, verdictView } from "../../shared/result.js";
+import { valueView } from "../../common/value.js";
+import { executionView } from "../../common/execution.js";
+import { scrollToHit } from "../../common/outline.js";
+import { reasonViews, verdictView } from "../../common/result.js";
 import { call } from "../api.js";
 import { element, fill, foldable, having, part } from "../dom.js";
 import { marked } from "../list/search.js";

@@ -1,7 +1,7 @@
 // Run Test, as on the platform: the request, the response and the tools. Each one goes into the history.
 
-import { reasonViews, verdictView } from "../../shared/result.js";
-import { valueView } from "../../shared/value.js";
+import { reasonViews, verdictView } from "../../common/result.js";
+import { valueView } from "../../common/value.js";
 import { ServerError, call, stream } from "../api.js";
 import { clipped, dateAndTime, element, field, fill, foldable, having, part } from "../dom.js";
 import { showTab } from "../layout.js";

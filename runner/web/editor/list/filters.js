@@ -1,6 +1,6 @@
 // Which executions the list shows: by a search, by their results and labels, and by a line that they reach.
 
-import { MENUS, RESULT_FILTERS } from "../../shared/filters.js";
+import { MENUS, RESULT_FILTERS } from "../../common/filters.js";
 import { stream } from "../api.js";
 import { element, field, fill, having, part, thousands } from "../dom.js";
 import { labels } from "../labels.js";
@@ -12,7 +12,7 @@ import { basis, executions, metric } from "../state.js";
 import { isFound, isSearching, searchFor, searchRemark } from "./search.js";
 
 /**
- * @import {Filtered} from "../../shared/filters.js"
+ * @import {Filtered} from "../../common/filters.js"
  * @import {ListRow} from "page-types"
  */
 

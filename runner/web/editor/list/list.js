@@ -1,7 +1,7 @@
 // Every execution with its verdict. Only the rows in view are drawn, so that thousands cost no more than twenty.
 
-import { disagrees, isCounted } from "../../shared/filters.js";
-import { verdictView } from "../../shared/result.js";
+import { disagrees, isCounted } from "../../common/filters.js";
+import { verdictView } from "../../common/result.js";
 import { counted, element, fill, having, part, thousands } from "../dom.js";
 import { computed, effect, signal, until, untracked } from "../reactive.js";
 import { batch, finishedRows, isCurrent, rows, savedRows } from "../scores.js";

@@ -1,6 +1,6 @@
 // Labelling as a queue: Next offers the listed execution whose label would tell most, and its label leads to the next.
 
-import { isCounted } from "../../shared/filters.js";
+import { isCounted } from "../../common/filters.js";
 import { part, thousands } from "../dom.js";
 import { labels, labelsFile } from "../labels.js";
 import { notify } from "../notices.js";

@@ -1,8 +1,8 @@
 // The search box above the list. Words are found here, as in the report; a query is put to the server.
 
-import { plainText } from "../../shared/json.js";
-import { PLACES, executionPassages, foundView, itemsHolding, passagesIn } from "../../shared/passages.js";
-import { hasWords, searchWords } from "../../shared/search.js";
+import { plainText } from "../../common/json.js";
+import { PLACES, executionPassages, foundView, itemsHolding, passagesIn } from "../../common/passages.js";
+import { hasWords, searchWords } from "../../common/search.js";
 import { call, stream } from "../api.js";
 import { element, field, fill, having, part } from "../dom.js";
 import { labels } from "../labels.js";
@@ -12,7 +12,7 @@ import { rows } from "../scores.js";
 import { executions } from "../state.js";
 
 /**
- * @import {Passage} from "../../shared/passages.js"
+ * @import {Passage} from "../../common/passages.js"
  * @import {Searched} from "page-types"
  * @typedef {{passages: Passage[], setup: Passage}} Texts
  * @typedef {{words: string[], place: string, ids: Set<string>[], texts?: Map<string, Texts>}} Found

@@ -1,13 +1,13 @@
 // Writing, at the cursor, the code that reads a clicked value.
 
-import { codeFor } from "../../shared/value.js";
+import { codeFor } from "../../common/value.js";
 import { call } from "../api.js";
 import { part } from "../dom.js";
 import { attempt, notify } from "../notices.js";
 import { metric } from "../state.js";
 import { editor } from "./monaco.js";
 
-/** @import {Picked} from "../../shared/value.js" */
+/** @import {Picked} from "../../common/value.js" */
 
 /** Most double clicks, which only select a word, have their second press within this time. */
 const SECOND_PRESS_MS = 200;
