@@ -228,8 +228,19 @@ READ_ALIKE = [
     "3/5/2026 1:02 EST",
     "2026",
     "soon",
+    "",
+    "May",
+    "24/7",
+    "March 5th, 2026",
+    "March 5, 2026 at 10:00",
+    "3/5/2026 13:00 PM",
+    "2026-13-45",
+    "Thursday, March 5, 2026 10:00:00 GMT+0530 (India Standard Time)",
+    "+012026-03-05T10:00:00.000Z",
 ]
 READ_OTHERWISE = ["Route 66", "12", "March 2026", "5-Mar-2026", "03/05/26", "25/03/2026", " 2026-03-05", "05.03.2026"]
+READ_OTHERWISE += [" 25/03/2026", "Tues, 25/03/2026", "5 Ma 2026", "Mar 5 24:30 2026", "(due) 3/25 2026 9:60", "T10:00"]
+READ_OTHERWISE += ["Today March 5, 2026", "March 5, 2026 10:00 +0015", "+002026-02-30", "2026-03T10:00:00.123456"]
 
 
 @pytest.mark.parametrize("text", READ_ALIKE + READ_OTHERWISE)
