@@ -30,6 +30,8 @@ TABLES = {
         {"sys_id": CY, "name": "Example User C", "manager": ""},
     ],
 }
+WITH_TYPED_COST = {"tables": TABLES | {"incident": {"rows": TABLES["incident"], "columns": {"cost": "integer"}}}}
+"""Settings for a script whose answer rests on 8 being less than 50."""
 
 PRELUDE = (
     "function inc(n) { var r = new GlideRecord('incident'); if (n) r.get('number', 'INC' + n); return r; } "

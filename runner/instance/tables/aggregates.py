@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...settings.date_patterns import WEEKDAYS
 from ..dates.clock import PARTS, from_internal, within_the_calendar
 from ..host import Host
 from ..signals import Stop, quoted
 from .catalog import View
+from .digit_order import warns_if_text_differs
 from .operators import COMPARISONS
 from .paths import Field, resolve, warn_unknown
 from .search import Pieces, Search, ascending
@@ -48,7 +49,16 @@ class _Group:
     records: list[Record]
 
 
+class _Result(NamedTuple):
+    """One group's aggregate."""
+
+    text: str
+    is_text: bool
+    """Whether it compares as text even if it is all digits, as the MAX of a text field does."""
+
+
 @within_the_calendar()
+@warns_if_text_differs
 def summarize(
     host: Host,
     table: str,
@@ -78,24 +88,25 @@ def summarize(
         keys.append(_by_trend(host, dated, trend[1].lower(), weekdays_by_year))
     groups = _grouped(search.records(), keys)
 
-    def measure(group: _Group, kind: str, name: str) -> str:
+    def measure(group: _Group, kind: str, name: str) -> _Result:
         if not name and kind != "COUNT":  # As in addHaving('SUM', '>', 5): the field is the one that was added.
             name = next((added for its_kind, added in measures if its_kind == kind), "")
             if not name:
                 host.warn("unverified", f"{kind} was given no field, so it is empty here. Name the field after it.")
         field = _field(host, view, name) if name else None
-        return _aggregate(kind, field, group.records, is_key=name in group.values or not name)
+        is_text = field is not None and kind in ("MIN", "MAX") and collation_of(field.column.kind) == "text"
+        return _Result(_aggregate(kind, field, group.records, is_key=name in group.values or not name), is_text)
 
     for kind, name, operator, value in having:
         groups = [group for group in groups if _passes(measure(group, kind, name), operator, value)]
     for sort in reversed(order):
         groups.sort(key=lambda group: group.sort_keys.get(sort.field, ()), reverse=sort.descending)
     for kind, name in reversed(largest_first):
-        groups.sort(key=lambda group: _magnitude(measure(group, kind, name)), reverse=True)
+        groups.sort(key=lambda group: _magnitude(*measure(group, kind, name)), reverse=True)
     return [
         {
             "values": group.values,
-            "results": [measure(group, *wanted) for wanted in measures],
+            "results": [measure(group, *wanted).text for wanted in measures],
             "handle": host.database.handle(group.records[0]) if group.records else None,
         }
         for group in groups
@@ -112,6 +123,7 @@ def _field(host: Host, view: View, name: str) -> Field | None:
 
 
 def _by_value(field: Field, name: str) -> _Key:
+    field.note_ordered()
     key = KEYS[collation_of(field.column.kind)]
     return _Key(name, lambda record: (ascending(key(text := field.text(record))), text))
 
@@ -158,6 +170,8 @@ def _aggregate(kind: str, field: Field | None, records: list[Record], *, is_key:
         raise Stop(f"{quoted(kind)} is not an aggregate that metricrig knows. Use one of: {', '.join(_KINDS)}.")
     if kind == "COUNT" and is_key:
         return str(len(records))
+    if field and kind not in ("COUNT", "SUM", "AVG", "STDDEV"):
+        field.note_ordered()
     key = KEYS[collation_of(field.column.kind) if field else "text"]
     texts = sorted(filter(None, map(field.text, records)), key=lambda text: ascending(key(text))) if field else []
     if "DISTINCT" in kind:
@@ -183,12 +197,12 @@ def _arithmetic(kind: str, numbers: list[Decimal]) -> str:
         return f"{statistics.stdev(numbers):.4f}" if len(numbers) > 1 else ""
 
 
-def _magnitude(text: str) -> tuple[Any, ...]:
-    found = number(text)
+def _magnitude(text: str, is_text: bool) -> tuple[Any, ...]:
+    found = None if is_text else number(text)
     return (bool(text), text.lower()) if found is None else (2, found)
 
 
-def _passes(result: str, operator: str, value: str) -> bool:
+def _passes(result: _Result, operator: str, value: str) -> bool:
     if operator not in COMPARISONS:
         raise Stop(f"{quoted(operator)} can't compare an aggregate. Use one of: {' '.join(COMPARISONS)}")
-    return bool(result) and COMPARISONS[operator](_magnitude(result), _magnitude(value))
+    return bool(result.text) and COMPARISONS[operator](_magnitude(*result), _magnitude(value, result.is_text))

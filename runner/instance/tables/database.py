@@ -49,6 +49,8 @@ class Database:
         self._handed_out: dict[int, Record] = {}
         self.numbers_given = 0
         """How many new records have been given a number."""
+        self.ordered_digits: dict[tuple[str, str], None] = {}
+        """The table and name of each column that the present query ordered as numbers, though it may be text."""
 
     def view(self, name: str) -> View | None:
         """The table of this name, if there is a fixture for it or for a table that extends it."""

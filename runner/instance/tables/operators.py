@@ -116,6 +116,9 @@ class Comparer:
         build = next((build for names, build in families if name in names), self._relative)
         if build in (self._relative, self._gap, self._date_part):
             self._warn_if_text("dates")
+        if name in ORDERED or name == "BETWEEN" or name.endswith("_FIELD"):
+            self._field.note_ordered()
+            self._other.note_ordered()
         try:
             return build(name)
         except (ValueError, KeyError, OverflowError):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metricrig.parser.common.errors import did_you_mean
+from metricrig.parser.log_tables import TASK
 
 from ...settings.date_patterns import format_date
 from ..dates.clock import duration_in_words, from_internal, milliseconds_of
@@ -97,6 +98,12 @@ class Field:
         """Whether the field is a number on the instance too. Digits in a fixture may be text there."""
         is_known = self.column.is_declared or is_usually_integer(self.name)
         return is_known and collation_of(self.column.kind) == "number"
+
+    def note_ordered(self) -> None:
+        """Notes that a query's answer rests on the order of this field's values. See `digit_order.py`."""
+        is_task_order = (self.table, self.name) == (TASK, "order")  # The payload is built on its being a number.
+        if collation_of(self.column.kind) == "number" and not (self.is_surely_number or is_task_order):
+            self.database.ordered_digits[self.table, self.name] = None
 
     @property
     def display_warning(self) -> str | None:

@@ -8,6 +8,7 @@ from ..host import Host
 from ..signals import Stop
 from . import journals
 from .catalog import JOURNAL_TABLE, View
+from .digit_order import warns_if_text_differs
 from .encoded_query import INERT_OPERATORS, Malformed, Term, parse
 from .operators import Rules
 from .paths import resolve, warn_if_no_ids, warn_unknown
@@ -46,6 +47,7 @@ def exists(host: Host, table: str) -> bool:
 
 
 @within_the_calendar()
+@warns_if_text_differs
 def query(host: Host, table: str, pieces: Pieces, window: list[int] | None = None) -> list[int]:
     """The handles of the matching records, from the first position of the window up to its second."""
     database = host.database
@@ -61,6 +63,7 @@ def values(host: Host, handle: int) -> Mapping[str, str]:
 
 
 @within_the_calendar()
+@warns_if_text_differs
 def check(host: Host, table: str, values: dict[str, str], text: str, every: bool, exact: bool) -> bool:
     """Whether a record, as the script holds it, passes a GlideFilter."""
     view = host.database.needed(table)

@@ -78,6 +78,7 @@ class Search:
         ordered = list(records)
         for sort in reversed(order):
             if field := resolve(self._database, self._view, sort.field):
+                field.note_ordered()
                 ordered.sort(key=_sort_key(field), reverse=sort.descending)
             else:
                 warn_unknown(self._database, self._view, sort.field, "the rows weren't sorted by it")

@@ -1,7 +1,7 @@
 """GlideAggregate."""
 
 import pytest
-from support.glide import failure, value
+from support.glide import WITH_TYPED_COST, failure, value
 
 
 def groups(calls, shown, **options):
@@ -78,7 +78,7 @@ CATEGORY = "a.getValue('category') + ':' + a.getAggregate('COUNT')"
     ],
 )
 def test_groups(calls, shown, expected):
-    assert groups(calls, shown) == expected
+    assert groups(calls, shown, settings=WITH_TYPED_COST) == expected
 
 
 def test_an_aggregate_that_was_not_asked_for_is_null():

@@ -1,7 +1,7 @@
 """GlideRecord, GlideQueryCondition and GlideFilter."""
 
 import pytest
-from support.glide import ANA, BO, ONE, TABLES, TWO, failure, run, value
+from support.glide import ANA, BO, ONE, TABLES, TWO, WITH_TYPED_COST, failure, run, value
 
 from metricrig.parser.rows import Row
 
@@ -49,7 +49,7 @@ from metricrig.parser.rows import Row
     ],
 )
 def test_query(calls, found):
-    assert value(f"var r = inc(); {calls};; numbers(r)") == found
+    assert value(f"var r = inc(); {calls};; numbers(r)", settings=WITH_TYPED_COST) == found
 
 
 @pytest.mark.parametrize(
