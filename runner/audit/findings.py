@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..results.judge_calls import JudgeUsage
 from ..results.result import Result
+from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluated
 
 TrialOutcome = Literal["caught", "missed", "unscored", "failed", "unjudged", "changed", "same", "incomplete"]
@@ -126,6 +127,8 @@ class MetricBasis:
     """How many results are in each state. `unjudged` stands for a failure to find a judge's answer."""
     example: Result = field(repr=False)
     """A result in the commonest state."""
+    missing_tables: Sequence[ScriptWarning]
+    """For each score that rests on a table with no fixture, the warning that says so."""
 
     @property
     def never_runs(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from ..results.result import Result, ToolCall, lowest_passing
+from ..results.warning import ScriptWarning
 from ..scoring.evaluation import Evaluated
 from .findings import Trial, TrialOutcome
 
@@ -23,7 +24,7 @@ def unalike(logged: Sequence[Evaluated], with_failed_calls: Collection[str]) -> 
     """A metric's results that a guess could change, one for each score in turn, so that a rare score comes early."""
     groups: dict[object, list[Evaluated]] = defaultdict(list)
     for done in logged:
-        if not (result := done.result).error and not result.incomplete:
+        if not (result := done.result).error and not _rests_on_a_gap(result):
             groups[result.headline, result.execution in with_failed_calls].append(done)
     return [done for turn in zip_longest(*groups.values()) for done in turn if done]
 
@@ -44,13 +45,18 @@ def outcome_of_fault(trial: Trial) -> TrialOutcome:
 
 
 def outcome_of_guess(trial: Trial) -> TrialOutcome:
-    """Whether the guess changed a score or a status. It is `unjudged` if it changed what a judge is sent."""
+    """Whether the guess changed a score or a status. It is `unjudged` if it changed what a judge is sent.
+
+    Where a table has no fixture a change still counts, but no change proves nothing: the rows might have led to one.
+    """
     before, after = trial.before.result, trial.after.result
     if _uses_absent_data(before, after):
         return "incomplete"
     if new_requests(trial) and (not after.error or lacks_answer(after)):
         return "unjudged"
-    return "same" if after.pinned(justifications=False) == before.pinned(justifications=False) else "changed"
+    if after.pinned(justifications=False) != before.pinned(justifications=False):
+        return "changed"
+    return "incomplete" if missing_table(after) else "same"
 
 
 def new_requests(trial: Trial) -> list[ToolCall]:
@@ -69,6 +75,15 @@ def hangs(result: Result) -> bool:
     return result.error is not None and result.error.kind == "timeout"
 
 
+def missing_table(result: Result) -> ScriptWarning | None:
+    """The first warning that the script used a table which has no fixture."""
+    return next((warning for warning in result.warnings if warning.code == "missing-table"), None)
+
+
+def _rests_on_a_gap(result: Result) -> bool:
+    return result.incomplete and "missing-source" in result.made_up
+
+
 def _size(call: ToolCall) -> int:
     """How many skills a request asks."""
     return len(call.request.get("executionRequests", ()))
@@ -77,4 +92,4 @@ def _size(call: ToolCall) -> int:
 def _uses_absent_data(before: Result, after: Result) -> bool:
     drawn = {warning for warning in after.warnings if warning.code in _WARNINGS_OF_ABSENT_DATA}
     wants_lost_rows = after.error is not None and after.error.kind == "bad-input"
-    return after.incomplete or wants_lost_rows or bool(drawn.difference(before.warnings))
+    return _rests_on_a_gap(after) or wants_lost_rows or bool(drawn.difference(before.warnings))

@@ -15,7 +15,16 @@ from ..scoring.varying import varied
 from ..variations.faults import FAULTS
 from ..variations.guesses import GUESSES, Guess
 from .findings import Audit, FaultFinding, GuessFinding, MetricBasis, Tally, Trial
-from .outcomes import hangs, lacks_answer, new_requests, outcome_of_fault, outcome_of_guess, passing, unalike
+from .outcomes import (
+    hangs,
+    lacks_answer,
+    missing_table,
+    new_requests,
+    outcome_of_fault,
+    outcome_of_guess,
+    passing,
+    unalike,
+)
 from .places import place_of
 from .sample import Sample
 from .unread import unread_fields
@@ -88,7 +97,8 @@ class Auditor:
         """Each metric's results on the executions as they are. Inputs have their test values, as in `run`."""
         executions = self._sample.executions
         evaluations = {
-            metric.name: [Evaluation(metric, run, use_test_values=True) for run in executions] for metric in metrics
+            metric.name: [Evaluation(metric, run, use_test_values=True, needs_tables=True) for run in executions]
+            for metric in metrics
         }
         results = self._score_in_rounds(evaluations, lambda hung: len(hung) >= MAX_HANGS and all(hung))
         logged: dict[str, list[Evaluated]] = {name: [] for name in evaluations}
@@ -179,7 +189,8 @@ def _basis(name: str, logged: Sequence[Evaluated]) -> MetricBasis:
     states = ["unjudged" if lacks_answer(done.result) else done.result.state for done in logged]
     counts: Counter[str] = Counter(states)
     example = logged[states.index(counts.most_common(1)[0][0])].result
-    return MetricBasis(metric=name, passes=len(passing(logged)), states=counts, example=example)
+    tables = [warning for done in logged if done.result.incomplete and (warning := missing_table(done.result))]
+    return MetricBasis(metric=name, passes=len(passing(logged)), states=counts, example=example, missing_tables=tables)
 
 
 def _passed_by_all(logged: _ByMetric) -> set[str]:

@@ -54,6 +54,8 @@ class Evaluation:
     use_test_values: bool = False
     in_batch: bool = False
     """Whether the result is meant as evidence of the agent, which scripted answers and typed rows are not."""
+    needs_tables: bool = False
+    """Whether a score is incomplete if the script used a table with no fixture, as it always is in a batch."""
     probes: frozenset[Probe] = frozenset()
     what_if: str = ""
     """A behaviour to change, as in `Program.what_if`. `diagnosis/suspicions.py` and `scorer.py` list the names."""

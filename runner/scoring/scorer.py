@@ -158,9 +158,8 @@ def _finished(evaluation: Evaluation, result: Result) -> Result:
     if not evaluation.in_batch:
         drawn = [warning for warning in drawn if warning.doubt != "test-data"]
     warnings = metric.unsilenced(drawn)
-    made_up = [
-        warning for warning in drawn if result.score is not None and warning.is_made_up(in_batch=evaluation.in_batch)
-    ]
+    is_evidence = evaluation.in_batch or evaluation.needs_tables
+    made_up = [warning for warning in drawn if result.score is not None and warning.is_made_up(in_batch=is_evidence)]
     unallowed = [warning for warning in made_up if warning in warnings]
     return replace(
         result,

@@ -129,6 +129,10 @@ def _untried(audit: Audit) -> Iterator[str]:
         states = ", ".join(f"{number:,} {state.replace('-', ' ')}" for state, number in basis.states.most_common())
         reason = _reason(basis.example) if basis.example.score is None else ""
         yield _item(f"{basis.metric} passes no execution, so it has none to damage: {states}. {reason}")
+    for basis in (basis for basis in audit.metrics if basis.missing_tables):
+        first, executions = basis.missing_tables[0], count(len(basis.missing_tables), "execution")
+        cause = f"{first.file}:{first.line}: " * bool(first.line) + first.message
+        yield _item(f"{basis.metric} gets no faults in {executions}, for want of a table. {cause}")
     if any(basis.passes for basis in audit.metrics) and (
         idle := [fault.name for fault in audit.faults if not fault.was_tried]
     ):

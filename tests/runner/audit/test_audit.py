@@ -102,6 +102,32 @@ def test_the_loss_of_log_rows_is_no_catch(comment, settings):
     assert "gains a sys_id. m might, but can't be tried" in " ".join(printed.split())
 
 
+NO_REPEAT = "var rows = new GlideRecord('incident'); rows.addQuery('number', calls[0].name); rows.query();"
+
+
+def test_a_pass_that_rests_on_a_table_with_no_fixture_gets_no_faults():
+    m = metric("m", "rows.hasNext() ? 0 : 1", NO_REPEAT)
+    audit = audited(m)
+    assert audit["metrics"] == [{"metric": "m", "passes": 0, "states": {"incomplete": 3}}]
+    assert counts(audit, "call-repeated") == {}
+    assert counts(audit, "output-as-text") == {"incomplete": 3}
+    printed = " ".join(cli("audit", m, "--data", logs()).stdout.split())
+    assert "m gets no faults in 3 executions, for want of a table. m.js:5: There is no fixture" in printed
+    assert "no metric notices" not in printed
+    assert "no guess changes" not in printed
+
+
+def test_a_guess_that_changes_a_score_counts_though_a_table_has_no_fixture():
+    audit = audited(metric("m", "calls[0].output.stage == 'Shipped' ? 1 : 0", NO_REPEAT), strict=True)
+    assert "output-as-text changes a score of m." in audit["problems"]
+
+
+@pytest.mark.parametrize("settings", ["allow: [missing-table]", "tables: {incident: []}"])
+def test_a_table_that_is_given_or_allowed_is_audited(settings):
+    audit = audited(metric("m", "rows.hasNext() ? 0 : 1", NO_REPEAT, f"pass_at: 1\n{settings}"))
+    assert counts(audit, "call-repeated") == {"tried": 3, "missed": 3}
+
+
 @pytest.mark.parametrize(
     ("guess", "body"),
     [
