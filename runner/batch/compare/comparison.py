@@ -194,6 +194,8 @@ def _losses(found: MetricComparison, before: StoredBatch, after: StoredBatch) ->
             f"{found.repeats:,} of the executions in {after.folder} equal one in {before.folder}, and are taken for "
             "tasks that were run again. If they are the old runs themselves, they can hide a change: leave them out."
         )
+    if found.may_hide_a_fall and found.verdict != "worse":
+        yield "Without them, the rest do worse than before. With no ids, there is no telling which reading is right."
     if found.no_score.rose:
         earlier, later = percent(found.no_score.before or 0), percent(found.no_score.after or 0)
         yield f"The share with no score rose from {earlier} to {later}, which is more than chance would explain."
@@ -248,6 +250,11 @@ def _problems(metrics: list[MetricComparison]) -> Iterator[str]:
             yield f"{found.metric} left more executions with no score, which may hide that the agent got worse."
         elif found.is_sliver:
             yield f"{found.metric} has lost most of its scores, and too few are left to show whether it got worse."
+        elif found.may_hide_a_fall:
+            yield (
+                f"{found.metric} got worse if the {found.repeats:,} executions that both batches share are old runs, "
+                "and that can't be told. Give each execution an `id`, or leave the old runs out of the later batch."
+            )
 
 
 def _only_adds_a_few_unscored(found: MetricComparison) -> bool:

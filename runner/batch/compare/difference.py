@@ -9,7 +9,7 @@ from ...results.numbers import percent, rounded, score_text
 from ...results.result import mean
 from ..figures.intervals import Interval, paired_interval, welch_interval
 from ..scored import NOT_IN_JSON
-from .pairing import Match, PairedBy, StoredResult, by_task, doubtful_repeats, matches_of, new_results
+from .pairing import Match, Overlap, PairedBy, StoredResult, by_task, matches_of, new_results
 
 MIN_PAIRS = 6
 """The fewest pairs for an interval. With fewer, chance moves them all one way more often than 1 time in 20."""
@@ -82,6 +82,8 @@ class MetricComparison:
     cautions: list[str] = field(default_factory=list)
     repeats: int = field(metadata=NOT_IN_JSON)
     """How many executions of the later batch are counted, though they may only be carried over."""
+    may_hide_a_fall: bool = field(metadata=NOT_IN_JSON)
+    """Whether, without those executions, the figure would be worse or the share with no score would have risen."""
     is_by_task: bool = field(metadata=NOT_IN_JSON)
     """Whether each figure is a mean of the tasks' own figures, and not of the executions'."""
     is_sliver: bool = field(metadata=NOT_IN_JSON)
@@ -156,6 +158,18 @@ class _Estimate:
         return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unclear"
 
 
+class _Sides:
+    """The results of two batches, in pairs if they have any, and by task."""
+
+    def __init__(self, before: Sequence[StoredResult], after: Sequence[StoredResult], *, use_groups: bool) -> None:
+        self.paired_by, self.matches = matches_of(before, after, use_groups=use_groups)
+        self.is_grouped = all(any(result.group is not None for result in side) for side in (before, after))
+        self.tasks = [by_task(side) if self.is_grouped else [[result] for result in side] for side in (before, after)]
+
+    def estimate(self, measure: _Measure) -> _Estimate:
+        return _paired(measure.pairs(self.matches)) if self.paired_by else _unpaired(*map(measure.figures, self.tasks))
+
+
 def compare_metric(
     name: str,
     before: Sequence[StoredResult],
@@ -173,13 +187,8 @@ def compare_metric(
     """
     scores = [sum(_Measure(unit).value(result) is not None for result in results) for results in (before, after)]
     later_count, after = len(after), new_results(before, after, use_groups=use_groups)
-    paired_by, matches = matches_of(before, after, use_groups=use_groups)
-    is_grouped = all(any(result.group is not None for result in results) for results in (before, after))
-    tasks = [by_task(results) if is_grouped else [[result] for result in results] for results in (before, after)]
-
-    def estimate(measure: _Measure) -> _Estimate:
-        return _paired(measure.pairs(matches)) if paired_by else _unpaired(*map(measure.figures, tasks))
-
+    sides = _Sides(before, after, use_groups=use_groups)
+    paired_by, matches, estimate = sides.paired_by, sides.matches, sides.estimate
     measure = _Measure(unit)
     found, pairs = estimate(measure), measure.pairs(matches)
     rests_on_errors = False
@@ -188,8 +197,17 @@ def compare_metric(
         rests_on_errors = estimate(_Measure(unit, stand_in=lowest if unit == "mean" else 0)).direction != "better"
     lost = estimate(no_score := _Measure("no-score"))  # Here `better` only means that the share rose.
     if lost.direction != "better" and sum(len(match.after) for match in matches) < len(after):
-        whole = _unpaired(*map(no_score.figures, tasks))  # A new task is in no pair, but may have lost its score too.
+        whole = _unpaired(
+            *map(no_score.figures, sides.tasks)
+        )  # A new task is in no pair, but may have lost its score too.
         lost = whole if whole.direction == "better" else lost
+    overlap = Overlap(before, after)
+    repeats = overlap.doubtful if len(after) == later_count else 0
+    as_log = _Sides(before, overlap.added, use_groups=use_groups)
+    may_hide_a_fall = repeats > 0 and (
+        (as_log.estimate(measure).direction == "worse" and overlap.shift(measure.value) < 0)
+        or (as_log.estimate(no_score).direction == "better" and overlap.shift(no_score.value) > 0)
+    )
     is_in_doubt = rests_on_errors or (found.direction == "better" and metric_differences)
     unpaired_before = _others(before, [pair.before_results for pair in pairs])
     unpaired_after = _others(after, [pair.after_results for pair in pairs])
@@ -213,8 +231,9 @@ def compare_metric(
         no_score=NoScore(before=lost.before, after=lost.after, rose=lost.direction == "better"),
         carried_over=later_count - len(after),
         metric_differences=metric_differences,
-        repeats=doubtful_repeats(before, after),
-        is_by_task=paired_by == "group" or (is_grouped and not paired_by),
+        repeats=repeats,
+        may_hide_a_fall=may_hide_a_fall,
+        is_by_task=paired_by == "group" or (sides.is_grouped and not paired_by),
         is_sliver=found.interval is None and 5 * scores[1] <= scores[0],
         is_gain=found.direction == "better",
         gain_rests_on_errors=rests_on_errors,

@@ -1,19 +1,25 @@
 """Matches one metric's results in two batches, so that each task is compared with itself."""
 
+import math
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 from metricrig.parser.identity import is_positional
 
-from ...results.result import State
+from ...results.result import State, mean
 from ..figures.summary import MAX_REASON
 from ..scored import brief_reason_of
 from ..stored import StoredLine
 from ..values import group_key, plain_value
 
 PairedBy = Literal["group", "id"]
+
+_TELLING_STEPS = 10
+"""How often a sequence of runs must step to another run before two batches can't share it by chance or by sorting."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,28 +97,66 @@ def new_results(
     return new if new and not was_run_again and rescored <= len(new) else after
 
 
-def doubtful_repeats(before: Sequence[StoredResult], after: Sequence[StoredResult]) -> int:
-    """How many of the later runs have no id and equal an earlier run, unless all do. Each may be that run itself."""
-    earlier = {result.digest for result in before if result.digest}
-    count = sum(result.digest in earlier and not id_key(result) for result in after)
-    return count if count < len(after) else 0
+class Overlap:
+    """The runs that two batches share. One with no id may be the old run itself, or its task run again."""
+
+    def __init__(self, before: Sequence[StoredResult], after: Sequence[StoredResult]) -> None:
+        self._results = {self._key(result): result for result in (*before, *after)}
+        self._old, self._new = Counter(map(self._key, before)), Counter(map(self._key, after))
+        self.added = [self._results[key] for key in (self._new - self._old).elements()]
+        """The later batch without the shared runs."""
+        shared = self._old & self._new
+        without_ids = sum(count for (id, digest, *_), count in shared.items() if digest and not id)
+        self.doubtful = without_ids if self.added else 0
+        """How many shared runs have no id. 0 if nothing was added, since they can then hide nothing."""
+        # Runs that all differ are seldom shared by chance, so it takes less to doubt them than a few common ones.
+        self._errors_of_chance = 1 if _mostly_differ(shared) else 2
+
+    def shift(self, value_of: Callable[[StoredResult], float | None]) -> int:
+        """1 or -1 if the added runs are higher or lower than the runs that are gone, by more than chance. Otherwise 0.
+
+        The added runs alone would mislead: where only the hard tasks vary, they are poor, but so are the runs that
+        they replace. Chance could have put each run's surplus on either side, and its variance is at most that of
+        drawing all its copies at random, in whole trials if every run is repeated alike.
+        """
+        both = self._old + self._new
+        values = {key: value for key in both if (value := value_of(self._results[key])) is not None}
+        centre = mean([values[key] for key in both.elements() if key in values]) or 0
+        trials = math.gcd(*self._old.values(), *self._new.values())
+        moved, errors = 0.0, []
+        for key, value in values.items():
+            surplus = self._new[key] - self._old[key]
+            moved += surplus * (value - centre)
+            errors.append(min(abs(surplus), math.sqrt(trials * both[key])) * (value - centre))
+        margin = self._errors_of_chance * math.hypot(*errors)
+        return (moved > margin) - (moved < -margin)
+
+    @staticmethod
+    def _key(result: StoredResult) -> tuple[Any, ...]:
+        return id_key(result), result.digest, result.score, result.state, _group_key(result)
 
 
 def _kept_by_a_log(before: Sequence[Hashable], after: Sequence[Hashable]) -> range:
     """The earlier runs that a log kept, if it lost runs at one end and gained some at the other. Otherwise all.
 
-    The kept runs end one batch and begin the other. Chance or sorting can do that too, so the runs that the
-    batches share must mostly differ from each other, and over four fifths of them must be in that overlap.
+    The kept runs end one batch and begin the other. Chance or sorting can do that too, so over four fifths of the
+    shared runs must be in that overlap, and they must mostly differ from each other, or come in a telling order.
     """
     shared = Counter(before) & Counter(after)
-    total = shared.total()
-    if len(shared) > max(1, total / 2):
-        for size in range(total, total * 4 // 5, -1):
-            for old, new in ((len(before) - size, 0), (0, len(after) - size)):
-                ends_match = before[old] == after[new] and before[old + size - 1] == after[new + size - 1]
-                if ends_match and before[old : old + size] == after[new : new + size]:
-                    return range(old, old + size)
+    total, numbers = shared.total(), {run: number for number, run in enumerate(shared, 1)}
+    # These slice without copying, which keeps the search quick on a long log of equal runs.
+    earlier = memoryview(array("l", [numbers.get(run, 0) for run in before]))
+    later = memoryview(array("l", [numbers.get(run, -1) for run in after]))
+    for size in range(total, total * 4 // 5, -1):
+        for old, new in ((len(before) - size, 0), (0, len(after) - size)):
+            if (kept := earlier[old : old + size]) == later[new : new + size]:
+                is_log = _mostly_differ(shared) or sum(run != then for run, then in pairwise(kept)) >= _TELLING_STEPS
+                return range(old, old + size) if is_log else range(len(before))
     return range(len(before))
+
+
+def _mostly_differ(runs: Counter[Any]) -> bool:
+    return len(runs) > max(1, runs.total() / 2)
 
 
 def matches_of(

@@ -1,6 +1,7 @@
 """`compare` credits the agent only with the agent's change, and passes no gate on a sliver."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -150,6 +151,58 @@ def test_runs_that_may_be_carried_over_in_no_order_are_named():
     assert found.carried_over == 0
     assert "20 of the executions in after equal one in before" in " ".join(found.cautions)
     assert gated(log, log[::-1])[0].cautions == []
+
+
+def shuffled(executions):
+    return random.Random(len(executions)).sample(executions, len(executions))
+
+
+def distinct(scores, start=0):
+    """Executions with no ids, of which no two are equal."""
+    return [record("", str(score), output={"n": n}) for n, score in enumerate(scores, start)]
+
+
+@pytest.mark.parametrize("options", [{}, {"group_by": "task"}])
+def test_a_shuffled_log_that_may_hide_a_fall_passes_no_gate(options):
+    scores = [int(n % 3 > 0) for n in range(100)] + [1, 1, *[0] * 8]
+    log = [record("", str(score), output={"n": n}, inputs={"task": n % 10}) for n, score in enumerate(scores)]
+    found, (problem,) = gated(shuffled(log[:100]), shuffled(log[4:]), **options)
+    assert "the rest do worse than before" in " ".join(found.cautions)
+    assert (found.verdict, problem.startswith("m got worse if the 96 executions")) == ("unclear", True)
+
+
+def test_a_shuffled_log_hides_no_loss_of_scores():
+    old = distinct([1, 1, "skip"] * 30)
+    found, (problem,) = gated(shuffled(old), shuffled(old[9:] + distinct(["skip"] * 9, 90)))
+    assert (found.no_score.rose, "can't be told" in problem) == (False, True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_log_of_equal_runs_is_known_by_their_order(order):
+    log = shuffled(runs("", *[1] * 70, *[0] * 30)) + runs("", *[0] * 8)
+    found, problems = gated(log[:100][::order], log[8:][::order])
+    assert (found.carried_over, found.after, problems, len(found.cautions)) == (92, 0, ["m got worse."], 1)
+
+
+def test_a_shuffled_log_in_which_every_later_run_equals_an_earlier_one_hides_no_fall():
+    tasks = distinct([1, 0] * 10)
+    found, (problem,) = gated(shuffled(tasks * 5), shuffled((tasks * 5)[4:] + tasks[1::2]))
+    assert (found.verdict, "if the 98 executions" in problem) == ("unclear", True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (distinct([1, 0] * 20) * 3, distinct([1, 0] * 20) * 3),
+        (runs("", *[1] * 80, *[0] * 20), runs("", *[1] * 72, *[0] * 28)),
+        (distinct([1] * 80 + [0] * 10), distinct([1] * 80) + distinct([0] * 10, 100)),
+        (runs("", *[1] * 97) + distinct([0] * 3), runs("", *[1] * 93) + distinct([0] * 7, 100)),
+        (distinct([1] * 20 + [0] * 10) * 8, distinct([1] * 19 + [0] * 11) * 8),
+    ],
+    ids=["the same runs", "draws of two runs", "hard tasks vary", "rare failures vary", "one other task, in 8 trials"],
+)
+def test_independent_batches_with_equal_runs_pass(before, after):
+    assert gated(shuffled(before), shuffled(after)[::-1])[1] == []
 
 
 def test_new_tasks_that_have_no_score_fail_the_gate_though_the_old_ones_are_paired():
