@@ -40,7 +40,7 @@ class Baseline:
         lacks_verdicts = False
         for result, *_ in self.batch.lines():
             if result.metric in metrics:
-                scores, reason = result.pinned(justifications=False), clipped(reason_of(result), MAX_REASON)
+                scores, reason = _scores(result), clipped(reason_of(result), MAX_REASON)
                 marks = self.batch.marks[result.metric].of_indicators or (result.pass_at,)
                 self._waiting[result.metric, result.execution] = _Side(scores, result.passed, marks, reason)
                 lacks_verdicts |= self.batch.lacks_verdict(result)
@@ -54,7 +54,7 @@ class Baseline:
         """How a result differs from the earlier one of its metric and execution, if it does."""
         key = result.metric, result.execution
         before = self._waiting.pop(key, _Side())
-        after = _Side(result.pinned(justifications=False), result.passed, result.marks)
+        after = _Side(_scores(result), result.passed, result.marks)
         self.shares_an_id |= before.scores is not None
         if _are_alike(before.scores, after.scores) and {before.passed, after.passed} != {True, False}:
             return None
@@ -76,6 +76,10 @@ class Baseline:
         return [change for change in self._found if change.is_flip]
 
 
+def _scores(result: Result) -> Scores:
+    return result.pinned(justifications=False) | ({"incomplete": True} if result.incomplete else {})
+
+
 def _change(key: tuple[str, str], before: _Side, after: _Side) -> Change:
     kind: ChangeKind = "flipped" if _are_alike(before.scores, after.scores) else "changed"
     return Change(
@@ -95,12 +99,19 @@ def _change(key: tuple[str, str], before: _Side, after: _Side) -> Change:
 def _are_alike(before: Scores | None, after: Scores | None) -> bool:
     if before == after or not before or not after:
         return before == after
-    return before.get("error") == after.get("error") and _counted(before) == _counted(after)
+    same = before.get("error") == after.get("error") and _counted(before) == _counted(after)
+    return same and not _became_incomplete(before, after)
 
 
 def _fell(before: Scores, after: Scores) -> bool:
     pairs = zip_longest(_counted(before), _counted(after))
-    return any(old is not None and (new is None or new < old) for old, new in pairs)
+    fell = any(old is not None and (new is None or new < old) for old, new in pairs)
+    return fell or _became_incomplete(before, after)
+
+
+def _became_incomplete(before: Scores, after: Scores) -> bool:
+    """Whether a score that counted now rests on made-up data, and so is in no figure."""
+    return before.get("score") is not None and "incomplete" not in before and "incomplete" in after
 
 
 def _counted(result: Scores) -> list[float | None]:

@@ -16,7 +16,7 @@ from ..results.result import Failure, Result
 Cell = Literal["true_pass", "false_pass", "false_fail", "true_fail"]
 ChangeKind = Literal["changed", "appeared", "missing", "flipped"]
 Scores = dict[str, Any]
-"""A result as `Result.pinned` gives it, without justifications."""
+"""A result as `Result.pinned` gives it, without justifications, and with `incomplete` if it is."""
 
 NOT_IN_JSON = {"in_json": False}
 """The metadata of a dataclass's field that reports use, and that `--json` leaves out."""
@@ -48,7 +48,7 @@ class Change:
     before: Scores | None
     after: Scores | None
     is_drop: bool
-    """A score or an indicator fell, or is gone."""
+    """A score or an indicator fell or is gone, or the score has become incomplete."""
     passed_before: bool | None = None
     passed_after: bool | None = None
     reason_before: str = field(default="", metadata=NOT_IN_JSON)

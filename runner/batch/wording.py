@@ -150,7 +150,8 @@ def side_texts(change: Change) -> tuple[str, str]:
             score_text(item["score"], *change.marks, digits=digits) if item["status"] == "completed" else "error"
             for item in side["indicators"]
         ]
-        return score_text(side["score"], *change.marks, digits=digits) + (f" [{', '.join(each)}]" * (len(each) > 1))
+        details = f" [{', '.join(each)}]" * (len(each) > 1) + " (incomplete)" * ("incomplete" in side)
+        return score_text(side["score"], *change.marks, digits=digits) + details
 
     pairs = ((text(change.before, digits), text(change.after, digits)) for digits in range(4, 17))
     short = next(pairs)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support import cli, read_lines, record, script, write, write_records
-from support.batches import run_batch, write_scores
+from support.batches import AS_TOLD, run_batch, write_scores
 
 
 def evaluate(scores, *flags, status=0, reason="'why'"):
@@ -99,3 +99,25 @@ def test_changed_scores_and_flipped_verdicts_have_one_count():
         summary = run_batch(pass_at=0.7, baseline="before", fail_on=fail_on, out="after").summary
         assert summary.problems == ["3 of the results differ from the baseline, 1 of them only in the verdict."]
     assert "3 results:" in Path("after/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("fail_on", ["change", "drop", "verdict"])
+@pytest.mark.parametrize("earlier", [1, 0.5])
+def test_a_score_that_has_become_incomplete_is_a_drop(fail_on, earlier):
+    write("m.js", AS_TOLD)
+    write_scores(earlier, 1)
+    run_batch(pass_at=0.5, out="before")
+    write_scores("gap", 1)
+    done = run_batch(pass_at=0.5, baseline="before", fail_on=fail_on)
+    assert (len(done.summary.problems), [change.is_drop for change in done.summary.changes]) == (1, [True])
+    assert f"r0 m {earlier} -> 1 (incomplete)" in done.words
+
+
+@pytest.mark.parametrize(("earlier", "later"), [("gap", "gap"), ("gap", 1), ("skip", "gap")])
+def test_a_score_that_never_counted_is_not_lost(earlier, later):
+    write("m.js", AS_TOLD)
+    write_scores(earlier, 1)
+    run_batch(out="before")
+    write_scores(later, 1)
+    summary = run_batch(baseline="before", fail_on="drop").summary
+    assert (summary.problems, len(summary.changes)) == ([], earlier == "skip")
