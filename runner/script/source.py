@@ -55,7 +55,7 @@ class Script:
 
 def missing_file(path: Path) -> FileError:
     """The error for a script that isn't there, with the nearest name that is."""
-    hint = did_you_mean(f"{path.stem}.js", (other.name for other in path.parent.glob("*.js")))
+    hint = did_you_mean(f"{path.stem}.js", (other.name for other in path.parent.glob("*.[Jj][Ss]")))
     return FileError(path, f"there is no such file or folder.{hint}")
 
 

@@ -60,12 +60,15 @@ class SettingsFile:
     @property
     def script_path(self) -> Path:
         """The script that these settings are for."""
-        return self.resolve(self.settings.script) if self.settings.script else self.beside(".js")
+        return self.resolve(self.settings.script) if self.settings.script else script_named(self.path.parent, self.name)
 
     def script_for(self, named: Path) -> Path:
         """The script to run when a command names this file, or the script beside it."""
         if named == self.path:
             if not self.script_path.is_file():
+                for other in self.path.parent.glob("*.[Jj][Ss]"):
+                    if other.stem.lower() == self.name.lower():
+                        refuse_misnamed_beside(other)
                 cause = f"its script, {self.script_path}, isn't there. Name the right one with `script`."
                 raise self.error(("script",), cause)
             return self.script_path
@@ -93,13 +96,19 @@ def settings_path(path: Path) -> Path:
     return path if path.name.endswith(SUFFIX) else path.parent / (path.stem + SUFFIX)
 
 
+def script_named(folder: Path, name: str) -> Path:
+    """`NAME.js` in a folder, with the ending in whichever letter case it has, as Windows would find it."""
+    paths = [folder / f"{name}.{ending}" for ending in ("js", "JS", "Js", "jS")]
+    return next(filter(os.path.lexists, paths), paths[0])
+
+
 def refuse_misnamed(path: Path) -> None:
     """Refuses a settings file that would be passed over for a slip in its name, such as `NAME.metric.yaml.txt`."""
     near = None if path.name.endswith(SUFFIX) else _NEAR_SUFFIX.fullmatch(path.name)
     if near is None:
         return
     # Other tools have files such as `server.metrics.yaml`, so that name counts only beside a script.
-    has_script = path.with_name(f"{near['name']}.js").exists()
+    has_script = script_named(path.parent, near["name"]).exists()
     if has_script or not near["plural"]:
         raise FileError(path, f"isn't read under this name. Rename it to {near['name']}{SUFFIX}.")
 
@@ -125,6 +134,13 @@ def refuse_misnamed_beside(script: Path) -> None:
     """Refuses a settings file that is meant for this script, but has a slip in its name."""
     for path in sorted(script.parent.glob(f"{glob.escape(script.stem)}.[Mm][Ee][Tt]*")):
         refuse_misnamed(path)
+    meant = script.stem + SUFFIX
+    for path in sorted(script.parent.glob(f"*{SUFFIX}")):
+        is_like = path.name.lower() == meant.lower() and not os.path.lexists(script.with_name(meant))
+        if is_like and script.exists() and not script_named(path.parent, path.name.removesuffix(SUFFIX)).exists():
+            raise FileError(
+                path, f"differs from {script.name} in letter case, which counts here. Rename it to {meant}."
+            )
 
 
 def settings_in(document: "YamlFile", *, keep_invalid_cases: bool = False) -> SettingsFile:

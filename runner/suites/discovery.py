@@ -12,7 +12,7 @@ from metricrig.parser.common.folders import visible_tree
 from ..scoring.metric import Metric, metric_of
 from ..script.include_uses import computed_uses, includes_reached
 from ..script.source import missing_file
-from ..settings.file import SUFFIX, read_settings, refuse_misnamed, refuse_misnamed_beside, settings_path
+from ..settings.file import SUFFIX, read_settings, refuse_misnamed, refuse_misnamed_beside, script_named, settings_path
 from ..settings.resolve import Options
 from .loading import LoadedSuites, load_suites
 
@@ -83,7 +83,7 @@ def _files_under(folder: Path, note: Note) -> Iterator[Path]:
         elif not file.suffix and not file.exists():
             note(f"{file} is a link to something that isn't there, so any suites in it didn't run.")
         elif _YAML_NAME.search(file.name) and _looks_like_a_suite(file):
-            script = file.with_name(re.sub(r"[_-]metric$", "", file.name.partition(".")[0]) + ".js")
+            script = script_named(file.parent, re.sub(r"[_-]metric$", "", file.name.partition(".")[0]))
             if script.exists() and not lexists(meant := settings_path(script)):
                 raise FileError(file, f"isn't read under this name. Rename it to {meant.name}.")
             note(f"{file} looks like a suite, but didn't run: its name doesn't end in {SUFFIX}.")

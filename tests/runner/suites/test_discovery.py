@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import run, script, write
+from support import cli, run, script, write
 from support.suite_runs import run_suites, write_suite
 
 from metricrig import MetricrigError
@@ -98,3 +98,24 @@ def test_an_include_stands_for_the_suites_that_load_it():
     assert suites_run("lib/Unused.js") == ["computed.metric.yaml"]
     write("unknown.metric.yaml", "includes: [")
     assert run_suites("lib/Rules.js").exit_status == 2
+
+
+@pytest.mark.parametrize("ending", ["JS", "Js"])
+def test_settings_find_a_script_whose_ending_is_in_capitals(ending):
+    write_suite(CASE, name="Bad")
+    Path("Bad.js").rename("moved").rename(f"Bad.{ending}")
+    assert [run_suites(*paths).exit_status for paths in ([], [f"Bad.{ending}"])] == [0, 0]
+    Path("Bad.metric.yaml").rename("Bad.yaml")
+    with pytest.raises(MetricrigError, match=r"Rename it to Bad\.metric\.yaml"):
+        run_suites()
+
+
+@pytest.mark.parametrize("command", [["test"], ["test", "bad.js"], ["eval", "bad.js", "--data", "run.json"]])
+def test_settings_whose_name_differs_from_the_scripts_in_letter_case_are_not_passed_over(command):
+    write_suite(CASE, name="Bad")
+    if Path("bad.js").exists():
+        pytest.skip("this file system ignores letter case")
+    Path("Bad.js").rename("bad.js")
+    assert "in letter case, which counts here. Rename it to bad.metric.yaml" in cli(*command, status=2).stderr
+    write("Bad.js", script())
+    cli("eval", "bad.js", "--data", "run.json")
