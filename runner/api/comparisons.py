@@ -1,13 +1,12 @@
 """`metricrig compare`, as a function."""
 
-from pathlib import Path
 from typing import Literal
 
 from metricrig.parser.common.input_guard import InputGuard
 
 from ..batch.compare.comparison import Comparison, compare_folders
 from ..settings.resolve import PathLike
-from .options import check_choices, optional_path, texts_of
+from .options import check_choices, optional_path, path_of, texts_of
 
 
 def compare(
@@ -25,7 +24,7 @@ def compare(
         MetricrigError: A folder can't be read, the two can't be compared, or the page can't be written.
     """
     check_choices("--fail-on", texts_of(fail_on), ("worse",))
-    comparison = compare_folders(Path(before), Path(after), fail_on_worse=bool(fail_on))
+    comparison = compare_folders(path_of(before), path_of(after), fail_on_worse=bool(fail_on))
     if page := optional_path(out):
         from ..reports.html.comparison import write_comparison  # The page's templates are slow to import.
 

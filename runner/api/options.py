@@ -48,7 +48,10 @@ def given_options(options: Mapping[str, Any], known: Collection[str] = Options._
             raise TypeError(f"unknown option '{name}'.{did_you_mean(name, known)}")
     check_types(**options)
     given = {name: tuple(value) if isinstance(value, Iterator) else value for name, value in options.items()}
-    return cast(Options, {name: value for name, value in given.items() if value is not None})
+    given = {name: value for name, value in given.items() if value is not None}
+    for name in given.keys() & {"inputs_file", "tables", "includes"}:
+        paths_of(given[name])  # Only to check them.
+    return cast(Options, given)
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Options, ScorerOptions]:
@@ -101,15 +104,16 @@ def names_of(given: Paths) -> list[str]:
 
 def paths_of(given: Paths) -> list[Path]:
     """One path or several, as a list."""
-    return list(map(_path, names_of(given)))
+    return list(map(path_of, names_of(given)))
 
 
 def optional_path(given: PathLike | None) -> Path | None:
     """The path of an option that may be left out."""
-    return None if given is None else _path(given)
+    return None if given is None else path_of(given)
 
 
-def _path(given: PathLike) -> Path:
+def path_of(given: PathLike) -> Path:
+    """One path. An empty one is refused, since it would stand for the current folder."""
     if given == "":
         raise MetricrigError("A path is empty. For the current folder, give a dot.")
     return Path(given)

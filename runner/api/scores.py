@@ -18,7 +18,7 @@ from ..scoring.scorer import Scorer, shared_scorer
 from ..settings.envelope import ParserFault
 from ..settings.resolve import Options, PathLike
 from .caller import Caller
-from .options import Paths, check_types, given_options, names_of
+from .options import Paths, check_types, given_options, names_of, path_of
 
 
 def load_executions(*paths: Paths, plan: str | None = None, where: Where = None) -> list[Execution]:
@@ -61,7 +61,7 @@ def score(
         )
     if parser not in (None, *get_args(ParserFault)):
         raise MetricrigError(f"parser must be 'error' or 'missing', not {parser!r}.")
-    loaded = reload_metric(Path(metric), given_options(options))
+    loaded = reload_metric(path_of(metric), given_options(options))
     return shared_scorer().score_one(run_test_of(loaded, execution, parser)).result
 
 
@@ -69,7 +69,7 @@ def score_all(metric: PathLike, executions: Iterable[Execution], **options: Unpa
     """Scores executions on all cores, in order, as `metricrig eval` does: with no diagnosis and no test values."""
     if isinstance(executions, Execution | str | Path):
         raise TypeError(f"score_all() takes a list such as load_executions(path), not {type(executions).__name__}")
-    loaded = load_metric(Path(metric), given_options(options))
+    loaded = load_metric(path_of(metric), given_options(options))
     with Scorer() as scorer:
         for done in scorer.score(Evaluation(loaded, execution, in_batch=True) for execution in executions):
             yield done.result

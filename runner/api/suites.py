@@ -13,7 +13,7 @@ from ..suites.discovery import find_suites
 from ..suites.run import TestRequest, TestRun, run_tests
 from ..suites.suite_run import SuiteRun
 from .caller import Caller
-from .options import CommandOptions, Paths, check_range, paths_of, split_options, texts_of
+from .options import CommandOptions, Paths, check_range, optional_path, paths_of, split_options, texts_of
 
 
 def run_suites(
@@ -59,6 +59,7 @@ def run_suites(
         mutate_includes=mutate_includes,
         min_mutation=min_mutation,
     )
+    junit, lcov = optional_path(junit), optional_path(lcov)
     caller = caller or Caller()
     with caller, caller.scorer(scorer_options) as scorer:
 
@@ -70,11 +71,11 @@ def run_suites(
 
         loaded = find_suites(named, metric_options, caller.note, root=Path())
         caller.paths += loaded.paths
-        suite_files.check_outputs([Path(path) for path in (junit, lcov) if path], caller.paths)
+        suite_files.check_outputs([path for path in (junit, lcov) if path], caller.paths)
         test_run = run_tests(scorer, loaded, request, suite_ended)
         caller.ended(test_run)
         if junit:
-            write_text(Path(junit), suite_files.junit_xml(test_run))
+            write_text(junit, suite_files.junit_xml(test_run))
         if lcov:
-            write_text(Path(lcov), suite_files.lcov(test_run.coverage or ()))
+            write_text(lcov, suite_files.lcov(test_run.coverage or ()))
         return test_run

@@ -172,6 +172,23 @@ def test_an_empty_path_is_not_taken_for_the_current_folder(scripts, out):
         metricrig.evaluate(scripts, data=write("run.json", record()), out=out)
 
 
+@pytest.mark.parametrize("keyword", ["tables", "includes", "inputs_file", "junit", "lcov"])
+def test_no_keyword_takes_an_empty_path(keyword):
+    with pytest.raises(metricrig.MetricrigError, match="A path is empty"):
+        metricrig.run_suites(write("m.js", script()), **{keyword: ""})
+
+
+def test_no_function_takes_an_empty_path():
+    (execution,) = metricrig.load_executions(write("run.json", record()))
+    for call in (
+        lambda: metricrig.compare("", "."),
+        lambda: metricrig.score("", execution),
+        lambda: list(metricrig.score_all("", [execution])),
+    ):
+        with pytest.raises(metricrig.MetricrigError, match="A path is empty"):
+            call()
+
+
 def test_a_folder_stands_for_a_script_whose_ending_is_in_capitals_too():
     for name in ("all/good.js", "all/Bad.JS"):
         write(name, script())
