@@ -197,9 +197,8 @@ def compare_metric(
         rests_on_errors = estimate(_Measure(unit, stand_in=lowest if unit == "mean" else 0)).direction != "better"
     lost = estimate(no_score := _Measure("no-score"))  # Here `better` only means that the share rose.
     if lost.direction != "better" and sum(len(match.after) for match in matches) < len(after):
-        whole = _unpaired(
-            *map(no_score.figures, sides.tasks)
-        )  # A new task is in no pair, but may have lost its score too.
+        # A new task is in no pair, but may have lost its score too.
+        whole = _unpaired(*map(no_score.figures, sides.tasks))
         lost = whole if whole.direction == "better" else lost
     overlap = Overlap(before, after)
     repeats = overlap.doubtful if len(after) == later_count else 0

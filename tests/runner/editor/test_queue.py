@@ -201,31 +201,34 @@ def test_a_long_request_loses_only_a_greeting_or_a_template(requests, shown):
     assert gists(requests) == shown
 
 
-def scoring(scores):
+def scoring(scores, first=""):
     """A script that gives each execution the indicators under its request. -1 is an error, and a lone 0 throws."""
     indicator = "{score: score, value: 'Why', status: score < 0 ? 'error' : 'completed'}"
     indicators = f"{scores}[payload.executionInputs.utterance].map(function (score) {{ return {indicator}; }})"
-    return script(f"return {{response: JSON.stringify({{indicatorResponse: {indicators}}})}};")
+    return script(f"{first} return {{response: JSON.stringify({{indicatorResponse: {indicators}}})}};")
 
 
 def test_a_change_is_of_the_kind_that_the_report_calls_it(edit, tab):
     pairs = {
         "same": ([4], [4]), "lower": ([5], [4]), "higher": ([1], [2]), "down": ([4], [1]), "up": ([1], [4]),
         "traded": ([4, 6], [6, 4]), "throws": ([4], 0), "mended": (0, [4]), "partial": ([4, 4], [4, -1]),
+        "unbacked": ([4], [4]),
     }  # fmt: skip
-    before, after = (scoring({name: pair[side] for name, pair in pairs.items()}) for side in (0, 1))
+    old, new = ({name: pair[side] for name, pair in pairs.items()} for side in (0, 1))
+    no_fixture = "if (payload.executionInputs.utterance == 'unbacked') new GlideRecord('incident').query();"
+    before, after = scoring(old), scoring(new, no_fixture)
     project(before)
     write_records("logs/runs.jsonl", [record(name, name) for name in pairs])
     cli("eval", "m.js", "--data", "logs", "--out", "before", status=1)
     kinds = {
-        "Dropped": ["down", "lower", "partial", "throws", "traded"],
+        "Dropped": ["down", "lower", "partial", "throws", "traded", "unbacked"],
         "Rose": ["higher", "up"],
         "Verdict flipped": ["down", "partial", "up"],
         "Unchanged": ["same"],
     }
     tab.open(edit())
     tab.paste(after)
-    tab.see("#list-status", "8 changed · 3 flipped")
+    tab.see("#list-status", "9 changed · 3 flipped")
     for choice, ids in kinds.items():
         tab.pick("#filter", choice)
         assert sorted(tab.texts(IDS)) == ids

@@ -1,6 +1,6 @@
 // Which executions the list shows: by a search, by their results and labels, and by a line that they reach.
 
-import { MENUS, RESULT_FILTERS } from "../../common/filters.js";
+import { MENUS, RESULT_FILTERS, isCounted } from "../../common/filters.js";
 import { stream } from "../api.js";
 import { element, field, fill, having, part, thousands } from "../dom.js";
 import { labels } from "../labels.js";
@@ -112,13 +112,14 @@ export function filteredOf(execution) {
 
 /**
  * How a result has changed, by the rules of a batch and its baseline: a flip is between passing and not passing, and
- * a drop is any indicator's fall or loss.
+ * a drop is any indicator's fall or loss, or a score that has become incomplete.
  * @param {ListRow} before
  * @param {ListRow} after
  * @returns {Filtered["change"]}
  */
 function changeBetween(before, after) {
   const isFlip = before.passed !== null && after.passed === !before.passed;
+  if (isCounted(before) && after.state === "incomplete") return { kind: "dropped", isFlip };
   if (before.error === after.error && sameJson(before.scores, after.scores)) {
     return isFlip ? { kind: "flipped", isFlip } : undefined;
   }
