@@ -71,8 +71,8 @@ def lacks_answer(result: Result) -> bool:
 
 
 def hangs(result: Result) -> bool:
-    """Whether the script ran out of time."""
-    return result.error is not None and result.error.kind == "timeout"
+    """Whether the script ran out of time, or of memory, which can take as long."""
+    return result.error is not None and result.error.kind in ("timeout", "memory")
 
 
 def missing_table(result: Result) -> ScriptWarning | None:

@@ -56,13 +56,15 @@ class Auditor:
         failed = {execution.id for execution in sample.with_failed_calls}
         varying = {name: unalike(results, failed) for name, results in logged.items()}
         guesses = [self._guess(name, metrics, varying) for name in tracked(GUESSES, "Trying guesses")]
+        bases = [_basis(name, results) for name, results in logged.items()]
+        running = [logged[basis.metric] for basis in bases if not basis.never_runs]
         with working("Watching what is read"):
-            unread = unread_fields(sample.executions, logged.values(), self._scorer, self._token)
+            unread = unread_fields(sample.executions, running, self._scorer, self._token) if running else []
         usage = self._judge.usage()
         return Audit(
             executions=sample.total,
             sampled=len(sample.executions),
-            metrics=[_basis(name, results) for name, results in logged.items()],
+            metrics=bases,
             faults=faults,
             guesses=[guess for guess in guesses if guess.metrics],
             unread=unread,

@@ -163,6 +163,16 @@ def test_a_guess_is_tried_on_a_rare_tool():
         assert (found["changed"], found["tried"] <= 21) == (1, True)
 
 
+def test_a_script_that_always_runs_out_of_memory_is_given_up():
+    hog = metric("m", body="var all = []; while (true) all.push(new Array(1e6).fill(1));")
+    assert audited(hog, data=logs(count=8), memory=32)["metrics"][0]["states"] == {"failed": 3}
+
+
+def test_no_field_is_said_to_be_unread_if_no_script_runs():
+    assert audited(metric("m"))["unread"]
+    assert audited(metric("m", body="if ("))["unread"] == []
+
+
 def test_a_script_that_hangs_costs_few_timeouts():
     m = metric("m", body="while (!calls.length || payload.executionMessages[0].order === '1') {}")
     audit = audited(m, metric("stuck", body="while (true) {}"), data=logs(count=8), timeout=0.5)
