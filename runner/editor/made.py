@@ -75,7 +75,7 @@ def origin_of(workspace: Workspace, draft: PageMetric, made: Made) -> str:
         return case_text(json.loads(made.data))
     test = _test(workspace, draft, made)
     place = next(place for place, case in test.metric.file.cases.items() if case is test.case)
-    return textwrap.dedent(case_as_written(test.metric.file.path, place).replace("\r\n", "\n"))
+    return textwrap.dedent(case_as_written(test.metric.file.path, place))
 
 
 @lru_cache(maxsize=1)

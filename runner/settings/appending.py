@@ -111,6 +111,8 @@ def _read_back(file: Path, text: str, before: YamlFile, cases: Sequence[Mapping[
 
 def _with_cases(text: str, cases: Sequence[Mapping[str, Any]], comments: Sequence[str], *, escaped: bool) -> str:
     """`escaped` spells the cases in ASCII, for a file whose encoding can't hold their characters."""
+    if "\r" in text and "\n" not in text:
+        return _with_cases(text.replace("\r", "\n"), cases, comments, escaped=escaped).replace("\n", "\r")
     line_end = "\r\n" if "\r\n" in text else "\n"
     text = _without_null(_with_key(text, line_end))
     events = list(events_of_cases(text))

@@ -77,11 +77,12 @@ def put_back(file: Path, removal: Removal) -> None:
 def case_as_written(file: Path, place: int) -> str:
     """The text of the case at this position in a file's list."""
     text = read_text(file, MAX_BYTES)
-    return text[slice(*_span_of(text, place, None))]
+    return re.sub(r"\r\n?", "\n", text[slice(*_span_of(text, place, None))])
 
 
 def _span_of(text: str, place: int, own_comment: str | None) -> tuple[int, int]:
     """The start and the end of a case's text: whole lines or, inside `[...]`, the item with one comma."""
+    text = re.sub(r"\r(?!\n)", "\n", text)  # To YAML, a carriage return alone ends a line too.
     _, opening, *events = events_of_cases(text)
     if not (items := list(_items(events))):  # The list is an alias.
         return 0, 0

@@ -39,7 +39,7 @@ OLD = "{name: old, parser: error, expect: snapshot}"
         (f"{{cases: [\n  {OLD}@, # Why.\n]}}", f", {FLOW}"),
     ],
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_the_case_goes_after_the_others_and_every_other_byte_stays(text, added, line_end):
     line_end = line_end if "\n" in text else "\n"
     write(FILE, text.replace("@", "").replace("\n", line_end))

@@ -37,7 +37,9 @@ def remove(name="gone", line=0):
         f"description: 😀 é\ncases:\n«- {GONE}\n»- {STAYS}\n",
     ],
 )
-@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")])
+@pytest.mark.parametrize(
+    ("line_end", "encoding"), [("\n", "utf-8"), ("\r", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")]
+)
 def test_every_other_byte_stays_and_the_case_can_come_back(text, line_end, encoding):
     text = text.replace("\n", line_end)
     original = write(FILE, re.sub("[«»]", "", text).encode(encoding)).read_bytes()
