@@ -36,8 +36,9 @@ def guessed(execution: Execution, name: str) -> Execution | None:
 
 
 def _order_as_text(draft: Draft) -> None:
-    for message in (message for message in draft.messages if type(message.get("order")) is int):
-        message["order"] = str(message["order"])
+    for message in draft.messages:
+        if whole := re.fullmatch(r"(-?\d+)(\.0+)?", json_text.dumps(message.get("order"))):
+            message["order"] = whole[1]
 
 
 def _output_as_text(draft: Draft) -> None:

@@ -208,6 +208,13 @@ def test_a_payload_that_is_text_stays_text():
     assert json.loads(damaged(execution, "not-completed").payload)["executionPlanDetails"]["state"] == "terminated"
 
 
+def test_an_order_that_was_saved_with_a_fraction_becomes_the_same_text():
+    item = record()
+    item["output"]["payload"]["executionMessages"] = [{"role": "user", "message": "Hi", "order": 1.0}]
+    (execution,) = metricrig.load_executions(write_records("run.jsonl", [item]))
+    assert guessed(execution, "order-as-text").payload["executionMessages"][0]["order"] == "1"
+
+
 def test_a_guess_gives_the_same_run_in_another_shape():
     vpn = sample("vpn")
     assert guessed(vpn, "order-as-text").payload["executionMessages"][1]["order"] == "2"
