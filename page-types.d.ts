@@ -15,6 +15,7 @@ export interface AuditView {
   sampled: number;
   passes: number;
   commonest: ListRow;
+  missingTable: MissingTableView | null;
   faults: FaultView[];
   guesses: GuessView[];
   unread: [string, string[]][];
@@ -288,6 +289,12 @@ export interface Missing {
   id: string;
   metric: number;
   change: ChangeView;
+}
+export interface MissingTableView {
+  count: number;
+  file: string | null;
+  line: number | null;
+  message: string;
 }
 export type Movement = "dropped" | "missing" | "flipped" | "rose" | "changed" | "appeared";
 export interface NotRunView {

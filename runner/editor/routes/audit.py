@@ -1,12 +1,13 @@
 """The audit of the page's text: the faults that it lets through, the guesses that move it, and what it doesn't read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from metricrig.parser.common.errors import MetricrigError
 
 from ...audit.findings import Audit, Tally, TrialOutcome
 from ...audit.run import Auditor
+from ...results.warning import ScriptWarning
 from ...sandbox.pool import CancelToken
 from ..endpoints import route
 from ..made import sample_of
@@ -49,6 +50,15 @@ class GuessView(VariationView):
     line: int | None
 
 
+class MissingTableView(TypedDict):
+    """How many executions get no faults since a table has no fixture, and the first warning that says so."""
+
+    count: int
+    file: str | None
+    line: int | None
+    message: str
+
+
 class AuditView(TypedDict):
     """One metric's audit. `commonest` is the usual result, which says why no execution passes, if none does."""
 
@@ -56,6 +66,7 @@ class AuditView(TypedDict):
     sampled: int
     passes: int
     commonest: ListRow
+    missingTable: MissingTableView | None
     faults: list[FaultView]
     guesses: list[GuessView]
     unread: list[tuple[str, list[str]]]
@@ -111,12 +122,18 @@ def _audit_view(found: Audit) -> AuditView:
         "sampled": found.sampled,
         "passes": basis.passes,
         "commonest": row_of(basis.example),
+        "missingTable": _missing_table_view(basis.missing_tables) if basis.missing_tables else None,
         "faults": faults,
         "guesses": guesses,
         "unread": list(unread.items()),
         "withFailedCalls": found.with_failed_calls,
         "passedWithFailedCalls": list(found.passed_with_failed_calls),
     }
+
+
+def _missing_table_view(warnings: Sequence[ScriptWarning]) -> MissingTableView:
+    first = warnings[0]
+    return {"count": len(warnings), "file": first.file, "line": first.line, "message": first.message}
 
 
 def _variation_view(name: str, description: str, tally: Tally) -> VariationView:

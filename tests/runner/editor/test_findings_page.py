@@ -205,6 +205,9 @@ def test_the_audit_and_the_contrasts_say_why_they_have_nothing_to_show(edit, tab
     assert tab.texts("#audit-summary") == ["on 4 executions"]
     tab.paste(script("payload.executionOutputs.agents[0].tools[0].name;"))
     tab.see("#audit-results", "Faults that make the script fail did-nothing")
+    tab.paste(script("new GlideRecord('incident').query();"))
+    tab.see("#audit-results", "No faults are made in 4 executions, for want of a table. Line 4")
+    tab.see("#audit-results", "Give its rows under `tables` in the settings")
 
 
 def test_the_audit_shows_a_guess_that_moves_a_score_and_what_is_unread(edit, tab):

@@ -68,7 +68,9 @@ function showSummary() {
 }
 
 /** @param {AuditView} found */
-function sectionsOf({ passes, commonest, faults, guesses, unread, withFailedCalls, passedWithFailedCalls: passed }) {
+function sectionsOf(found) {
+  const { passes, commonest, missingTable, faults, guesses, unread } = found;
+  const { withFailedCalls, passedWithFailedCalls: passed } = found;
   const moving = guesses.filter((guess) => has(guess, "changed"));
   const unjudged = guesses.filter((guess) => has(guess, "unjudged") && !has(guess, "changed"));
   const untried = [...(passes ? faults : []), ...guesses].filter(({ tried }) => !tried).map(({ name }) => name);
@@ -79,6 +81,13 @@ function sectionsOf({ passes, commonest, faults, guesses, unread, withFailedCall
   return [
     !passes && element("p.warning.remark", "No execution passes, so there is none to damage. The commonest result:"),
     !passes && element("p.text", verdictView(commonest), " ", commonest.reason),
+    missingTable &&
+      element(
+        "p.warning.remark",
+        `No faults are made in ${counted(missingTable.count, "execution")}, for want of a table. `,
+        placeView(missingTable),
+        ` ${missingTable.message}`,
+      ),
     ...section("Faults that make the script fail", fatal.map(rowOf)),
     ...section("Faults that get through", others.filter(({ isNoticed }) => !isNoticed).map(rowOf)),
     ...section("Guesses about the platform that move a score", moving.map(rowOf)),
