@@ -83,9 +83,10 @@ def _node_at(syntax: Syntax, start: int, end: int) -> Node:
 
 
 def _branches(syntax: Syntax) -> Iterator[_Way]:
-    for node in (part(statement, "consequence") for statement in syntax.find("if_statement")):
-        if "\n" not in text_of(node):  # An `else` may follow on its line.
-            yield _Way(node.start_byte, node, "take the if", is_inline=True)
+    for statement in syntax.find("if_statement"):
+        if "\n" not in text_of(node := part(statement, "consequence")):  # An `else` may follow on its line.
+            text = "take the if" if syntax.line(node) == syntax.line(statement) else ""
+            yield _Way(node.start_byte, node, text, is_inline=True)
     for node in syntax.find("else_clause"):
         chained = next((inner for inner in children(node) if inner.type == "if_statement"), None)
         if chained:  # It stands for what it leads to, as a `case` does. The second way is to outrank the `if` itself.

@@ -64,6 +64,8 @@ def test_a_branch_is_reached_by_the_executions_that_took_it(edit):
     ("body", "said"),
     [
         ("n++;|", "reach line 5"),
+        ("if (n) n|++;", "take the if on line 5"),
+        ("if (n)\n  n|++;", "reach line 6"),
         ("if (n) {\n} else {|\n}", "take the else on line 6"),
         ("switch (n) {\ndefault:|\n}", "enter the default on line 6"),
         ("try {} catch (e) {|}", "enter the catch on line 5"),
