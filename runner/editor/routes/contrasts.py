@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import TypedDict, get_args
 
@@ -78,7 +77,7 @@ def _view(compared: VerdictContrasts, side: Side) -> ContrastView:
         TraitView(
             text=found.text,
             counts=found.counts_words(),
-            isRarer=Fraction(*found.these) < Fraction(*found.others),
+            isRarer=found.is_rarer,
             where=found.where,
         )
         for found in compared.findings(side)

@@ -43,6 +43,11 @@ class Finding:
     sampled: bool = False
     """Whether the counts are of a sample of a large group."""
 
+    @property
+    def is_rarer(self) -> bool:
+        """Whether the first group has it less often than the second."""
+        return self.these[0] * self.others[1] < self.others[0] * self.these[1]
+
     def counts_text(self, *, is_a_change: bool = False) -> str:
         """The counts in words. A change is told as the first group, AFTER, against the second."""
         return "{}, {} {}{}".format(*self.counts_words(is_a_change=is_a_change))
@@ -53,8 +58,7 @@ class Finding:
             f"{count:,} of {size:,} ({percent(100 * count / size, places=0)})"
             for count, size in (self.these, self.others)
         )
-        is_commoner = self.these[0] * self.others[1] > self.others[0] * self.these[1]
-        against = ("up from" if is_commoner else "down from") if is_a_change else "against"
+        against = ("down from" if self.is_rarer else "up from") if is_a_change else "against"
         return these, against, others, ", in a sample" * self.sampled
 
 

@@ -1,5 +1,6 @@
 """The links and the charts of report.html's cards, in a browser."""
 
+import re
 from contextlib import chdir
 from pathlib import Path
 
@@ -73,6 +74,14 @@ def test_every_link_of_a_finding_lists_as_many_runs_as_it_says(page, contrasted)
         settle(page)
         assert f" of {link.text.split()[0]} (filtered" in page.texts(STATUS)[0]
     assert page.texts(".contrast b") == []
+
+
+def test_a_finding_that_the_first_group_has_less_often_says_so(page, contrasted):
+    load(page, contrasted)
+    findings = page.texts(".card .contrast li")
+    shares = [[int(share) for share in re.findall(r"\((\d+)%\)", text)] for text in findings]
+    is_rarer = [these < others for these, others in shares]
+    assert ([text.startswith("Less often: ") for text in findings], set(is_rarer)) == (is_rarer, {True, False})
 
 
 def test_an_example_opens_among_the_runs_of_its_finding(page, contrasted):
