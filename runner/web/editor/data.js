@@ -22,6 +22,8 @@ const changedOnDisk = resource(
 const lasting = { about: () => null };
 /** An earlier listing that came late would take added executions off the list. */
 const listings = new InOrder();
+/** Tells of added files. A start page has no metric, and so no stamps to learn of them from. */
+const otherTabs = new BroadcastChannel("data");
 
 export function setUpData() {
   notice(() => ({ text: errors.value, tone: "bad" }));
@@ -32,6 +34,7 @@ export function setUpData() {
     const [ours, theirs] = [version.value, stamps.value?.data];
     if (ours && theirs && ours !== theirs) untracked(() => refusalOf(followData)); // Another tab has changed them.
   });
+  otherTabs.addEventListener("message", () => refusalOf(followData));
   for (const control of document.querySelectorAll(".add-samples")) {
     control.addEventListener("click", () => attempt("data", () => list(() => call("samples"))));
   }
@@ -48,7 +51,7 @@ export function setUpData() {
 export function loadData(wanted) {
   return list(async () => {
     const listing = await call("executions", { wanted });
-    if (!version.value) choose(listing.chosen ?? listing.executions.at(0)?.id ?? null);
+    choose(listing.chosen ?? listing.executions.at(0)?.id ?? null);
     return listing;
   });
 }
@@ -78,9 +81,10 @@ function onDrag(event) {
 
 /** @param {File[]} files */
 async function importFiles(files) {
+  notify("data", "");
   const refusals = [];
   for (const file of files) refusals.push(await refusalOf(() => importFile(file)));
-  notify("data", refusals.filter(Boolean).join("\n"), { tone: "bad", ...lasting });
+  if (refusals.some(Boolean)) notify("data", refusals.filter(Boolean).join("\n"), { tone: "bad", ...lasting });
 }
 
 /** @param {File} file One that is dropped while the server is down waits for it. */
@@ -90,7 +94,8 @@ async function importFile(file) {
     throw new ServerError(`${file.name} can't be read. If it is a folder, drop the files that it holds.`, 400);
   });
   const promise = `${file.name} will be added once this tab has reconnected.`;
-  await onceConnected(() => list(() => upload(file)), () => notify("data", promise, { stays: true, ...lasting }));
+  const tell = (/** @type {string} */ text) => notify(`waiting ${file.name}`, text, { stays: true, ...lasting });
+  await onceConnected(() => list(() => upload(file)), () => tell(promise)).finally(() => tell(""));
 }
 
 /** @param {Listing} listing */
@@ -103,6 +108,7 @@ function take(listing) {
   if (notes !== sessionStorage.getItem("data notes")) notify("data-notes", notes, lasting); // Not again after a reload.
   sessionStorage.setItem("data notes", notes);
   if (!savedAs) return;
+  otherTabs.postMessage(null);
   notify("imported", `Saved as ${savedAs}: ${counted(added.length, "new execution")}.`, { tone: "good" });
   if (added.length) choose(added[0]);
 }

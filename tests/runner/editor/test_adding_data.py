@@ -136,3 +136,48 @@ def test_a_file_that_would_never_be_listed_is_refused(edit):
     project()
     status, text, _ = edit().send("/api/import?name=run.md", json.dumps(record("more")).encode())
     assert (status, "no .md file is read" in text, Path("logs/run.md").exists()) == (400, True, False)
+
+
+def test_a_refusal_outlasts_a_drop_that_was_made_before_it_came(edit, tab):
+    project()
+    editor = edit()
+    tab.open(editor)
+    slow = """const real = window.fetch;
+    window.fetch = async (address, options) => {
+      if (address.endsWith('notes.json')) await new Promise((resolve) => (window.release = resolve));
+      return real(address, options);
+    };"""
+    tab.run(slow)
+    tab.drop("notes.json", "{broken")
+    tab.wait_until_held()
+    tab.drop("more.json", json.dumps(record("more")))
+    tab.release()
+    tab.see(".notice", "Saved as logs/more.json")
+    assert "notes.json" in "".join(tab.texts(".notice.bad"))
+
+
+def test_a_start_page_shows_what_another_tab_adds(edit, tab):
+    editor = edit()
+    tab.open_empty(editor)
+    first = tab.driver.current_window_handle
+    tab.driver.switch_to.new_window("tab")
+    tab.open_empty(editor)
+    tab.drop("more.json", json.dumps(record("more")))
+    tab.see("#start-data", "1 execution loaded")
+    tab.switch_to(first)
+    tab.wait_for("#start-data", "✓ 1 execution loaded. Drop a file to add more.")
+
+
+def test_a_tab_that_is_reloaded_with_an_old_token_returns_to_its_execution(edit, tab):
+    project()
+    editor = edit()
+    tab.open(editor)
+    tab.click(".row", "three")
+    tab.see("#result", "three")
+    editor.stop()
+    editor = edit()
+    tab.driver.refresh()
+    tab.see(".notice.bad", "token")
+    tab.switch_to(tab.new_tab(editor.address))
+    tab.settle()
+    assert "three" in tab.texts("#result")[0]
