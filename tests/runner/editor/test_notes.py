@@ -1,6 +1,7 @@
 """Labels and their notes, while something else has the file too."""
 
 import csv
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from selenium.webdriver import Keys
 from support import wait_until, write, write_records
 from support.editor import project
 from support.held_files import held_open, needs_held_files
+
+from metricrig.parser.common.writing import locked
 
 FILE = Path("m.labels.csv")
 
@@ -203,6 +206,19 @@ def test_a_label_whose_answer_a_closed_tab_never_had_isnt_given_again_once_it_is
     tab.settle()
     wait_until(lambda: not tab.asks_before_closing())
     assert rows() == {}
+
+
+def test_a_change_that_waits_for_the_file_is_made_over_what_was_saved_meanwhile(edit):
+    project()
+    write(FILE, "execution,label,note\none,pass,\n")
+    editor = edit()
+    metric = editor.metrics()["m"]
+    editor.call("labels", metric=metric)
+    with ThreadPoolExecutor() as threads, locked(FILE):
+        sent = threads.submit(editor.call, "label", metric=metric, execution="one", label="fail", over="pass")
+        assert not wait([sent], timeout=0.5).done
+        write(FILE, "execution,label,note\none,pass,Theirs\n")
+    assert (sent.result(), rows()) == ({"notes": []}, {"one": ("fail", "Theirs")})
 
 
 def test_a_change_that_is_sent_again_with_its_key_is_only_answered_again(edit):
