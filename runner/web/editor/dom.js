@@ -43,6 +43,14 @@ export function having(made, attributes) {
 }
 
 /**
+ * Ignores the second half of a double click in an element. It would act on whatever the first half had moved there.
+ * @param {HTMLElement} holder
+ */
+export function ignoreSecondClicks(holder) {
+  holder.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+}
+
+/**
  * A moment, as the user's system writes it.
  * @param {string} iso
  */

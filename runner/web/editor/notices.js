@@ -2,7 +2,7 @@
 // overtaken.
 
 import { ServerError, connection } from "./api.js";
-import { button, element, having, part } from "./dom.js";
+import { button, element, having, ignoreSecondClicks, part } from "./dom.js";
 import { computed, effect, sameJson, untracked } from "./reactive.js";
 import { metric } from "./state.js";
 
@@ -98,6 +98,7 @@ function draw({ text, tone = "warn", actions = {}, stays = false }, outdated) {
     ...Object.entries(actions).map(([name, act]) => button("button", act, name)),
     !stays && having(button("button.plain", dismiss, "×"), { "aria-label": "Dismiss" }),
   );
+  ignoreSecondClicks(shown);
   part("notices").append(shown);
   outdated.addEventListener("abort", dismiss);
   if (tone === "good") setTimeout(dismiss, 1000 * SECONDS_OF_GOOD_NEWS);

@@ -355,3 +355,14 @@ def test_a_log_does_not_hide_why_there_is_no_verdict_and_justifications_are_part
     hint, card = (tab.one(selector).rect for selector in ("#result .hint", "#result"))
     assert hint["y"] + hint["height"] <= card["y"] + card["height"]
     tab.see("#list .reason", "Late · fine")
+
+
+def test_the_second_half_of_a_double_click_deletes_no_case(edit, tab):
+    suite_project(settings=OURS + PLAIN.replace("plain", "second") + PLAIN.replace("plain", "third"))
+    tab.open(edit())
+    run_suite(tab, "3 passed")
+    tab.click("#suite-results summary")
+    tab.run("document.querySelector('.delete').dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}))")
+    tab.click(".delete[title*=third]")
+    tab.see("#deleted", "third")
+    assert SETTINGS.read_text() == OURS + PLAIN.replace("plain", "second")

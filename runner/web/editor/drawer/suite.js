@@ -1,7 +1,7 @@
 // The suite, run on the text in the page: failures, snapshots to review one by one, its cases, and what they miss.
 
 import { call, stream } from "../api.js";
-import { button, counted, element, fill, foldable, having, part } from "../dom.js";
+import { button, counted, element, fill, foldable, having, ignoreSecondClicks, part } from "../dom.js";
 import { closeOpened, linkTo } from "../execution/opened.js";
 import { showTab } from "../layout.js";
 import { attempt, notify } from "../notices.js";
@@ -41,6 +41,7 @@ const deleted = signal(/** @type {Deleted & {metric: string, name: string, stamp
 let areCasesUnfolded = false;
 
 export function setUpSuite() {
+  ignoreSecondClicks(part("suite"));
   part("run-suite").addEventListener("click", () => runSuite());
   part("run-mutants").addEventListener("click", () => runSuite({ mutate: true }));
   part("generate").addEventListener("click", generateForAll);

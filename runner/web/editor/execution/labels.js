@@ -1,6 +1,6 @@
 // Labelling the chosen execution. Each label goes straight to NAME.labels.csv, which `metricrig eval` reads.
 
-import { counted, field, part } from "../dom.js";
+import { counted, field, ignoreSecondClicks, part } from "../dom.js";
 import { areLabelsKnown, labels, labelsFile, unwrittenLabels, writeLabel } from "../labels.js";
 import { isQueued, offer, offerNext, setUpQueue } from "../list/queue.js";
 import { notice, noticeFailure, notify } from "../notices.js";
@@ -20,8 +20,8 @@ const latest = computed(() => given.value.findLast((change) => change.metric ===
 
 export function setUpLabels() {
   for (const label of /** @type {const} */ (["pass", "fail"])) {
-    // In the queue, the second half of a double click would label an execution that nobody has read.
-    part(`label-${label}`).addEventListener("click", ({ detail }) => detail > 1 || giveLabel(label));
+    ignoreSecondClicks(part(`label-${label}`));
+    part(`label-${label}`).addEventListener("click", () => giveLabel(label));
   }
   part("undo-label").addEventListener("click", undo);
   setUpNote();
