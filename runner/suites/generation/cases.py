@@ -162,7 +162,7 @@ def _comment(lab: Lab, choice: Choice) -> str:
     around = tree_of(mutant.syntax).parent(mutant.node)
     if not after:
         return f"{MARK} Fails without `{_short(before)}`"
-    if mutant.node.type in LOOPS:
+    if mutant.node.type in LOOPS and after.startswith("for "):  # Else it is changed as the body of another loop.
         return f"{MARK} Fails if this loop runs the other way: `{line}`"
     if around.type in LOOPS and mutant.node == around.child_by_field_name("body"):
         return f"{MARK} Fails if this loop stops after one turn: `{_short(text_of(around).splitlines()[0])}`"

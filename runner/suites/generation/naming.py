@@ -128,8 +128,8 @@ class _Namer:
         for (noun, rest), alike in groups:
             if len(alike) > 1 and all(call == alike[0] for call in alike) and not self._uses["identical"]:
                 noun = f"identical {noun}"
-            elif len(alike) > 1 and len({call["name"] for call in alike}) > 1:
-                rest += " to different tools"
+            elif (tools := len({call["name"] for call in alike})) > 1:
+                rest += " to different tools" if tools == len(alike) else f" to {_many(tools, 'tool')}"
             rest = rest.replace(" that returns ", " that return ") if len(alike) > 1 else rest
             phrases.append(_many(len(alike), noun) + rest)
         return (", then " if is_in_order else " and ").join(phrases)

@@ -32,6 +32,18 @@ def test_cases_reach_what_no_log_has_and_pass_a_refactor():
     assert len(cases()) < 15
 
 
+def test_a_comment_names_the_outer_loop_where_its_body_is_another_loop():
+    outer = "for (var i = 0; i < agents.length; i++)"
+    body = f"""if (envelope.status != 'success') {UNSCORED}
+var agents = payload.executionOutputs.agents, count = 0;
+{outer}
+  for (var j = 0; j < agents[i].tools.length; j++) count++;"""
+    generated(body, "count")
+    comments = Path("m.metric.yaml").read_text()
+    assert "runs the other way" not in comments  # A count is the same in any order.
+    assert f"stops after one turn: `{outer}`" in comments
+
+
 def test_only_cases_are_added_and_only_once():
     write("run.json", record())
     mine = "# Mine.\r\ncases:\r\n  - {name: mine, execution: run.json, expect: {score: 1}}\r\npass_at: 1\r\n"

@@ -77,6 +77,12 @@ def test_tools_that_the_cases_tell_apart_are_all_named():
     assert names_for(scenarios)[1] == "a call to 'Read', then two calls to 'Write'"
 
 
+def test_calls_are_to_different_tools_only_if_no_tool_is_called_twice():
+    first, second = call_of("Tool"), call_of("Second tool")
+    assert names_for([scenario_of(first, second)]) == ["two calls to different tools"]
+    assert names_for([scenario_of(first, second, second)]) == ["three calls to two tools"]
+
+
 def test_a_long_name_loses_details_before_its_end():
     calls = [
         call_of(name, {"reservation_id": f"JG7FM{n}", "cabin": "economy"}) for n, name in enumerate(("Read", "Write"))
