@@ -18,8 +18,10 @@ from metricrig.parser.gaps import GapNote
 from metricrig.parser.sources import readable
 
 from ...executions.choosing import iter_with_errors
+from ...results.warning import ScriptWarning
 from ...sandbox.pool import CancelToken
 from ...sandbox.syntax_check import syntax_failure
+from ...scoring.evaluation import Evaluation
 from ...scoring.scorer import Scorer
 from ...script.rewrites.mutants import Mutant, mutants_of
 from ...script.rewrites.switching import COPIED_BYTES_IN_A_SCRIPT, copied_bytes
@@ -41,6 +43,8 @@ from .seeds import MAX_FROM_CASES, most_varied
 MAX_MUTANTS = 3000
 MAX_COPIED_BYTES = 24 * COPIED_BYTES_IN_A_SCRIPT
 """The search switches between all the scripts that hold the mutants, and a worker keeps only 32 of them compiled."""
+_NO_MISTAKES = ("partial-score", *(f"missing-{what}" for what in ("inputs", "table", "record", "property", "user")))
+"""The warnings that a right script draws, as where it lacks a fixture that the cases bring."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +137,9 @@ def generate(scorer: Scorer, path: Path, data: Sequence[str], budget: int, note:
     found = find_cases(
         scorer, suite.metric, sources, lambda goal: goal not in met_by_hand, budget=budget, known=before.test_results
     )
+    for warning in _mistakes(scorer, suite, [execution for execution, case in sources if case is None]):
+        where = f"{warning.file or suite.metric.script.file}{f':{warning.line}' if warning.line else ''}"
+        note(f"{where}: {warning.code} on your executions, which the cases may not show. {warning.message}")
     tally.add([tested for tested in before.test_results if tested.test.line in marked])
     caught_before = tally.caught
 
@@ -158,6 +165,24 @@ def generate(scorer: Scorer, path: Path, data: Sequence[str], budget: int, note:
         mutation_before=100 * caught_before / mutation.total if mutation.total else None,
         addition=addition,
     )
+
+
+def _mistakes(scorer: Scorer, suite: Suite, executions: Sequence[Execution]) -> Iterable[ScriptWarning]:
+    """The likely mistakes that `run` would warn of on real executions, once for each line.
+
+    The search gives a script whatever it looks for, even a misspelt key, so the cases alone would hide them.
+    """
+    found: dict[object, ScriptWarning] = {}
+    for execution in executions:
+        evaluation = Evaluation(suite.metric, execution, depth="diagnose", use_test_values=True)
+        result = scorer.score_one(evaluation, record=False).result
+        for warning in result.warnings:
+            is_about_script = not (warning.properties.is_about_one_execution or warning.code in _NO_MISTAKES)
+            if is_about_script and warning.properties.bears_on_score:
+                found.setdefault(warning.site, warning)
+        if result.error and result.error.kind in ("timeout", "memory"):
+            break
+    return found.values()
 
 
 def _lines_with_gaps(file: FileCoverage) -> list[int]:

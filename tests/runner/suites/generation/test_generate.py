@@ -244,6 +244,19 @@ def test_the_terminal_lists_cases_and_findings():
     assert json.loads(cli("generate", "m.js", "--budget", 300, "--json", status=1).stdout)["metrics"][0]["added"] == 0
 
 
+@pytest.mark.parametrize(("key", "notes"), [("stauts", 1), ("status", 0)])
+def test_a_misspelt_key_is_told_though_the_cases_give_it(key, notes):
+    body = f"""{CALLS}new GlideRecord('incident').query();
+var failed = calls.some(function (call) {{ return call.output.{key} == 'error'; }});"""
+    write("m.js", script(body, "failed ? 0 : 1"))
+    agents = [{"name": "Agent", "tools": [{"name": "Close", "inputs": {}, "output": {"status": "error"}}]}]
+    for name in ("first", "second"):
+        write(f"logs/{name}.json", json.dumps({"executionInputs": {}, "executionOutputs": {"agents": agents}}))
+    said = " ".join(cli("generate", "m.js", "--budget", 300).stderr.split())
+    assert said.count("on your executions") == said.count("m.js:8: missing-key") == notes
+    assert said.count("Did you mean 'status'?") == notes
+
+
 def test_the_terminal_says_where_the_emulation_stopped_and_which_warnings_were_taken():
     body = f"{CALLS}if (calls.length == 2) new TableUtils().drop('a');"
     write("m.js", script(body, "calls.length ? 1 : gs.nil(calls) ? 2 : 3"))
