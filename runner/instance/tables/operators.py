@@ -299,7 +299,8 @@ class Comparer:
 
     def _warn_if_text(self, expected: str) -> None:
         """Warns where a query takes a column for dates or numbers, and the fixture's values made it text."""
-        if self._field.column.kind == "string" and not self._field.column.is_declared:
+        kinds = ("string", "reference") if expected == "dates" else ("string",)  # A sys_id can be all digits.
+        if self._field.column.kind in kinds and not self._field.column.is_declared:
             self._environment.warn(
                 "inferred-type",
                 f"The query treats {self._field} as {expected}, but the fixture has other values in it, so it counts "

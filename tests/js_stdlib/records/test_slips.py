@@ -72,6 +72,13 @@ def test_display_values_in_the_place_of_stored_ones_warn(code, shown):
     assert warning.startswith(f"inferred-type: The fixture holds {shown}")
 
 
+@pytest.mark.parametrize("held", ["soon", "e" * 32])
+def test_a_date_compared_with_a_column_of_other_values_warns(held):
+    code = RECORD + "r.addQuery('sys_created_on', '>=', '2026-01-08 00:00:00'); r.query();; r.next()"
+    warning = only_warning(code, settings={"tables": {"incident": [{"sys_created_on": held}]}})
+    assert warning.startswith("inferred-type: The query treats incident.sys_created_on as dates")
+
+
 def test_labels_are_taken_as_stored_where_they_may_be():
     rows = [{"number": "INC1", "state": "Resolved"}]
     tables = {"incident": {"rows": rows, "columns": {"state": "string"}}, "u_order": rows}
