@@ -210,6 +210,17 @@ def test_the_audit_and_the_contrasts_say_why_they_have_nothing_to_show(edit, tab
     tab.see("#audit-results", "Give its rows under `tables` in the settings")
 
 
+def test_a_guess_is_not_called_harmless_where_a_trial_of_it_lacked_a_table(edit, tab):
+    project(script("if (payload.executionInputs.utterance == 'Help') new GlideRecord('incident').query();"))
+    tab.open(edit())
+    tab.click("[role=tab]", "Audit")
+    tab.see("#audit-results", "No faults are made in 1 execution")
+    assert "No score changes" not in tab.texts("#audit-results")[0]
+    tab.see("#audit-results .hint", "changed log rows: ")
+    tab.paste(script())
+    tab.see("#audit-results", "No score changes under")
+
+
 def test_the_audit_shows_a_guess_that_moves_a_score_and_what_is_unread(edit, tab):
     mixed_project()
     write("m.js", script(score="payload.executionMessages[0].order === 1 ? 1 : 0"))
@@ -362,7 +373,10 @@ def test_the_second_half_of_a_double_click_deletes_no_case(edit, tab):
     tab.open(edit())
     run_suite(tab, "3 passed")
     tab.click("#suite-results summary")
+    tab.run("""const real = window.fetch, sent = (window.sent = []);
+    window.fetch = (address, options) => (sent.push(address), real(address, options));""")
     tab.run("document.querySelector('.delete').dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}))")
     tab.click(".delete[title*=third]")
     tab.see("#deleted", "third")
     assert SETTINGS.read_text() == OURS + PLAIN.replace("plain", "second")
+    assert tab.run("return window.sent").count("/api/delete-case") == 1  # Of two at once, the server may refuse one.

@@ -15,6 +15,7 @@ import { waitingRemark } from "./waiting.js";
 /** @import {AuditView, FaultView, GuessView, OutcomeView} from "page-types" */
 
 const MAX_IDS = 5;
+const PARTLY_TRIED = "Some trials need missing data, such as a gap, a table or changed log rows";
 /** @type {Partial<Record<OutcomeView["outcome"], string>>} The outcomes to show, worst first, with their words. */
 const OUTCOMES = {
   failed: "the script fails on",
@@ -74,7 +75,8 @@ function sectionsOf(found) {
   const moving = guesses.filter((guess) => has(guess, "changed"));
   const unjudged = guesses.filter((guess) => has(guess, "unjudged") && !has(guess, "changed"));
   const untried = [...(passes ? faults : []), ...guesses].filter(({ tried }) => !tried).map(({ name }) => name);
-  const steady = guesses.filter(({ tried }) => tried).length - moving.length - unjudged.length;
+  const partial = [...faults, ...guesses].filter((one) => one.tried && has(one, "incomplete")).map(({ name }) => name);
+  const steady = guesses.filter((guess) => has(guess, "same") && guess.outcomes.length === 1).length;
   const fatal = faults.filter((fault) => has(fault, "failed"));
   const others = faults.filter((fault) => fault.tried && !fatal.includes(fault));
   const ids = passed.slice(0, MAX_IDS).flatMap((id) => [" ", button("button.link", () => choose(id), id)]);
@@ -108,6 +110,7 @@ function sectionsOf(found) {
         ),
       ),
     steady > 0 && element("p.hint.remark", `No score changes under ${steady} of the guesses about the platform.`),
+    partial.length > 0 && element("p.hint.remark", `${PARTLY_TRIED}: ${partial.join(", ")}.`),
     untried.length > 0 && element("p.hint.remark", `Nothing to change, or to count, for: ${untried.join(", ")}.`),
   ];
 }
