@@ -218,3 +218,17 @@ def test_a_run_test_that_0_2_0_kept_opens(edit, tab):
     tab.click("#history button")
     wait_until(lambda: tab.texts("#test-result .verdict"))
     tab.see(".conditions", "weren't kept")
+
+
+def test_the_undo_of_a_past_runs_conditions_is_not_offered_for_another_metric(edit, tab):
+    project()
+    shutil.copy("m.js", "n.js")
+    shutil.copy("m.metric.yaml", "n.metric.yaml")
+    cli("run", "m.js", "logs", "--plan", "three")
+    tab.open(edit())
+    tab.pick("#form", "string")
+    tab.click("[role=tab]", "History")
+    tab.click("#history .entry button")
+    tab.see(".notice", "those of that Run Test")
+    tab.pick("#metrics", "n")
+    tab.wait_for(".notice")

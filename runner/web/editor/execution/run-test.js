@@ -71,7 +71,7 @@ function returnTo({ execution, conditions: past }) {
   if (sameJson(before, conditions.value)) return;
   notify("history", "The inputs, the form and the parser are now those of that Run Test.", {
     actions: { Undo: () => setConditions(before) },
-    about: () => conditions.value,
+    about: () => JSON.stringify([metric.value, conditions.value]),
   });
 }
 
