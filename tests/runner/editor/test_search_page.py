@@ -62,6 +62,8 @@ def test_a_long_run_has_its_outline_and_its_failed_calls(tab, searching):
     assert tab.texts("#steps .step.current .call-line")[1] == "Error: no funds"
     assert is_in_sight(tab, "#steps .step.current .step-body")
     assert is_in_sight(tab, "#steps .to-failed")
+    tab.run("document.querySelector('#steps').scrollTop = 400")
+    assert tab.one("#steps .outline").rect["y"] <= tab.one("#steps").rect["y"] + 1  # No step shows above the bar.
     tab.click("#steps .outline summary")
     tab.click("#steps .outline li button", "Answer 5")
     assert tab.texts("#steps .step.current .step-body") == ["Answer 5"]
