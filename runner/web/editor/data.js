@@ -1,7 +1,7 @@
 // Loading the executions, and adding to them: a dropped file, a chosen one, or the samples.
 
 import { InOrder, ServerError, call, onceConnected, upload } from "./api.js";
-import { counted, field, part } from "./dom.js";
+import { counted, field, ignoreSecondClicks, part } from "./dom.js";
 import { attempt, notice, notify, refusalOf } from "./notices.js";
 import { effect, signal, untracked } from "./reactive.js";
 import { resource } from "./resource.js";
@@ -36,6 +36,7 @@ export function setUpData() {
   });
   otherTabs.addEventListener("message", () => refusalOf(followData));
   for (const control of document.querySelectorAll(".add-samples")) {
+    ignoreSecondClicks(/** @type {HTMLElement} */ (control));
     control.addEventListener("click", () => attempt("data", () => list(() => call("samples"))));
   }
   for (const control of document.querySelectorAll(".choose-file"))

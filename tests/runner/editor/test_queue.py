@@ -100,6 +100,10 @@ def test_a_held_key_and_a_double_click_label_only_one_execution(edit, tab):
     tab.run("document.querySelector('#label-fail').dispatchEvent(new MouseEvent('click', {detail: 2}))")
     expect_labels(three="pass", two="fail")
     assert tab.texts("#label-count") == ["2 labelled, 2 to go"]
+    tab.click("#undo-label")
+    tab.run("document.querySelector('#undo-label').dispatchEvent(new MouseEvent('click', {detail: 2}))")
+    tab.wait_for("#label-count", "1 labelled, 3 to go")
+    expect_labels(three="pass")
 
 
 def test_a_letter_labels_after_a_filter_is_chosen(edit, tab):

@@ -19,8 +19,8 @@ const given = signal(/** @type {Given[]} */ ([]));
 const latest = computed(() => given.value.findLast((change) => change.metric === metric.value));
 
 export function setUpLabels() {
+  for (const id of ["label-pass", "label-fail", "undo-label"]) ignoreSecondClicks(part(id));
   for (const label of /** @type {const} */ (["pass", "fail"])) {
-    ignoreSecondClicks(part(`label-${label}`));
     part(`label-${label}`).addEventListener("click", () => giveLabel(label));
   }
   part("undo-label").addEventListener("click", undo);

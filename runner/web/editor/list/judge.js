@@ -2,7 +2,7 @@
 
 import { call, stream } from "../api.js";
 import { openDialog, textField } from "../dialogs.js";
-import { button, counted, element, fill, having, part, thousands } from "../dom.js";
+import { button, counted, element, fill, having, ignoreSecondClicks, part, thousands } from "../dom.js";
 import { attempt, noticeFailure, notify } from "../notices.js";
 import { computed, effect } from "../reactive.js";
 import { Task } from "../resource.js";
@@ -31,6 +31,7 @@ export function setUpJudge() {
   const says = element("span");
   const act = button("button", () => (recording.isRunning ? recording.stop() : attempt("record", ask)));
   fill(part("judge"), says, act);
+  ignoreSecondClicks(act);
   noticeFailure(recording);
   effect(() => {
     const { missing = 0, replayed = 0, models = [] } = lastBatch.value?.usage ?? {};
