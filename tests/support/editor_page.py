@@ -73,6 +73,15 @@ class EditorPage:
 
         wait_until(was_clicked)
 
+    def click_again(self, selector, text=""):
+        """Sends the second half of a double click to what `see` waits for, and says whether any listener got it."""
+        self.see(selector, text)
+        send = """let wasHeard = false;
+        shown.addEventListener('click', () => (wasHeard = true), {once: true});
+        shown.dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}));
+        return wasHeard;"""
+        return self.run(FIND_SHOWN + send, selector, text)
+
     def pick(self, selector, option):
         """Chooses the option that begins so."""
         change = """const select = document.querySelector(arguments[0]);

@@ -375,7 +375,7 @@ def test_the_second_half_of_a_double_click_deletes_no_case(edit, tab):
     tab.click("#suite-results summary")
     tab.run("""const real = window.fetch, sent = (window.sent = []);
     window.fetch = (address, options) => (sent.push(address), real(address, options));""")
-    tab.run("document.querySelector('.delete').dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}))")
+    tab.click_again(".delete")
     tab.click(".delete[title*=third]")
     tab.see("#deleted", "third")
     assert SETTINGS.read_text() == OURS + PLAIN.replace("plain", "second")

@@ -20,6 +20,7 @@ def test_an_empty_folder_takes_a_dropped_file_the_samples_and_a_new_metric(edit,
     tab.drop("notes.json", "{broken")
     tab.see(".notice.bad", "notes.json")
     tab.click("#start button", "Use the samples")
+    assert not tab.click_again("#start button", "Use the samples")
     tab.see("#start", "10 executions loaded")
     tab.click("#start button", "Create")
     tab.settle()

@@ -97,11 +97,11 @@ def test_a_held_key_and_a_double_click_label_only_one_execution(edit, tab):
     tab.run("document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'p', repeat: true}))")
     expect_shown(tab, "two")
     tab.click("#label-fail")  # On a busy machine, the driver's double click is two single ones.
-    tab.run("document.querySelector('#label-fail').dispatchEvent(new MouseEvent('click', {detail: 2}))")
+    tab.click_again("#label-fail")
     expect_labels(three="pass", two="fail")
     assert tab.texts("#label-count") == ["2 labelled, 2 to go"]
     tab.click("#undo-label")
-    tab.run("document.querySelector('#undo-label').dispatchEvent(new MouseEvent('click', {detail: 2}))")
+    tab.click_again("#undo-label")
     tab.wait_for("#label-count", "1 labelled, 3 to go")
     expect_labels(three="pass")
 

@@ -28,6 +28,7 @@ def test_a_wait_is_shown_and_stopping_and_recording_again_pays_for_no_prompt_twi
         press_record(tab)
         tab.see("#judge", "s for 4 answers")
         tab.click("#judge button", "Stop")
+        assert not tab.click_again("#judge button", "Record")
         press_record(tab)
         # Longer than a stopped recorder itself waits for its answers.
         wait_until(lambda: any(f"which are paid for… {seconds} s" in tab.texts("#judge")[0] for seconds in (7, 8, 9)))

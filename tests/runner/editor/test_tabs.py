@@ -64,9 +64,7 @@ def test_each_closed_tabs_text_is_offered_and_taking_one_keeps_the_other(edit, t
     wait_until(lambda: not tab.asks_before_closing() and kept_drafts().count("// tab") == 3)
     assert all(f"// tab {name}" in kept_drafts() for name in "abc")
     tab.click(".notice button", "Discard it")
-    second_click = """[...document.querySelectorAll('.notice button')].find((one) => one.innerText == 'Discard it')
-      .dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true}))"""
-    tab.run(second_click)  # The other offer has moved under the pointer.
+    tab.click_again(".notice button", "Discard it")  # The other offer has moved under the pointer.
     wait_until(lambda: not tab.asks_before_closing() and kept_drafts().count("// tab") == 2)
     tab.see(".notice", "other unsaved text")
     assert "// tab b" in kept_drafts()
