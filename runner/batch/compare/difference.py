@@ -9,7 +9,7 @@ from ...results.numbers import percent, rounded, score_text
 from ...results.result import mean
 from ..figures.intervals import Interval, paired_interval, welch_interval
 from ..scored import NOT_IN_JSON
-from .pairing import Match, Overlap, PairedBy, StoredResult, by_task, matches_of, new_results
+from .pairing import Match, Overlap, PairedBy, StoredResult, by_task, matches_of, new_results, share_a_run_with_no_id
 
 MIN_PAIRS = 6
 """The fewest pairs for an interval. With fewer, chance moves them all one way more often than 1 time in 20."""
@@ -200,13 +200,14 @@ def compare_metric(
         # A new task is in no pair, but may have lost its score too.
         whole = _unpaired(*map(no_score.figures, sides.tasks))
         lost = whole if whole.direction == "better" else lost
-    overlap = Overlap(before, after)
-    repeats = overlap.doubtful if len(after) == later_count else 0
-    as_log = _Sides(before, overlap.added, use_groups=use_groups)
-    may_hide_a_fall = repeats > 0 and (
-        (as_log.estimate(measure).direction == "worse" and overlap.shift(measure.value) < 0)
-        or (as_log.estimate(no_score).direction == "better" and overlap.shift(no_score.value) > 0)
-    )
+    repeats, may_hide_a_fall = 0, False
+    if len(after) == later_count and share_a_run_with_no_id(before, after):
+        overlap = Overlap(before, after)
+        repeats, as_log = overlap.doubtful, _Sides(before, overlap.added, use_groups=use_groups)
+        may_hide_a_fall = repeats > 0 and (
+            (as_log.estimate(measure).direction == "worse" and overlap.shift(measure.value) < 0)
+            or (as_log.estimate(no_score).direction == "better" and overlap.shift(no_score.value) > 0)
+        )
     is_in_doubt = rests_on_errors or (found.direction == "better" and metric_differences)
     unpaired_before = _others(before, [pair.before_results for pair in pairs])
     unpaired_after = _others(after, [pair.after_results for pair in pairs])

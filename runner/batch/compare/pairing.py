@@ -97,6 +97,12 @@ def new_results(
     return new if new and not was_run_again and rescored <= len(new) else after
 
 
+def share_a_run_with_no_id(before: Sequence[StoredResult], after: Sequence[StoredResult]) -> bool:
+    """Whether a later run has no id, and equals an earlier one. It is far quicker to tell than an `Overlap`."""
+    earlier = {result.digest for result in before if result.digest}
+    return any(result.digest in earlier and not id_key(result) for result in after)
+
+
 class Overlap:
     """The runs that two batches share. One with no id may be the old run itself, or its task run again."""
 
