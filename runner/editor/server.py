@@ -84,8 +84,7 @@ def serve(workspace: Workspace, port: int | None, on_listening: Callable[[str], 
             server_header=False,
         )
         gc.set_threshold(700)  # Each edit leaves cycles that hold syntax trees, and a command collects too seldom.
-        on_listening(f"http://{HOST}:{port}/?token={token}")
-        _Server(config, workspace).run([listener])
+        _Server(config, workspace, lambda: on_listening(f"http://{HOST}:{port}/?token={token}")).run([listener])
 
 
 def _listener(ports: list[int]) -> socket.socket:
@@ -99,9 +98,14 @@ def _listener(ports: list[int]) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, workspace: Workspace) -> None:
+    def __init__(self, config: uvicorn.Config, workspace: Workspace, announce: Callable[[], None]) -> None:
         super().__init__(config)
-        self._workspace = workspace
+        self._workspace, self._announce = workspace, announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Announces the server only once it handles Ctrl-C, which until then can end it with a traceback."""
+        await super().startup(sockets)
+        self._announce()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Ends the workers first, or Ctrl-C would wait for a batch. A save that is under way still finishes."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -99,6 +100,19 @@ def test_no_link_leads_a_write_out_of_the_folder(edit):
 def test_a_port_that_is_taken_and_a_missing_script_are_named(edit):
     assert "Leave out --port" in cli("edit", "--no-open", "--port", edit().port, status=2).stderr
     assert "no such file" in cli("edit", "gone.js", "--no-open", status=2).stderr
+
+
+def test_ctrl_c_is_the_servers_to_handle_as_soon_as_the_address_is_printed():
+    program = """import importlib, runpy, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def press_ctrl_c(_):
+    signal.raise_signal(signal.SIGINT)
+    print("Not cut short", flush=True)
+importlib.import_module("metricrig.cli.edit").note = press_ctrl_c
+runpy.run_module("metricrig", run_name="__main__")"""
+    command = [sys.executable, "-c", program, "edit", "--no-open", "--jobs", "1"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    assert (done.stdout.splitlines()[1:], done.stderr.strip()) == (["Not cut short"], "Interrupted.")
 
 
 def test_ctrl_c_waits_for_no_script(edit):
