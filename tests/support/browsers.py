@@ -53,6 +53,13 @@ NOTE_FAULTS = """() => {
   addEventListener("securitypolicyviolation", (event) => faults.push(`${event.effectiveDirective} refused`));
 }"""
 
+# Keeps the browser from asking "Leave site?": chromedriver accepts that dialog, and then now and again fails the
+# navigation. It must be the first listener, since Chromium calls those of a window in order, capturing or not. An event
+# that a test dispatches still reaches the page.
+LEAVE_UNASKED = """() => {
+  addEventListener("beforeunload", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
+}"""
+
 # Holds back half of all requests, and half of all answers, for up to so many milliseconds.
 DELAY_FETCHES = """() => {
   const real = window.fetch;
@@ -182,6 +189,7 @@ def start_browser(name):
         patch.setenv("SE_AVOID_STATS", "true")
         driver = start()
     driver.script.add_preload_script(function_declaration=NOTE_FAULTS)
+    driver.script.add_preload_script(function_declaration=LEAVE_UNASKED)
     if delay := os.environ.get("METRICRIG_TEST_DELAY"):
         driver.script.add_preload_script(function_declaration=DELAY_FETCHES % int(delay))
     return driver

@@ -162,9 +162,5 @@ class EditorPage:
     def close_tab(self, then):
         """Closes the tab in front, whatever it would ask, and goes to another."""
         assert self.take_faults() == []
-        self.allow_leaving()
         self.driver.close()
         self.driver.switch_to.window(then)
-
-    def allow_leaving(self):
-        self.run("addEventListener('beforeunload', (event) => event.stopImmediatePropagation(), true)")

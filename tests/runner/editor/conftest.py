@@ -11,4 +11,3 @@ def tab(edit, page):  # noqa: F811
     for other in others:
         tab.switch_to(other)
         tab.close_tab(then=first)
-    tab.allow_leaving()

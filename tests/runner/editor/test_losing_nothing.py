@@ -21,7 +21,6 @@ def test_unsaved_text_outlives_a_reload_and_a_restart(edit, tab):
     tab.see("#totals", "100.0% was 50.0%")
     editor.stop()
     tab.see(".notice.bad", "Your text stays in this tab")
-    tab.allow_leaving()
     tab.open(edit())
     assert ("words = 7" in tab.text, tab.texts("#save-state")) == (True, ["Not saved"])
     tab.click(".notice button", "Discard")

@@ -177,7 +177,6 @@ def test_a_tab_that_is_reloaded_with_its_old_token_gets_its_text_back(edit, tab)
     editor.stop()
     tab.type_at(4, " words = 7;")
     restarted = edit()
-    tab.allow_leaving()
     tab.driver.refresh()
     tab.see(".notice.bad", "isn't the running editor's")
     tab.hold_back("on-disk")  # The script is read before the draft reaches the server, and opens only afterwards.
