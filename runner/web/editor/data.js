@@ -24,6 +24,8 @@ const lasting = { about: () => null };
 const listings = new InOrder();
 /** Tells of added files. A start page has no metric, and so no stamps to learn of them from. */
 const otherTabs = new BroadcastChannel("data");
+/** How many drops are being added, and what has been refused since there was none. */
+const importing = { drops: 0, refusals: /** @type {string[]} */ ([]) };
 
 export function setUpData() {
   notice(() => ({ text: errors.value, tone: "bad" }));
@@ -82,10 +84,17 @@ function onDrag(event) {
 
 /** @param {File[]} files */
 async function importFiles(files) {
-  notify("data", "");
-  const refusals = [];
-  for (const file of files) refusals.push(await refusalOf(() => importFile(file)));
-  if (refusals.some(Boolean)) notify("data", refusals.filter(Boolean).join("\n"), { tone: "bad", ...lasting });
+  if (!importing.drops++) {
+    importing.refusals = [];
+    notify("data", "");
+  }
+  try {
+    for (const file of files) importing.refusals.push(await refusalOf(() => importFile(file)));
+  } finally {
+    importing.drops--;
+  }
+  const text = importing.refusals.filter(Boolean).join("\n");
+  if (text) notify("data", text, { tone: "bad", ...lasting });
 }
 
 /** @param {File} file One that is dropped while the server is down waits for it. */

@@ -138,7 +138,7 @@ def test_a_file_that_would_never_be_listed_is_refused(edit):
     assert (status, "no .md file is read" in text, Path("logs/run.md").exists()) == (400, True, False)
 
 
-def test_a_refusal_outlasts_a_drop_that_was_made_before_it_came(edit, tab):
+def test_a_refusal_outlasts_the_drops_that_were_made_before_it_came(edit, tab):
     project()
     editor = edit()
     tab.open(editor)
@@ -151,9 +151,13 @@ def test_a_refusal_outlasts_a_drop_that_was_made_before_it_came(edit, tab):
     tab.drop("notes.json", "{broken")
     tab.wait_until_held()
     tab.drop("more.json", json.dumps(record("more")))
+    tab.drop("other.json", "{broken")
     tab.release()
     tab.see(".notice", "Saved as logs/more.json")
+    tab.see(".notice.bad", "other.json")
     assert "notes.json" in "".join(tab.texts(".notice.bad"))
+    tab.drop("last.json", json.dumps(record("last")))
+    tab.wait_for(".notice.bad")
 
 
 def test_a_start_page_shows_what_another_tab_adds(edit, tab):
