@@ -51,6 +51,11 @@ class Tally:
         """The number of trials that count."""
         return self.counts.total() - self.counts["incomplete"]
 
+    @property
+    def tells_anything(self) -> bool:
+        """Whether any trial had all the data, and all the judge's answers, that it needed."""
+        return self.tried > self.counts["unjudged"]
+
     def example(self, outcomes: Sequence[TrialOutcome] = _WORST_FIRST) -> Trial | None:
         """A trial with the first of these outcomes that any had."""
         return next((self.examples[outcome] for outcome in outcomes if outcome in self.examples), None)
@@ -155,8 +160,16 @@ class Audit:
 
     @property
     def problems(self) -> list[str]:
-        """Under `strict`, a sentence for each script that fails, and each guess that changes a score."""
-        found = [f"{basis.metric} fails on every execution." for basis in self.metrics if basis.never_runs]
+        """Under `strict`, a sentence for each script that fails or is untried, and each guess that changes a score."""
+        findings: list[FaultFinding | GuessFinding] = [*self.faults, *self.guesses]
+        tried = {name for finding in findings for name, tally in finding.metrics.items() if tally.tells_anything}
+        found = [
+            f"{basis.metric} fails on every execution."
+            if basis.never_runs
+            else f"no fault or guess could be tried on {basis.metric}."
+            for basis in self.metrics
+            if basis.metric not in tried
+        ]
         for fault in self.faults:
             found += [f"{fault.name} makes {name} fail." for name in metrics_with(fault, "failed")]
         for guess in self.guesses:

@@ -24,7 +24,11 @@ from .terminal import Terminal
 @PLAN
 @JOBS
 @click.option("--json", "json_output", is_flag=True, help="Print every count as JSON.")
-@click.option("--strict", is_flag=True, help="Exit 1 if a fault makes a script fail, or a guess changes a score.")
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit 1 if a fault makes a script fail, a guess changes a score, or nothing can be tried on a metric.",
+)
 @options_without_strict
 def command(
     scripts: tuple[Path, ...], data: tuple[str, ...], json_output: bool, shared: Shared, **choices: Any

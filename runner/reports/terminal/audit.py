@@ -9,6 +9,7 @@ from metricrig.parser.common.phrases import listed
 
 from ...audit.findings import Audit, FaultFinding, GuessFinding, Tally, Trial, TrialOutcome, metrics_with
 from ...results.result import Result
+from ...results.warning import ScriptWarning
 from .output import Tone, command_line, count, paint, safe, shorten, width, wrap
 from .results import usage_lines
 
@@ -95,6 +96,11 @@ def _reason(result: Result) -> str:
     return f'It says "{shorten(result.indicators[0].value, 100)}"' if result.indicators else ""
 
 
+def _cause(warning: ScriptWarning) -> str:
+    """A warning's message, after its place in the script."""
+    return f"{warning.file}:{warning.line}: " * bool(warning.line) + warning.message
+
+
 def _guesses(audit: Audit, command: _Command) -> Iterator[str]:
     """Each guess that moves a score. A metric is named once for each remedy."""
     told: set[tuple[str, str]] = set()
@@ -127,11 +133,11 @@ def _noticed(audit: Audit) -> Iterator[str]:
 def _untried(audit: Audit) -> Iterator[str]:
     for basis in (basis for basis in audit.metrics if not basis.passes):
         states = ", ".join(f"{number:,} {state.replace('-', ' ')}" for state, number in basis.states.most_common())
-        reason = _reason(basis.example) if basis.example.score is None else ""
+        gaps = (_cause(warning) for warning in basis.example.warnings if warning.code == "missing-source")
+        reason = _reason(basis.example) if basis.example.score is None else next(gaps, "")
         yield _item(f"{basis.metric} passes no execution, so it has none to damage: {states}. {reason}")
     for basis in (basis for basis in audit.metrics if basis.missing_tables):
-        first, executions = basis.missing_tables[0], count(len(basis.missing_tables), "execution")
-        cause = f"{first.file}:{first.line}: " * bool(first.line) + first.message
+        cause, executions = _cause(basis.missing_tables[0]), count(len(basis.missing_tables), "execution")
         yield _item(f"{basis.metric} gets no faults in {executions}, for want of a table. {cause}")
     if any(basis.passes for basis in audit.metrics) and (
         idle := [fault.name for fault in audit.faults if not fault.was_tried]

@@ -290,6 +290,32 @@ def test_a_script_that_never_runs_is_not_passed_as_sound():
     assert "no guess changes" not in printed
 
 
+@pytest.mark.parametrize(
+    ("score", "body", "settings", "reason"),
+    [
+        ("rows.hasNext() ? 0 : 1", NO_REPEAT, "", "There is no fixture"),
+        (f"Number(ask({ANSWER}))", ASK, "", "which has no answer"),
+        ("currentInputs.limit", "", "inputs: {limit: {type: numeric, mandatory: true}}", "limit"),
+    ],
+)
+def test_a_metric_on_which_nothing_could_be_tried_fails_strictly(score, body, settings, reason):
+    arguments = ["audit", metric("m", score, body, f"pass_at: 1\n{settings}"), metric("sound"), "--data", logs()]
+    assert "--strict" not in cli(*arguments).stdout
+    printed = " ".join(cli(*arguments, "--strict", status=1).stdout.split())
+    assert reason in printed.split("Not tried")[1]
+    assert printed.endswith("--strict: no fault or guess could be tried on m.")
+
+
+def test_a_gap_that_lets_nothing_be_tried_is_named():
+    data = write_records("logs.jsonl", [record(gaps=["executionMessages"])])
+    printed = cli("audit", metric("m", f"{ANSWER} == 'Done' ? 1 : 0"), "--data", data, "--strict", status=1).stdout
+    assert "1 incomplete. m.js:6: The export couldn't fill payload.executionMessages" in " ".join(printed.split())
+
+
+def test_a_metric_that_passes_nothing_is_still_tried_on_the_guesses():
+    assert audited(metric("m", "0"), strict=True)["problems"] == []
+
+
 def test_an_unreadable_execution_costs_only_itself():
     write("logs.jsonl", logs().read_text() + "{oops\n")
     done = cli("audit", metric("m"), "--data", "logs.jsonl", "--json")
