@@ -25,7 +25,7 @@ const listings = new InOrder();
 /** Tells of added files. A start page has no metric, and so no stamps to learn of them from. */
 const otherTabs = new BroadcastChannel("data");
 /** How many drops are being added, and what has been refused since there was none. */
-const importing = { drops: 0, refusals: /** @type {string[]} */ ([]) };
+const importing = { drops: 0, refusals: /** @type {Set<string>} */ (new Set()) };
 
 export function setUpData() {
   notice(() => ({ text: errors.value, tone: "bad" }));
@@ -85,16 +85,18 @@ function onDrag(event) {
 /** @param {File[]} files */
 async function importFiles(files) {
   if (!importing.drops++) {
-    importing.refusals = [];
+    importing.refusals.clear();
     notify("data", "");
   }
+  const refusals = [];
   try {
-    for (const file of files) importing.refusals.push(await refusalOf(() => importFile(file)));
+    for (const file of files) refusals.push(await refusalOf(() => importFile(file)));
   } finally {
     importing.drops--;
   }
-  const text = importing.refusals.filter(Boolean).join("\n");
-  if (text) notify("data", text, { tone: "bad", ...lasting });
+  if (!refusals.some(Boolean)) return;
+  for (const refusal of refusals.filter(Boolean)) importing.refusals.add(refusal);
+  notify("data", [...importing.refusals].join("\n"), { tone: "bad", ...lasting });
 }
 
 /** @param {File} file One that is dropped while the server is down waits for it. */
