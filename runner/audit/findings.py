@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ..diagnosis.observations import Caught
 from ..results.judge_calls import JudgeUsage
 from ..results.result import Result
 from ..results.warning import ScriptWarning
@@ -50,11 +51,6 @@ class Tally:
     def tried(self) -> int:
         """The number of trials that count."""
         return self.counts.total() - self.counts["incomplete"]
-
-    @property
-    def tells_anything(self) -> bool:
-        """Whether any trial had all the data, and all the judge's answers, that it needed."""
-        return self.tried > self.counts["unjudged"]
 
     def example(self, outcomes: Sequence[TrialOutcome] = _WORST_FIRST) -> Trial | None:
         """A trial with the first of these outcomes that any had."""
@@ -130,10 +126,26 @@ class MetricBasis:
     """The executions that faults can be made in: those that pass or, with no pass mark, that score other than 0."""
     states: Counter[str]
     """How many results are in each state. `unjudged` stands for a failure to find a judge's answer."""
-    example: Result = field(repr=False)
-    """A result in the commonest state."""
+    examples: Sequence[Result] = field(repr=False)
+    """A result in each state, the commonest first."""
     missing_tables: Sequence[ScriptWarning]
     """For each score that rests on a table with no fixture, the warning that says so."""
+    absent_data: ScriptWarning | None
+    """The first warning of a gap, or of a table with no fixture."""
+    caught: Caught | None
+    """If the script gives up on every execution: a TypeError or a ReferenceError that it caught before doing so."""
+
+    @property
+    def example(self) -> Result:
+        """A result in the commonest state."""
+        return self.examples[0]
+
+    @property
+    def cannot_score(self) -> bool:
+        """Whether no execution gets a complete score, and not only because the script chooses to give up."""
+        if any(result.score is not None and not result.incomplete for result in self.examples):
+            return False
+        return self.states.keys() != {"unscored"} or self.caught is not None
 
     @property
     def never_runs(self) -> bool:
@@ -160,15 +172,11 @@ class Audit:
 
     @property
     def problems(self) -> list[str]:
-        """Under `strict`, a sentence for each script that fails or is untried, and each guess that changes a score."""
-        findings: list[FaultFinding | GuessFinding] = [*self.faults, *self.guesses]
-        tried = {name for finding in findings for name, tally in finding.metrics.items() if tally.tells_anything}
+        """Under `strict`, a sentence for each script that fails or can't score, and each guess that moves a score."""
         found = [
-            f"{basis.metric} fails on every execution."
-            if basis.never_runs
-            else f"no fault or guess could be tried on {basis.metric}."
+            basis.metric + (" fails on every execution." if basis.never_runs else " can't score any execution.")
             for basis in self.metrics
-            if basis.metric not in tried
+            if basis.cannot_score
         ]
         for fault in self.faults:
             found += [f"{fault.name} makes {name} fail." for name in metrics_with(fault, "failed")]

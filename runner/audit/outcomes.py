@@ -80,6 +80,11 @@ def missing_table(result: Result) -> ScriptWarning | None:
     return next((warning for warning in result.warnings if warning.code == "missing-table"), None)
 
 
+def absent_data(result: Result) -> ScriptWarning | None:
+    """The first warning that the script read a gap, or used a table which has no fixture."""
+    return next((warning for warning in result.warnings if warning.code in _WARNINGS_OF_ABSENT_DATA), None)
+
+
 def _rests_on_a_gap(result: Result) -> bool:
     return result.incomplete and "missing-source" in result.made_up
 

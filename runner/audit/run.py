@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from metricrig.parser.common.progress import tracked, working
 
+from ..diagnosis.observations import Caught, observations_of
 from ..results.judge_calls import JudgeTally
 from ..sandbox.pool import CancelToken
 from ..scoring.evaluation import Evaluated, Evaluation
@@ -16,6 +17,7 @@ from ..variations.faults import FAULTS
 from ..variations.guesses import GUESSES, Guess
 from .findings import Audit, FaultFinding, GuessFinding, MetricBasis, Tally, Trial
 from .outcomes import (
+    absent_data,
     hangs,
     lacks_answer,
     missing_table,
@@ -56,7 +58,7 @@ class Auditor:
         failed = {execution.id for execution in sample.with_failed_calls}
         varying = {name: unalike(results, failed) for name, results in logged.items()}
         guesses = [self._guess(name, metrics, varying) for name in tracked(GUESSES, "Trying guesses")]
-        bases = [_basis(name, results) for name, results in logged.items()]
+        bases = [self._basis(name, results) for name, results in logged.items()]
         running = [logged[basis.metric] for basis in bases if not basis.never_runs]
         with working("Watching what is read"):
             unread = unread_fields(sample.executions, running, self._scorer, self._token) if running else []
@@ -119,6 +121,28 @@ class Auditor:
             call for own in logged.values() for done in own[:MAX_TRIALS] for call in done.result.judge_calls
         )
         return logged
+
+    def _basis(self, name: str, logged: Sequence[Evaluated]) -> MetricBasis:
+        results = [done.result for done in logged]
+        states = ["unjudged" if lacks_answer(result) else result.state for result in results]
+        counts: Counter[str] = Counter(states)
+        return MetricBasis(
+            metric=name,
+            passes=len(passing(logged)),
+            states=counts,
+            examples=[results[states.index(state)] for state, _ in counts.most_common()],
+            missing_tables=[warning for result in results if result.incomplete and (warning := missing_table(result))],
+            absent_data=next(filter(None, map(absent_data, results)), None),
+            caught=self._caught(logged) if counts.keys() == {"unscored"} else None,
+        )
+
+    def _caught(self, unscored: Sequence[Evaluated]) -> Caught | None:
+        """A TypeError or a ReferenceError that a script caught. It is watched once for each reason that it gives."""
+        by_reason = {tuple(indicator.value for indicator in done.result.indicators): done for done in unscored}
+        watched = [done.evaluation.probed("watch") for done in list(by_reason.values())[:MAX_TRIALS]]
+        seen = observations_of(event for reply in self._scorer.replies(watched, self._token) for event in reply.events)
+        errors = (one for one in seen if isinstance(one, Caught))
+        return next((error for error in errors if error.message.startswith(("TypeError", "ReferenceError"))), None)
 
     def _trials(self, name: str, candidates: _ByMetric) -> list[Trial]:
         """Each metric's trials of a fault or a guess, on the first of its executions in which that changes anything.
@@ -185,14 +209,6 @@ def _is_open(guess: Guess, metric: Metric) -> bool:
     if guess.is_compatibility_mode:
         return "mode" not in metric.file.given and "mode" not in metric.settings.flags
     return guess.form != metric.settings.forms[0]
-
-
-def _basis(name: str, logged: Sequence[Evaluated]) -> MetricBasis:
-    states = ["unjudged" if lacks_answer(done.result) else done.result.state for done in logged]
-    counts: Counter[str] = Counter(states)
-    example = logged[states.index(counts.most_common(1)[0][0])].result
-    tables = [warning for done in logged if done.result.incomplete and (warning := missing_table(done.result))]
-    return MetricBasis(metric=name, passes=len(passing(logged)), states=counts, example=example, missing_tables=tables)
 
 
 def _passed_by_all(logged: _ByMetric) -> set[str]:

@@ -27,7 +27,7 @@ from .terminal import Terminal
 @click.option(
     "--strict",
     is_flag=True,
-    help="Exit 1 if a fault makes a script fail, a guess changes a score, or nothing can be tried on a metric.",
+    help="Exit 1 if a fault makes a script fail, a guess changes a score, or a metric can't score any execution.",
 )
 @options_without_strict
 def command(

@@ -67,5 +67,6 @@ class GapUses:
             source, advice = "export", advice_for(gaps, rows)
         return (
             f"The {source} couldn't fill {fields}, so the platform's score may differ. "
-            f"{advice}, or put `allow: [missing-source]` in a case. In the settings, that makes `eval` count it too."
+            f"{advice}, or put `allow: [missing-source]` in a case. "
+            "In the settings, that makes `eval` and `audit` count it too."
         )

@@ -15,6 +15,7 @@ from .results import usage_lines
 
 MAX_TOOLS = 8
 MAX_FIELDS = 5
+MAX_CAUSE = 240
 
 _Command = Callable[[str, Trial], str]
 
@@ -92,7 +93,7 @@ def _reason(result: Result) -> str:
     """Why a result has no score."""
     if error := result.error:
         cause = re.sub(r"(?<=\.) [^:]*:$", "", error.summary)  # Such a colon leads to lines that aren't shown.
-        return (f"{error.file}:{error.line}: " if error.line else "") + shorten(cause, 160)
+        return (f"{error.file}:{error.line}: " if error.line else "") + shorten(cause, MAX_CAUSE)
     return f'It says "{shorten(result.indicators[0].value, 100)}"' if result.indicators else ""
 
 
@@ -133,9 +134,13 @@ def _noticed(audit: Audit) -> Iterator[str]:
 def _untried(audit: Audit) -> Iterator[str]:
     for basis in (basis for basis in audit.metrics if not basis.passes):
         states = ", ".join(f"{number:,} {state.replace('-', ' ')}" for state, number in basis.states.most_common())
-        gaps = (_cause(warning) for warning in basis.example.warnings if warning.code == "missing-source")
-        reason = _reason(basis.example) if basis.example.score is None else next(gaps, "")
-        yield _item(f"{basis.metric} passes no execution, so it has none to damage: {states}. {reason}")
+        yield _item(f"{basis.metric} passes no execution, so it has none to damage: {states}.")
+        reasons = [_reason(result) for result in basis.examples if result.score is None]
+        if basis.absent_data and basis.absent_data not in basis.missing_tables:
+            reasons.append(_cause(basis.absent_data))
+        if caught := basis.caught:
+            reasons.append(f"{caught.file}:{caught.line}: A catch hid {shorten(caught.message, MAX_CAUSE)}")
+        yield from (wrap(reason, "    ") for reason in reasons if reason)
     for basis in (basis for basis in audit.metrics if basis.missing_tables):
         cause, executions = _cause(basis.missing_tables[0]), count(len(basis.missing_tables), "execution")
         yield _item(f"{basis.metric} gets no faults in {executions}, for want of a table. {cause}")

@@ -83,7 +83,7 @@ def test_the_warning_names_the_field_and_the_tables_once_at_the_deepest_depth():
     assert warning.message == (
         "The export couldn't fill payload.executionInputs.agents[i].tools, so the platform's score may differ. "
         "Export sn_aia_agent_tool_m2m and sn_aia_tool too, or put `allow: [missing-source]` in a case. "
-        "In the settings, that makes `eval` count it too."
+        "In the settings, that makes `eval` and `audit` count it too."
     )
 
 
