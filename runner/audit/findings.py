@@ -130,10 +130,10 @@ class MetricBasis:
     """A result in each state, the commonest first."""
     missing_tables: Sequence[ScriptWarning]
     """For each score that rests on a table with no fixture, the warning that says so."""
-    absent_data: ScriptWarning | None
-    """The first warning of a gap, or of a table with no fixture."""
+    absent_data: Sequence[ScriptWarning]
+    """The first warning of a gap, and the first of a table with no fixture."""
     caught: Caught | None
-    """If the script gives up on every execution: a TypeError or a ReferenceError that it caught before doing so."""
+    """Under `strict`, if the script gives up on every execution: an error of broken code that it caught."""
 
     @property
     def example(self) -> Result:

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
+from ..diagnosis.observations import Caught, observations_of
 from ..results.result import Result, ToolCall, lowest_passing
 from ..results.warning import ScriptWarning
+from ..sandbox.jobs import Reply
 from ..scoring.evaluation import Evaluated
 from .findings import Trial, TrialOutcome
 
 _WARNINGS_OF_ABSENT_DATA = ("missing-source", "missing-table")
+_ERRORS_OF_BROKEN_CODE = ("TypeError", "ReferenceError", "RangeError")
 
 
 def passing(logged: Sequence[Evaluated]) -> list[Evaluated]:
@@ -70,6 +73,11 @@ def lacks_answer(result: Result) -> bool:
     return result.error is not None and result.error.kind == "unrecorded-call"
 
 
+def asks_a_judge(result: Result) -> bool:
+    """Whether the script sent a judge a request, answered or not."""
+    return bool(result.judge_calls) or lacks_answer(result)
+
+
 def hangs(result: Result) -> bool:
     """Whether the script ran out of time, or of memory, which can take as long."""
     return result.error is not None and result.error.kind in ("timeout", "memory")
@@ -80,9 +88,25 @@ def missing_table(result: Result) -> ScriptWarning | None:
     return next((warning for warning in result.warnings if warning.code == "missing-table"), None)
 
 
-def absent_data(result: Result) -> ScriptWarning | None:
-    """The first warning that the script read a gap, or used a table which has no fixture."""
-    return next((warning for warning in result.warnings if warning.code in _WARNINGS_OF_ABSENT_DATA), None)
+def absent_data(results: Sequence[Result]) -> list[ScriptWarning]:
+    """The first warning that the script read a gap, and the first that it used a table which has no fixture."""
+    last_first = [warning for result in results for warning in result.warnings][::-1]
+    firsts = {warning.code: warning for warning in last_first}
+    return [firsts[code] for code in _WARNINGS_OF_ABSENT_DATA if code in firsts]
+
+
+def hidden_errors(watched: Reply) -> list[Caught]:
+    """The errors of broken code that a script caught.
+
+    Scripts catch a failed `JSON.parse` as a matter of course, so a SyntaxError counts only if the result tells of it.
+    """
+    return [
+        error
+        for error in observations_of(watched.events)
+        if isinstance(error, Caught)
+        if error.message.startswith(_ERRORS_OF_BROKEN_CODE)
+        or (error.message.startswith("SyntaxError") and watched.result.tells_of(error.message))
+    ]
 
 
 def _rests_on_a_gap(result: Result) -> bool:

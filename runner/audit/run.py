@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from metricrig.parser.common.progress import tracked, working
 
-from ..diagnosis.observations import Caught, observations_of
+from ..diagnosis.observations import Caught
 from ..results.judge_calls import JudgeTally
 from ..sandbox.pool import CancelToken
 from ..scoring.evaluation import Evaluated, Evaluation
@@ -18,7 +18,9 @@ from ..variations.guesses import GUESSES, Guess
 from .findings import Audit, FaultFinding, GuessFinding, MetricBasis, Tally, Trial
 from .outcomes import (
     absent_data,
+    asks_a_judge,
     hangs,
+    hidden_errors,
     lacks_answer,
     missing_table,
     new_requests,
@@ -58,7 +60,7 @@ class Auditor:
         failed = {execution.id for execution in sample.with_failed_calls}
         varying = {name: unalike(results, failed) for name, results in logged.items()}
         guesses = [self._guess(name, metrics, varying) for name in tracked(GUESSES, "Trying guesses")]
-        bases = [self._basis(name, results) for name, results in logged.items()]
+        bases = [self._basis(name, results, strict=strict) for name, results in logged.items()]
         running = [logged[basis.metric] for basis in bases if not basis.never_runs]
         with working("Watching what is read"):
             unread = unread_fields(sample.executions, running, self._scorer, self._token) if running else []
@@ -108,21 +110,19 @@ class Auditor:
         logged: dict[str, list[Evaluated]] = {name: [] for name in evaluations}
         for done in tracked(results, "Scoring", len(metrics) * len(executions)):
             logged[done.result.metric].append(done)
-        asked = [  # A judge is asked about no more executions than the trials could use.
+        judged = [  # A judge is asked about no more executions than the trials could use.
             (own, place)
             for own in logged.values()
-            for place, done in enumerate(own[:MAX_TRIALS])
-            if self._record and lacks_answer(done.result)
+            for place in [place for place, done in enumerate(own) if asks_a_judge(done.result)][:MAX_TRIALS]
         ]
+        asked = [(own, place) for own, place in judged if self._record and lacks_answer(own[place].result)]
         answered = list(self._score([own[place].evaluation for own, place in asked], record=True))
         for (own, place), done in zip(asked, answered, strict=True):
             own[place] = done
-        self._judge.add(
-            call for own in logged.values() for done in own[:MAX_TRIALS] for call in done.result.judge_calls
-        )
+        self._judge.add(call for own, place in judged for call in own[place].result.judge_calls)
         return logged
 
-    def _basis(self, name: str, logged: Sequence[Evaluated]) -> MetricBasis:
+    def _basis(self, name: str, logged: Sequence[Evaluated], *, strict: bool) -> MetricBasis:
         results = [done.result for done in logged]
         states = ["unjudged" if lacks_answer(result) else result.state for result in results]
         counts: Counter[str] = Counter(states)
@@ -132,17 +132,15 @@ class Auditor:
             states=counts,
             examples=[results[states.index(state)] for state, _ in counts.most_common()],
             missing_tables=[warning for result in results if result.incomplete and (warning := missing_table(result))],
-            absent_data=next(filter(None, map(absent_data, results)), None),
-            caught=self._caught(logged) if counts.keys() == {"unscored"} else None,
+            absent_data=absent_data(results),
+            caught=self._caught(logged) if strict and counts.keys() == {"unscored"} else None,
         )
 
-    def _caught(self, unscored: Sequence[Evaluated]) -> Caught | None:
-        """A TypeError or a ReferenceError that a script caught. It is watched once for each reason that it gives."""
-        by_reason = {tuple(indicator.value for indicator in done.result.indicators): done for done in unscored}
-        watched = [done.evaluation.probed("watch") for done in list(by_reason.values())[:MAX_TRIALS]]
-        seen = observations_of(event for reply in self._scorer.replies(watched, self._token) for event in reply.events)
-        errors = (one for one in seen if isinstance(one, Caught))
-        return next((error for error in errors if error.message.startswith(("TypeError", "ReferenceError"))), None)
+    def _caught(self, logged: Sequence[Evaluated]) -> Caught | None:
+        """The first error of broken code that a script caught, as a watched run on each execution shows."""
+        replies = self._scorer.replies((done.evaluation.probed("watch") for done in logged), self._token)
+        errors = [error for reply in tracked(replies, "Watching", len(logged)) for error in hidden_errors(reply)]
+        return errors[0] if errors else None
 
     def _trials(self, name: str, candidates: _ByMetric) -> list[Trial]:
         """Each metric's trials of a fault or a guess, on the first of its executions in which that changes anything.

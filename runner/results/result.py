@@ -163,6 +163,11 @@ class Result:
         """The result's score, or an indicator's, as every output shows it."""
         return score_text(score, *self.marks, digits=digits)
 
+    def tells_of(self, error: str) -> bool:
+        """Whether the script logged an error's message, or gave it as a justification. Its type may be left off."""
+        texts = [*(line.message for line in self.logs), *(indicator.value for indicator in self.indicators)]
+        return any((error.partition(": ")[2] or error) in text for text in texts)
+
     @property
     def is_partial(self) -> bool:
         """Whether an indicator could not be evaluated, so that the result passes at no mark."""

@@ -55,11 +55,6 @@ class Cause:
         """Whether a warning is about the same line."""
         return bool(self.line) and _place(warning.file, warning.line) == self.place
 
-    def is_told_in(self, result: Result) -> bool:
-        """Whether the script logged the error's message, or gave it as a justification."""
-        texts = [*(line.message for line in result.logs), *(indicator.value for indicator in result.indicators)]
-        return any((self.message.partition(": ")[2] or self.message) in text for text in texts)
-
     def to_dict(self) -> dict[str, Any]:
         """The cause as `test --json` prints it."""
         return {"kind": self.kind, "message": self.message, "file": self.file, "line": self.line}
@@ -119,7 +114,7 @@ def suspects(result: Result, caught: Sequence[Cause]) -> Iterator[Cause]:
     scored 0, or told of it.
     """
     for cause in reversed(caught):
-        if result.is_partial or (result.score == 0 and cause.name != "SyntaxError") or cause.is_told_in(result):
+        if result.is_partial or (result.score == 0 and cause.name != "SyntaxError") or result.tells_of(cause.message):
             yield cause
 
 
@@ -130,7 +125,8 @@ def breakdown(evaluated: Evaluated) -> Cause | None:
         return error_cause(evaluated.evaluation.metric, result.error)
     errors = (cause for cause in reversed(caught_causes(evaluated)) if cause.name == "TypeError")
     return next(
-        (cause for cause in errors if result.score is None or (not result.score and cause.is_told_in(result))), None
+        (cause for cause in errors if result.score is None or (not result.score and result.tells_of(cause.message))),
+        None,
     )
 
 

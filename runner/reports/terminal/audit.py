@@ -136,8 +136,7 @@ def _untried(audit: Audit) -> Iterator[str]:
         states = ", ".join(f"{number:,} {state.replace('-', ' ')}" for state, number in basis.states.most_common())
         yield _item(f"{basis.metric} passes no execution, so it has none to damage: {states}.")
         reasons = [_reason(result) for result in basis.examples if result.score is None]
-        if basis.absent_data and basis.absent_data not in basis.missing_tables:
-            reasons.append(_cause(basis.absent_data))
+        reasons += [_cause(warning) for warning in basis.absent_data if warning not in basis.missing_tables]
         if caught := basis.caught:
             reasons.append(f"{caught.file}:{caught.line}: A catch hid {shorten(caught.message, MAX_CAUSE)}")
         yield from (wrap(reason, "    ") for reason in reasons if reason)

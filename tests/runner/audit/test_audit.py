@@ -333,12 +333,31 @@ def test_a_metric_that_chooses_to_give_up_passes_strictly(code, remark):
     [
         ("payload.nothing.more", "m.js:4: A catch hid TypeError"),
         ("new Helper()", "m.js:4: A catch hid ReferenceError"),
+        ("new Array(-1)", "m.js:4: A catch hid RangeError"),
+        ("(function again() { again(); })()", "m.js:4: A catch hid RangeError"),
+        ("if (currentInputs.executionplansysid == 'e1') new Helper()", "m.js:4: A catch hid ReferenceError"),
     ],
 )
 def test_a_metric_that_is_made_to_give_up_fails_only_strictly(code, cause):
     m = giving_up(metric("m"), after_trying(code))
     assert (audited(m)["problems"], audited(m, strict=True)["problems"]) == ([], ["m can't score any execution."])
-    assert cause in " ".join(cli("audit", m, "--data", logs()).stdout.split())
+    assert cause in " ".join(cli("audit", m, "--data", logs(), "--strict", status=1).stdout.split())
+
+
+def test_a_syntax_error_that_a_script_gives_as_its_reason_fails_strictly():
+    body = "var why; try { JSON.parse(payload); } catch (error) { why = error.message; }"
+    m = write("m.js", script(body, value="why").replace("'completed'", "'error'"))
+    assert audited(m, strict=True)["problems"] == ["m can't score any execution."]
+
+
+def test_a_model_is_asked_though_few_executions_need_it(judge):
+    m, data = judged("prompt: '{{text}}'"), logs(count=60)
+    last = sample.Sample(metricrig.load_executions(data), 0).executions[-1].id
+    giving_up(m, f"currentInputs.executionplansysid != '{last}'")
+    judge.reply = lambda _: (200, "5", {})
+    assert audited(m, data=data, strict=True)["problems"] == ["m can't score any execution."]
+    audit = audited(m, data=data, strict=True, record=True, judge_url=judge.url, judge_model="small")
+    assert (audit["problems"], audit["metrics"][0]["passes"]) == ([], 1)
 
 
 @pytest.mark.parametrize(("gives_up", "status"), [(False, 1), (True, 0)])
