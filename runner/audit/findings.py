@@ -132,8 +132,10 @@ class MetricBasis:
     """For each score that rests on a table with no fixture, the warning that says so."""
     absent_data: Sequence[ScriptWarning]
     """The first warning of a gap, and the first of a table with no fixture."""
+    gives_up: bool
+    """Whether the script gives up on every execution, apart from those that its judge wouldn't be asked about."""
     caught: Caught | None
-    """Under `strict`, if the script gives up on every execution: an error of broken code that it caught."""
+    """Under `strict`, if the script `gives_up`: an error of broken code that it caught."""
 
     @property
     def example(self) -> Result:
@@ -145,7 +147,7 @@ class MetricBasis:
         """Whether no execution gets a complete score, and not only because the script chooses to give up."""
         if any(result.score is not None and not result.incomplete for result in self.examples):
             return False
-        return self.states.keys() != {"unscored"} or self.caught is not None
+        return not self.gives_up or self.caught is not None
 
     @property
     def never_runs(self) -> bool:

@@ -110,22 +110,27 @@ class Auditor:
         logged: dict[str, list[Evaluated]] = {name: [] for name in evaluations}
         for done in tracked(results, "Scoring", len(metrics) * len(executions)):
             logged[done.result.metric].append(done)
-        judged = [  # A judge is asked about no more executions than the trials could use.
-            (own, place)
-            for own in logged.values()
-            for place in [place for place, done in enumerate(own) if asks_a_judge(done.result)][:MAX_TRIALS]
-        ]
-        asked = [(own, place) for own, place in judged if self._record and lacks_answer(own[place].result)]
-        answered = list(self._score([own[place].evaluation for own, place in asked], record=True))
-        for (own, place), done in zip(asked, answered, strict=True):
-            own[place] = done
-        self._judge.add(call for own, place in judged for call in own[place].result.judge_calls)
+        if self._record:
+            self._score_again([(own, place) for own in logged.values() for place in _judged(own)], record=True)
+            self._score_again(  # A new answer fits every execution that sends the same request.
+                [(own, place) for own in logged.values() for place, done in enumerate(own) if lacks_answer(done.result)]
+            )
+        self._judge.add(call for own in logged.values() for at in _judged(own) for call in own[at].result.judge_calls)
         return logged
+
+    def _score_again(self, places: Sequence[tuple[list[Evaluated], int]], *, record: bool = False) -> None:
+        """Replaces the result at each of these places in a list."""
+        again = list(self._score([own[place].evaluation for own, place in places], record=record))
+        for (own, place), done in zip(places, again, strict=True):
+            own[place] = done
 
     def _basis(self, name: str, logged: Sequence[Evaluated], *, strict: bool) -> MetricBasis:
         results = [done.result for done in logged]
         states = ["unjudged" if lacks_answer(result) else result.state for result in results]
         counts: Counter[str] = Counter(states)
+        judged = _judged(logged)
+        within_reach = [done for at, done in enumerate(logged) if at in judged or not lacks_answer(done.result)]
+        gives_up = all(done.result.state == "unscored" for done in within_reach)
         return MetricBasis(
             metric=name,
             passes=len(passing(logged)),
@@ -133,7 +138,8 @@ class Auditor:
             examples=[results[states.index(state)] for state, _ in counts.most_common()],
             missing_tables=[warning for result in results if result.incomplete and (warning := missing_table(result))],
             absent_data=absent_data(results),
-            caught=self._caught(logged) if strict and counts.keys() == {"unscored"} else None,
+            gives_up=gives_up,
+            caught=self._caught(within_reach) if strict and gives_up else None,
         )
 
     def _caught(self, logged: Sequence[Evaluated]) -> Caught | None:
@@ -207,6 +213,11 @@ def _is_open(guess: Guess, metric: Metric) -> bool:
     if guess.is_compatibility_mode:
         return "mode" not in metric.file.given and "mode" not in metric.settings.flags
     return guess.form != metric.settings.forms[0]
+
+
+def _judged(logged: Sequence[Evaluated]) -> list[int]:
+    """The places of the executions that a judge may be asked about: no more than the trials could use."""
+    return [place for place, done in enumerate(logged) if asks_a_judge(done.result)][:MAX_TRIALS]
 
 
 def _passed_by_all(logged: _ByMetric) -> set[str]:

@@ -350,6 +350,36 @@ def test_a_syntax_error_that_a_script_gives_as_its_reason_fails_strictly():
     assert audited(m, strict=True)["problems"] == ["m can't score any execution."]
 
 
+def asking_about_each(then):
+    """A metric that asks its judge about each execution, and then does something with `answer`."""
+    body = f"{ASK} var answer = ask(currentInputs.executionplansysid); {then}"
+    return metric("m", "1", body, f"pass_at: 1\nskills: {{'{SKILL}': {{prompt: '{{{{text}}}}'}}}}")
+
+
+@pytest.mark.parametrize(("code", "problems"), [("", []), ("answer.no.more", ["m can't score any execution."])])
+def test_executions_past_the_judges_limit_dont_hide_why_a_script_gives_up(judge, code, problems):
+    m = asking_about_each(f"try {{ {code} }} catch (error) {{}}")
+    write(m, m.read_text().replace("'completed'", "'error'"))
+    judge.reply = lambda _: (200, "5", {})
+    audit = audited(m, data=logs(count=25), strict=True, record=True, judge_url=judge.url, judge_model="small")
+    assert (audit["metrics"][0]["states"], audit["problems"]) == ({"unscored": 20, "unjudged": 5}, problems)
+
+
+def test_refresh_asks_again_about_the_logged_executions(judge):
+    m, model = asking_about_each(""), {"record": True, "judge_url": judge.url, "judge_model": "small"}
+    judge.reply = lambda _: (200, "5", {})
+    asked = [audited(m, **model, refresh=refresh)["judge"]["asked"] for refresh in (False, False, True)]
+    assert asked == [3, 0, 3]
+
+
+def test_a_new_answer_counts_for_every_execution_that_sends_its_request(judge):
+    m, data = judged("prompt: '{{text}}'"), logs(count=25)
+    judge.reply = lambda _: (200, "5", {})
+    recorded = audited(m, data=data, record=True, judge_url=judge.url, judge_model="small")
+    assert recorded["metrics"][0]["passes"] == 25
+    assert recorded | {"judge": None} == audited(m, data=data) | {"judge": None}
+
+
 def test_a_model_is_asked_though_few_executions_need_it(judge):
     m, data = judged("prompt: '{{text}}'"), logs(count=60)
     last = sample.Sample(metricrig.load_executions(data), 0).executions[-1].id
