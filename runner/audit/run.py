@@ -110,12 +110,13 @@ class Auditor:
         logged: dict[str, list[Evaluated]] = {name: [] for name in evaluations}
         for done in tracked(results, "Scoring", len(metrics) * len(executions)):
             logged[done.result.metric].append(done)
-        if self._record:
-            self._score_again([(own, place) for own in logged.values() for place in _judged(own)], record=True)
-            self._score_again(  # A new answer fits every execution that sends the same request.
-                [(own, place) for own in logged.values() for place, done in enumerate(own) if lacks_answer(done.result)]
-            )
-        self._judge.add(call for own in logged.values() for at in _judged(own) for call in own[at].result.judge_calls)
+        asking = [(own, _asking_a_judge(own)) for own in logged.values()]
+        first = [(own, place) for own, places in asking for place in places[:MAX_TRIALS]]
+        if self._record:  # A judge is asked about no more executions than the trials could use.
+            self._score_again(first, record=True)
+            # Its new answers hold for the others too, where they send the same requests.
+            self._score_again([(own, place) for own, places in asking for place in places[MAX_TRIALS:]])
+        self._judge.add(call for own, place in first for call in own[place].result.judge_calls)
         return logged
 
     def _score_again(self, places: Sequence[tuple[list[Evaluated], int]], *, record: bool = False) -> None:
@@ -128,7 +129,7 @@ class Auditor:
         results = [done.result for done in logged]
         states = ["unjudged" if lacks_answer(result) else result.state for result in results]
         counts: Counter[str] = Counter(states)
-        judged = _judged(logged)
+        judged = _asking_a_judge(logged)[:MAX_TRIALS]
         within_reach = [done for at, done in enumerate(logged) if at in judged or not lacks_answer(done.result)]
         gives_up = all(done.result.state == "unscored" for done in within_reach)
         return MetricBasis(
@@ -215,9 +216,9 @@ def _is_open(guess: Guess, metric: Metric) -> bool:
     return guess.form != metric.settings.forms[0]
 
 
-def _judged(logged: Sequence[Evaluated]) -> list[int]:
-    """The places of the executions that a judge may be asked about: no more than the trials could use."""
-    return [place for place, done in enumerate(logged) if asks_a_judge(done.result)][:MAX_TRIALS]
+def _asking_a_judge(logged: Sequence[Evaluated]) -> list[int]:
+    """The places of the executions on which the script asks a judge."""
+    return [place for place, done in enumerate(logged) if asks_a_judge(done.result)]
 
 
 def _passed_by_all(logged: _ByMetric) -> set[str]:

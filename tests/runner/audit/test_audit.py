@@ -378,6 +378,21 @@ def test_a_new_answer_counts_for_every_execution_that_sends_its_request(judge):
     recorded = audited(m, data=data, record=True, judge_url=judge.url, judge_model="small")
     assert recorded["metrics"][0]["passes"] == 25
     assert recorded | {"judge": None} == audited(m, data=data) | {"judge": None}
+    judge.reply = lambda _: (200, "1", {})
+    with pytest.warns(UserWarning, match="Kept a copy"):
+        refreshed = audited(m, data=data, record=True, refresh=True, judge_url=judge.url, judge_model="small")
+    assert refreshed["metrics"][0]["states"] == {"not-passing": 25}
+
+
+@pytest.mark.parametrize("had_answers", [False, True])
+def test_a_call_that_the_model_refuses_is_counted_and_gives_no_score(judge, had_answers):
+    m, model = asking_about_each(""), {"record": True, "judge_url": judge.url, "judge_model": "small"}
+    if had_answers:
+        judge.reply = lambda _: (200, "5", {})
+        audited(m, **model)
+    judge.reply = lambda _: (200, "", {})
+    audit = audited(m, **model, refresh=had_answers)
+    assert (audit["judge"]["asked"], audit["metrics"][0]["passes"]) == (3, 0)
 
 
 def test_a_model_is_asked_though_few_executions_need_it(judge):
