@@ -1,4 +1,4 @@
-"""`audit`, `run --vary` and a case's `vary`."""
+"""What `audit` finds, and how it prints it."""
 
 import json
 import re
@@ -6,46 +6,22 @@ import shlex
 
 import pytest
 from support import ROOT, cli, record, script, write, write_records
-from support.mock_judge import ASK, SKILL
+from support.auditing import (
+    EXAMPLES,
+    NO_REPEAT,
+    WORKED,
+    audited,
+    counts,
+    execution,
+    logs,
+    metric,
+)
+from support.mock_judge import ASK
 
 import metricrig
 from metricrig.audit import sample
 from metricrig.variations.faults import FAULTS
 from metricrig.variations.guesses import GUESSES
-
-EXAMPLES = ROOT / "example_metrics"
-CALLS = "var calls = []; payload.executionOutputs.agents.forEach(function (a) { calls = calls.concat(a.tools); });"
-ANSWER = "payload.executionMessages[payload.executionMessages.length - 1].message"
-WORKED = "calls.length && !/error/i.test(JSON.stringify(calls)) ? 1 : 0"
-
-
-def metric(name, score="1", body="", settings="pass_at: 1"):
-    """A metric with `calls` in scope. Its body is on line 5, and its score on line 6."""
-    text = script(f"{CALLS}\n{body}", score).replace("envelope.payload", "(envelope.output || envelope).payload")
-    if settings:
-        write(f"{name}.metric.yaml", settings)
-    return write(f"{name}.js", text)
-
-
-def execution(number, dispatched=None):
-    item = record(f"e{number}")
-    calls = item["output"]["payload"]["executionOutputs"]["agents"][0]["tools"]
-    calls.append({"name": "Dispatch", "inputs": {"by": "van"}, "output": dispatched or {"http_status": 200 + number}})
-    return item
-
-
-def logs(*more, count=3):
-    return write_records("logs.jsonl", [*map(execution, range(count)), *more])
-
-
-def audited(*metrics, data=None, **options):
-    return metricrig.audit_metrics(metrics, data or logs(), jobs=1, **options).to_dict()
-
-
-def counts(audit, name, metric_name="m"):
-    """The counts of a fault or a guess that aren't 0."""
-    (finding,) = [finding for finding in (*audit["faults"], *audit["guesses"]) if finding["name"] == name]
-    return {key: value for key, value in finding["metrics"][metric_name].items() if value and key != "example"}
 
 
 def test_each_way_to_meet_a_fault():
@@ -100,9 +76,6 @@ def test_the_loss_of_log_rows_is_no_catch(comment, settings):
     assert counts(audit, "not-completed").keys() == {"tried", "missed"}
     printed = cli("audit", m, metric("blind"), "--data", EXAMPLES / "exports").stdout
     assert "gains a sys_id. m might, but can't be tried" in " ".join(printed.split())
-
-
-NO_REPEAT = "var rows = new GlideRecord('incident'); rows.addQuery('number', calls[0].name); rows.query();"
 
 
 def test_a_pass_that_rests_on_a_table_with_no_fixture_gets_no_faults():
@@ -227,31 +200,6 @@ def test_executions_with_a_failed_call_that_every_metric_passes():
     assert audited(metric("blind"), abstains, data=data)["passed_with_failed_calls"] == ["e300", "e9"]
 
 
-def judged(answer):
-    return metric("m", f"Number(ask({ANSWER}))", ASK, f"pass_at: 3\nskills: {{'{SKILL}': {{{answer}}}}}")
-
-
-def test_a_scripted_answer_judges_no_new_request():
-    audit = audited(judged("model_output: '5'"), strict=True)
-    assert counts(audit, "calls-failed") == {"tried": 3, "missed": 3}
-    assert counts(audit, "invented-answer") == {"tried": 3, "unjudged": 3}
-    assert audit["problems"] == []
-
-
-def test_a_model_is_asked_only_with_record_and_only_what_is_new(judge):
-    m, model = judged("prompt: '{{text}}'"), {"judge_url": judge.url, "judge_model": "small"}
-    judge.reply = lambda prompt: (200, "1" if "raised" in prompt else "5", {})
-    audit = audited(m, **model)
-    assert (audit["metrics"][0]["states"], audit["judge"]["missing"], judge.prompts) == ({"unjudged": 3}, 1, [])
-    audit = audited(m, record=True, max_calls=1, **model)
-    assert (counts(audit, "invented-answer"), judge.prompts) == ({"tried": 3, "unjudged": 3}, ["It has shipped."])
-    for options in ({"record": True}, {}):
-        audit = audited(m, **options, **model)
-        assert counts(audit, "invented-answer") == {"tried": 3, "caught": 3}
-        assert counts(audit, "leaked-id") == counts(audit, "did-nothing") == {"tried": 3, "missed": 3}
-        assert len(judge.prompts) == 4
-
-
 def test_the_sample_is_seeded_and_keeps_failed_calls(monkeypatch):
     monkeypatch.setattr(sample, "MAX_EXECUTIONS", 5)
     executions = metricrig.load_executions(logs(execution(999, "Error: no van"), count=50))
@@ -284,183 +232,10 @@ def test_the_terminal_leads_with_the_worst_and_its_commands_show_each_finding():
     assert "--strict: did-nothing makes throws fail" in cli(*arguments, "--strict", status=1).stdout
 
 
-def test_a_script_that_never_runs_is_not_passed_as_sound():
-    printed = cli("audit", metric("m", body="nothing();"), "--data", logs(), "--strict", status=1).stdout
-    assert "m passes no execution" in printed
-    assert "no guess changes" not in printed
-
-
-def giving_up(path, condition):
-    """The metric, made to give up at once where the condition holds."""
-    response = json.dumps({"indicatorResponse": [{"value": "Not mine", "score": 0, "status": "error"}]})
-    guard = f"if ({condition}) return {{response: {json.dumps(response)}}};"
-    return write(path, path.read_text().replace(CALLS, f"{CALLS} {guard}"))
-
-
-@pytest.mark.parametrize("gives_up_on", ["none", "e0", "e[01]"])
-@pytest.mark.parametrize(
-    ("score", "body", "settings", "reason"),
-    [
-        ("1", "nothing();", "", '"nothing" is not defined'),
-        ("rows.hasNext() ? 0 : 1", NO_REPEAT, "", "There is no fixture"),
-        (f"Number(ask({ANSWER}))", ASK, "", "which has no answer"),
-        ("1", "", "inputs: {limit: {mandatory: true}}", "in a suite, in the case's `inputs`."),
-    ],
-)
-def test_a_metric_that_can_score_no_execution_fails_strictly(score, body, settings, reason, gives_up_on):
-    m = metric("m", score, body, f"pass_at: 1\n{settings}")
-    giving_up(m, f"/{gives_up_on}/.test(currentInputs.executionplansysid)")
-    printed = " ".join(cli("audit", m, metric("sound"), "--data", logs(), "--strict", status=1).stdout.split())
-    assert reason in printed.split("Not tried")[1]
-    assert re.search(r"--strict: m (can't score any|fails on every) execution\.$", printed)
-
-
-def after_trying(code):
-    """A condition that always holds, and first runs some code in a `try`."""
-    return f"(function () {{ try {{ {code} }} catch (error) {{}} return true; }})()"
-
-
-@pytest.mark.parametrize(
-    ("code", "remark"), [("", ""), ("JSON.parse('Done.')", ""), (NO_REPEAT, "    m.js:4: There is no fixture")]
-)
-def test_a_metric_that_chooses_to_give_up_passes_strictly(code, remark):
-    printed = cli("audit", giving_up(metric("m"), after_trying(code)), "--data", logs(), "--strict").stdout
-    assert f'so it has none to damage: 3 unscored.\n    It says "Not mine"\n{remark}' in printed
-
-
-@pytest.mark.parametrize(
-    ("code", "cause"),
-    [
-        ("payload.nothing.more", "m.js:4: A catch hid TypeError"),
-        ("new Helper()", "m.js:4: A catch hid ReferenceError"),
-        ("new Array(-1)", "m.js:4: A catch hid RangeError"),
-        ("(function again() { again(); })()", "m.js:4: A catch hid RangeError"),
-        ("if (currentInputs.executionplansysid == 'e1') new Helper()", "m.js:4: A catch hid ReferenceError"),
-    ],
-)
-def test_a_metric_that_is_made_to_give_up_fails_only_strictly(code, cause):
-    m = giving_up(metric("m"), after_trying(code))
-    assert (audited(m)["problems"], audited(m, strict=True)["problems"]) == ([], ["m can't score any execution."])
-    assert cause in " ".join(cli("audit", m, "--data", logs(), "--strict", status=1).stdout.split())
-
-
-def test_a_syntax_error_that_a_script_gives_as_its_reason_fails_strictly():
-    body = "var why; try { JSON.parse(payload); } catch (error) { why = error.message; }"
-    m = write("m.js", script(body, value="why").replace("'completed'", "'error'"))
-    assert audited(m, strict=True)["problems"] == ["m can't score any execution."]
-
-
-def asking_about_each(then):
-    """A metric that asks its judge about each execution, and then does something with `answer`."""
-    body = f"{ASK} var answer = ask(currentInputs.executionplansysid); {then}"
-    return metric("m", "1", body, f"pass_at: 1\nskills: {{'{SKILL}': {{prompt: '{{{{text}}}}'}}}}")
-
-
-@pytest.mark.parametrize(("code", "problems"), [("", []), ("answer.no.more", ["m can't score any execution."])])
-def test_executions_past_the_judges_limit_dont_hide_why_a_script_gives_up(judge, code, problems):
-    m = asking_about_each(f"try {{ {code} }} catch (error) {{}}")
-    write(m, m.read_text().replace("'completed'", "'error'"))
-    judge.reply = lambda _: (200, "5", {})
-    audit = audited(m, data=logs(count=25), strict=True, record=True, judge_url=judge.url, judge_model="small")
-    assert (audit["metrics"][0]["states"], audit["problems"]) == ({"unscored": 20, "unjudged": 5}, problems)
-
-
-def test_refresh_asks_again_about_the_logged_executions(judge):
-    m, model = asking_about_each(""), {"record": True, "judge_url": judge.url, "judge_model": "small"}
-    judge.reply = lambda _: (200, "5", {})
-    asked = [audited(m, **model, refresh=refresh)["judge"]["asked"] for refresh in (False, False, True)]
-    assert asked == [3, 0, 3]
-
-
-def test_a_new_answer_counts_for_every_execution_that_sends_its_request(judge):
-    m, data = judged("prompt: '{{text}}'"), logs(count=25)
-    judge.reply = lambda _: (200, "5", {})
-    recorded = audited(m, data=data, record=True, judge_url=judge.url, judge_model="small")
-    assert recorded["metrics"][0]["passes"] == 25
-    assert recorded | {"judge": None} == audited(m, data=data) | {"judge": None}
-    judge.reply = lambda _: (200, "1", {})
-    with pytest.warns(UserWarning, match="Kept a copy"):
-        refreshed = audited(m, data=data, record=True, refresh=True, judge_url=judge.url, judge_model="small")
-    assert refreshed["metrics"][0]["states"] == {"not-passing": 25}
-
-
-@pytest.mark.parametrize("had_answers", [False, True])
-def test_a_call_that_the_model_refuses_is_counted_and_gives_no_score(judge, had_answers):
-    m, model = asking_about_each(""), {"record": True, "judge_url": judge.url, "judge_model": "small"}
-    if had_answers:
-        judge.reply = lambda _: (200, "5", {})
-        audited(m, **model)
-    judge.reply = lambda _: (200, "", {})
-    audit = audited(m, **model, refresh=had_answers)
-    assert (audit["judge"]["asked"], audit["metrics"][0]["passes"]) == (3, 0)
-
-
-def test_a_model_is_asked_though_few_executions_need_it(judge):
-    m, data = judged("prompt: '{{text}}'"), logs(count=60)
-    last = sample.Sample(metricrig.load_executions(data), 0).executions[-1].id
-    giving_up(m, f"currentInputs.executionplansysid != '{last}'")
-    judge.reply = lambda _: (200, "5", {})
-    assert audited(m, data=data, strict=True)["problems"] == ["m can't score any execution."]
-    audit = audited(m, data=data, strict=True, record=True, judge_url=judge.url, judge_model="small")
-    assert (audit["problems"], audit["metrics"][0]["passes"]) == ([], 1)
-
-
-@pytest.mark.parametrize(("gives_up", "status"), [(False, 1), (True, 0)])
-def test_a_gap_that_lets_no_execution_be_scored_is_named(gives_up, status):
-    data = write_records("logs.jsonl", [record(gaps=["executionMessages"])])
-    m = giving_up(metric("m"), f"{ANSWER} != 'Done' && {json.dumps(gives_up)}")
-    printed = cli("audit", m, "--data", data, "--strict", status=status).stdout
-    assert "m.js:4: The export couldn't fill payload.executionMessages" in " ".join(printed.split())
-
-
-def test_a_gap_that_the_settings_allow_is_audited():
-    data = write_records("logs.jsonl", [record(gaps=["executionMessages"])])
-    m = metric("m", f"{ANSWER} == 'Done' ? 0 : 1", settings="pass_at: 1\nallow: [missing-source]")
-    assert audited(m, data=data, strict=True)["problems"] == []
-
-
-def test_a_metric_that_passes_nothing_is_still_tried_on_the_guesses():
-    assert audited(metric("m", "0"), strict=True)["problems"] == []
-
-
 def test_an_unreadable_execution_costs_only_itself():
     write("logs.jsonl", logs().read_text() + "{oops\n")
     done = cli("audit", metric("m"), "--data", "logs.jsonl", "--json")
     assert (json.loads(done.stdout)["executions"], "Left out 1" in done.stderr) == (3, True)
-
-
-def test_run_and_a_case_make_the_failed_calls_that_the_audit_makes():
-    data, case = logs(execution(9, "Error: no van")), "{name: c, execution: logs.jsonl, plan: e0, vary: calls-failed"
-    settings = f"pass_at: 1\ncases: [{case}, expect: {{verdict: fail}}}}]"
-    m = metric("m", "calls[1] && calls[1].output == 'Error: no van' ? 0 : 1", settings=settings)
-    assert counts(audited(m, data=data, plan="e0"), "calls-failed") == {"tried": 1, "caught": 1}
-    assert json.loads(cli("run", m, data, "--plan", "e0", "--vary", "calls-failed", "--json").stdout)["score"] == 0
-    assert json.loads(cli("run", m, "--case", "c", "--json").stdout)["score"] == 0
-    cli("test", m)
-
-
-def test_a_case_keeps_a_finding_where_there_is_something_to_change():
-    logs(execution(9, "Error: no van"))
-    case = "pass_at: 1\ncases: [{name: c, execution: logs.jsonl, vary: last-call-failed, expect: {verdict: fail}}]"
-    assert "3 passed" in cli("test", metric("m", WORKED, settings=case)).stdout
-    cli("test", metric("m", settings=case), status=1)
-    done = cli("test", metric("m", settings=case.replace("vary", "plan: e9, vary")), status=2)
-    assert "last-call-failed has nothing to change" in done.stdout + done.stderr
-    done = cli("run", metric("m"), "logs.jsonl", "--plan", "e9", "--vary", "last-call-failed", status=2)
-    assert "nothing to change in the execution e9" in done.stderr
-
-
-def test_a_fault_is_made_in_a_case_s_own_calls():
-    case = "pass_at: 1\ncases: [{name: c, calls: [{name: Close}], vary: calls-failed, expect: {verdict: fail}}]"
-    cli("test", metric("m", WORKED, settings=case))
-
-
-@pytest.mark.parametrize("guess", ["as-wrapped-string", "compatibility-mode"])
-def test_a_case_can_make_a_guess_that_is_not_in_the_payload(guess):
-    settings = f"cases: [{{name: c, calls: [], vary: {guess}, expect: {{score: 0}}}}]"
-    m = metric("m", "envelope.status && calls ? 1 : 0", settings=settings)
-    cli("test", m)
-    cli("pack", m, "--out", "packed.js")  # Packing runs the suite again, on other text.
 
 
 def test_the_manual_lists_every_fault_and_guess():
@@ -471,25 +246,6 @@ def test_the_manual_lists_every_fault_and_guess():
 
     assert first_column("fidelity.md", "Guesses") == list(GUESSES)
     assert first_column("audit.md", "Faults") == list(FAULTS)
-
-
-@pytest.mark.slow
-def test_the_examples_pass_strictly_in_two_screens():
-    sources = [word for name in ("executions", "exports") for word in ("--data", EXAMPLES / name)]
-    printed = cli("audit", EXAMPLES, *sources, "--strict").stdout
-    assert printed.startswith("Audited 12 metrics")
-    assert len(printed.splitlines()) < 80
-
-
-def test_the_judged_example_passes_strictly():
-    bookings = EXAMPLES / "bookings"
-    assert audited(bookings / "judged.js", data=bookings / "before.jsonl", strict=True)["problems"] == []
-
-
-def test_the_starter_passes_strictly():
-    cli("init", "checked", "--samples")
-    audit = audited("checked.js", data="logs", strict=True)
-    assert (audit["problems"], audit["faults"][0]["caught_by"]) == ([], ["checked"])
 
 
 def test_a_reason_ends_before_the_advice_that_is_not_shown():
